@@ -1,0 +1,1 @@
+//! Learning preferences, corrections and feedback from conversation.

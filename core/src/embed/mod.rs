@@ -1,0 +1,47 @@
+//! Turning text into vectors whose cosine says how alike two requests are.
+
+mod vector;
+
+pub use vector::{MAX_DIMENSIONS, Vector};
+
+/// What the miners and the store must know about an embedder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EmbedderInfo {
+    /// A short name, such as `minilm`.
+    pub name: &'static str,
+    /// Changes whenever the same text would get another vector.
+    pub revision: u32,
+    /// The length of its vectors, [`MAX_DIMENSIONS`] at most.
+    pub dimensions: usize,
+    /// The cosine from which two requests are usually the same job.
+    pub similarity_threshold: f32,
+    /// Whether embedding is slow enough that vectors are worth storing.
+    pub costly: bool,
+}
+
+impl EmbedderInfo {
+    /// Describes an embedder whose vectors are worth storing.
+    pub const fn new(name: &'static str, revision: u32, dimensions: usize, similarity_threshold: f32) -> Self {
+        Self { name, revision, dimensions, similarity_threshold, costly: true }
+    }
+}
+
+/// Turns free text into a [`Vector`].
+#[cfg(feature = "alloc")]
+pub trait Embedder {
+    /// What this embedder is. Must not load a model.
+    fn info(&self) -> EmbedderInfo;
+
+    /// The vector of `text`. The first call may load a model.
+    fn embed(&mut self, text: &str) -> Result<Vector, EmbedError>;
+
+    /// Frees the memory of a loaded model; the next [`Embedder::embed`] loads it again.
+    fn release(&mut self) {}
+}
+
+/// An embedder failed; the text names the cause and the next step.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EmbedError(pub alloc::string::String);

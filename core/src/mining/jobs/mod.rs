@@ -1,0 +1,1 @@
+//! Groups acts into jobs.

@@ -1,0 +1,1 @@
+//! The work profile: how the person works, in eight dimensions.

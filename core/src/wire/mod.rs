@@ -1,0 +1,1 @@
+//! Versioned, checksummed records over any byte stream.
