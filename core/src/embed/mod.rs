@@ -1,7 +1,9 @@
 //! Turning text into vectors whose cosine says how alike two requests are.
 
+mod lexical;
 mod vector;
 
+pub use lexical::{LEXICAL, Lexical, lexical_vector};
 pub use vector::{MAX_DIMENSIONS, Vector};
 
 /// What the miners and the store must know about an embedder.
