@@ -1,6 +1,19 @@
 //! The job, schedule and workflow miners. They observe an act without allocating.
 
 mod act;
+mod cadence;
+mod categories;
+mod finding;
 mod jobs;
+mod miner;
+mod schedule;
+mod sessions;
+mod stamp;
+mod survey;
+mod workflow;
 
 pub use act::{Act, ActKind};
+pub use finding::{Finding, MAX_STEPS, Shape, Step};
+pub(crate) use jobs::*;
+pub use jobs::{Category, Job, JobSlot, Jobs, Placement, Wording};
+pub use miner::{Miner, MinerTables};

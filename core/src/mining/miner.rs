@@ -1,0 +1,170 @@
+//! The three miners as one fold over a person's acts.
+
+use super::{
+    Act, Category, JobTables, Jobs, Placement, Step,
+    categories::{Categories, CategoryRow},
+    schedule::{Diary, Schedules, Subject, Timeline},
+    sessions::Sessions,
+    stamp::Stamp,
+    workflow::{MAX_ROWS, Trail, Workflows},
+};
+use crate::{
+    embed::EmbedderInfo,
+    state::{StateError, StateReader, StateWriter},
+    table::Table,
+    text::hash_caseless,
+};
+
+/// How many categories borrowed tables hold.
+const BORROWED_CATEGORIES: usize = 4;
+
+/// Room for a [`Miner`] of `JOBS` jobs where there is no allocator; it can be a `static`.
+pub struct MinerTables<const JOBS: usize> {
+    jobs: JobTables<JOBS>,
+    job_timelines: [Timeline; JOBS],
+    job_trails: [Trail; JOBS],
+    categories: [CategoryRow; BORROWED_CATEGORIES],
+    category_diaries: [Diary; BORROWED_CATEGORIES],
+    category_trails: [Trail; BORROWED_CATEGORIES],
+}
+
+impl<const JOBS: usize> MinerTables<JOBS> {
+    /// Empty tables.
+    pub const fn new() -> Self {
+        const { assert!(JOBS <= MAX_ROWS, "a miner holds 4,095 jobs at most") };
+        Self {
+            jobs: JobTables::new(),
+            job_timelines: [const { Timeline::new() }; JOBS],
+            job_trails: [const { Trail::new() }; JOBS],
+            categories: [CategoryRow::EMPTY; BORROWED_CATEGORIES],
+            category_diaries: [const { Diary::new() }; BORROWED_CATEGORIES],
+            category_trails: [const { Trail::new() }; BORROWED_CATEGORIES],
+        }
+    }
+}
+
+impl<const JOBS: usize> Default for MinerTables<JOBS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Learns one person's jobs, schedules and workflows from their acts, in bounded time and memory.
+pub struct Miner<'a> {
+    pub(super) jobs: Jobs<'a>,
+    pub(super) categories: Categories<'a>,
+    pub(super) schedules: Schedules<'a>,
+    pub(super) job_flows: Workflows<'a>,
+    pub(super) category_flows: Workflows<'a>,
+    sessions: Sessions,
+}
+
+#[cfg(feature = "alloc")]
+impl Miner<'static> {
+    /// A miner with room for 2,048 jobs, all reserved now. `threshold` overrides the embedder's
+    /// cosine for "the same job".
+    pub fn owned(info: EmbedderInfo, threshold: Option<f32>) -> Self {
+        const JOBS: usize = 2048;
+        const CATEGORIES: usize = 32;
+        Self {
+            jobs: Jobs::owned(JOBS, info, threshold),
+            categories: Categories::new(Table::owned(CATEGORIES)),
+            schedules: Schedules::new(Table::owned(JOBS), Table::owned(CATEGORIES)),
+            job_flows: Workflows::new(Table::owned(JOBS)),
+            category_flows: Workflows::new(Table::owned(CATEGORIES)),
+            sessions: Sessions::default(),
+        }
+    }
+}
+
+impl<'a> Miner<'a> {
+    /// A blank miner in `tables`. `threshold` overrides the embedder's cosine for "the same job".
+    pub fn borrowed<const JOBS: usize>(
+        tables: &'a mut MinerTables<JOBS>,
+        info: EmbedderInfo,
+        threshold: Option<f32>,
+    ) -> Self {
+        Self {
+            jobs: Jobs::borrowed(&mut tables.jobs, info, threshold),
+            categories: Categories::new(Table::borrowed(&mut tables.categories)),
+            schedules: Schedules::new(
+                Table::borrowed(&mut tables.job_timelines),
+                Table::borrowed(&mut tables.category_diaries),
+            ),
+            job_flows: Workflows::new(Table::borrowed(&mut tables.job_trails)),
+            category_flows: Workflows::new(Table::borrowed(&mut tables.category_trails)),
+            sessions: Sessions::default(),
+        }
+    }
+
+    /// Learns from one act, without allocating, and says which job it was counted for.
+    /// Acts are expected in time order; one that isn't does no harm to the others.
+    pub fn observe(&mut self, act: &Act) -> Placement {
+        let placement = self.jobs.observe(act);
+        let job = placement.slot.index();
+        self.schedules.place(placement);
+        if placement.fresh {
+            self.job_flows.reset(job);
+        }
+        if let Some(absorbed) = placement.absorbed {
+            self.job_flows.merge(absorbed.index(), job);
+        }
+
+        let given = act.category.map(|name| Category { hash: hash_caseless(name), origin: act.key });
+        let category = given.or_else(|| self.jobs.category(placement.slot)).and_then(|category| self.row_for(category));
+        let stamp = act.time.and_then(Stamp::new);
+        self.schedules.observe(job, category, stamp);
+
+        let session = self.sessions.enter(act.session, stamp.and(act.time).map(|time| time.instant));
+        self.job_flows.observe(job, stamp, &mut session.jobs);
+        if let (Some(_), Some(row)) = (given, category) {
+            self.category_flows.observe(row, stamp, &mut session.categories);
+        }
+        placement
+    }
+
+    fn row_for(&mut self, category: Category) -> Option<usize> {
+        let (row, fresh) = self.categories.admit(category)?;
+        if fresh {
+            self.schedules.reset_category(row);
+            self.category_flows.reset(row);
+        }
+        Some(row)
+    }
+
+    /// The jobs that the acts were grouped into.
+    pub fn jobs(&self) -> &Jobs<'a> {
+        &self.jobs
+    }
+
+    /// In which hours of the week `step` is done, or with `None` anything at all, Monday first.
+    /// Each hour that was used adds 32 to its cell, and halves in 30 active days.
+    pub fn heat_map(&self, step: Option<Step>) -> [[u16; 24]; 7] {
+        let subject = match step {
+            Some(Step::Job(slot)) => Some(Subject::Job(slot.index())),
+            Some(Step::Category(category)) => self.categories.row_of(category).map(Subject::Category),
+            None => Some(Subject::Anything),
+        };
+        subject.map(|subject| self.schedules.heat_map(subject)).unwrap_or_default()
+    }
+
+    pub(crate) fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        self.jobs.save(writer)?;
+        self.categories.save(writer)?;
+        self.schedules.save(writer)?;
+        self.job_flows.save(writer)?;
+        self.category_flows.save(writer)?;
+        writer.put(&self.sessions)
+    }
+
+    /// After an error the miner holds part of the state, and must be replaced.
+    pub(crate) fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        self.jobs.restore(reader)?;
+        self.categories.restore(reader)?;
+        self.schedules.restore(reader)?;
+        self.job_flows.restore(reader)?;
+        self.category_flows.restore(reader)?;
+        self.sessions = reader.take()?;
+        Ok(())
+    }
+}

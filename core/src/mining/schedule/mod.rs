@@ -1,0 +1,192 @@
+//! The schedule miner: when each job, each category and anything at all is done, in local time.
+//!
+//! Nothing here ages by the clock. Times are kept as they were read and compared with `now` only
+//! when asked, so an act with a wrong time takes up one place and harms no other.
+
+mod diary;
+mod grid;
+mod histogram;
+mod reliability;
+mod rhythm;
+mod search;
+mod timeline;
+mod weekdays;
+
+pub(super) use self::{
+    diary::Diary,
+    histogram::HeatMap,
+    search::{Calendar, Window, Windows},
+    timeline::Timeline,
+};
+use self::{
+    grid::{Grid, Span},
+    histogram::Histogram,
+    rhythm::Rhythm,
+    search::{MIN_KEPT, Search},
+};
+use super::{
+    Placement,
+    stamp::{Lookback, Stamp},
+};
+use crate::{
+    DaySet, MinuteOfDay,
+    confidence::fading,
+    state::{StateError, StateReader, StateWriter},
+    table::Table,
+};
+
+/// The chance that a person with no routine is shown any schedule.
+const FALSE_SCHEDULES: f64 = 0.02;
+
+/// Whose past is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    /// The job in this slot.
+    Job(usize),
+    /// The category in this row.
+    Category(usize),
+    /// Activity as a whole.
+    Anything,
+}
+
+pub(super) struct Schedules<'a> {
+    jobs: Table<'a, Timeline>,
+    categories: Table<'a, Diary>,
+    anything: Diary,
+    /// The sum of all jobs' histograms by hour, in acts, as faded this week.
+    acts_by_hour: [f32; 24],
+}
+
+impl<'a> Schedules<'a> {
+    pub fn new(jobs: Table<'a, Timeline>, categories: Table<'a, Diary>) -> Self {
+        Self { jobs, categories, anything: Diary::new(), acts_by_hour: [0.0; 24] }
+    }
+
+    /// The histograms' clock: it counts runs of seven active days.
+    fn week(&self) -> u16 {
+        (self.anything.days / 7) as u16
+    }
+
+    /// Makes the job table follow the job miner's.
+    pub fn place(&mut self, placement: Placement) {
+        let (slot, week) = (placement.slot.index(), self.week());
+        if placement.fresh {
+            reset(&mut self.jobs, slot, Timeline::new);
+        }
+        if let Some(absorbed) = placement.absorbed.and_then(|absorbed| self.jobs.get_mut(absorbed.index())) {
+            let absorbed = core::mem::replace(absorbed, Timeline::new());
+            if let Some(timeline) = self.jobs.get_mut(slot) {
+                timeline.absorb(absorbed, week);
+            }
+        }
+    }
+
+    /// Starts the category in `row` afresh.
+    pub fn reset_category(&mut self, row: usize) {
+        reset(&mut self.categories, row, Diary::new);
+    }
+
+    pub fn observe(&mut self, job: usize, category: Option<usize>, stamp: Option<Stamp>) {
+        let week = self.week();
+        let Some(timeline) = self.jobs.get_mut(job) else { return };
+        let Some(stamp) = stamp else {
+            timeline.undated = timeline.undated.saturating_add(1);
+            return;
+        };
+        if timeline.add(stamp, week) {
+            self.acts_by_hour[usize::from(stamp.minute().hour())] += 1.0;
+        }
+        if let Some(diary) = category.and_then(|row| self.categories.get_mut(row)) {
+            diary.add(stamp, week);
+        }
+        self.anything.add(stamp, week);
+        if self.week() != week {
+            self.acts_by_hour = self.acts_by_hour.map(|acts| acts * fading(7.0));
+        }
+    }
+
+    pub fn timeline(&self, job: usize) -> Option<&Timeline> {
+        self.jobs.get(job)
+    }
+
+    /// The histogram and the anchor of `subject`.
+    fn summary(&self, subject: Subject) -> Option<(&Histogram, MinuteOfDay)> {
+        match subject {
+            Subject::Job(slot) => self.jobs.get(slot).map(|timeline| (&timeline.histogram, timeline.anchor)),
+            Subject::Category(row) => self.categories.get(row).map(|diary| (&diary.histogram, diary.anchor)),
+            Subject::Anything => Some((&self.anything.histogram, self.anything.anchor)),
+        }
+    }
+
+    fn grid(&self, subject: Subject, lookback: Lookback) -> Option<Grid> {
+        match subject {
+            Subject::Job(slot) => self.jobs.get(slot).map(|timeline| timeline.grid(lookback)),
+            Subject::Category(row) => self.categories.get(row).map(|diary| diary.grid(lookback)),
+            Subject::Anything => Some(self.anything.grid(lookback)),
+        }
+    }
+
+    pub fn heat_map(&self, subject: Subject) -> HeatMap {
+        self.summary(subject).map(|(histogram, _)| histogram.heat_map()).unwrap_or_default()
+    }
+
+    pub fn calendar(&self, lookback: Lookback) -> Calendar {
+        let jobs = self.jobs.iter().filter(|timeline| timeline.has(MIN_KEPT, lookback)).count();
+        Calendar {
+            lookback,
+            active: self.anything.active(lookback),
+            weekdays: core::array::from_fn(|day| lookback.on(DaySet::from_bits(1 << day))),
+            allowance: FALSE_SCHEDULES / (jobs + self.categories.len() + 1) as f64,
+        }
+    }
+
+    /// The windows of `subject`, the one nearest to its first act first.
+    pub fn windows(&self, subject: Subject, calendar: &Calendar) -> Windows {
+        let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
+        let own = histogram.by_hour();
+        let openings = promising_openings(&own);
+        let Some(grid) = (openings != 0).then(|| self.grid(subject, calendar.lookback)).flatten() else {
+            return Windows::new();
+        };
+        let own_act = histogram.left_in(self.week()) / f32::from(Histogram::UNIT);
+        let others = core::array::from_fn(|hour| (self.acts_by_hour[hour] - f32::from(own[hour]) * own_act).max(0.0));
+        let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { Rhythm::of(others) };
+        let mut windows = Search { calendar, grid: &grid, rhythm: &rhythm, openings }.windows();
+        windows.sort_unstable_by_key(|window| {
+            let middle = MinuteOfDay::wrapping((window.schedule.start.get() + window.schedule.minutes / 2).into());
+            (middle.minutes_after(anchor).min(anchor.minutes_after(middle)), middle)
+        });
+        windows
+    }
+
+    pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        self.jobs.save(writer)?;
+        self.categories.save(writer)?;
+        writer.put(&self.anything)?;
+        writer.put(&self.acts_by_hour)
+    }
+
+    pub fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        self.jobs.restore(reader)?;
+        self.categories.restore(reader)?;
+        self.anything = reader.take()?;
+        self.acts_by_hour = reader.take()?;
+        Ok(())
+    }
+}
+
+/// The quarter hours, as bits, at which a window could open and hold enough of the histogram
+/// `by_hour`. Four weekly acts have faded to about three by the time of the last.
+fn promising_openings(by_hour: &[u16; 24]) -> u128 {
+    const ENOUGH: u16 = 5 * Histogram::UNIT as u16 / 2;
+    let hours = (0..24).filter(|hour| (*hour..hour + 3).map(|hour| by_hour[hour % 24]).sum::<u16>() >= ENOUGH);
+    hours.fold(0, |bits, hour| bits | Span { start: hour * 4, len: 4 }.bits())
+}
+
+/// Puts a blank row at `index`, growing the table to it if need be.
+pub(super) fn reset<T>(table: &mut Table<T>, index: usize, blank: impl Fn() -> T) {
+    match table.get_mut(index) {
+        Some(row) => *row = blank(),
+        None => while table.push(blank()).is_some_and(|pushed| pushed < index) {},
+    }
+}

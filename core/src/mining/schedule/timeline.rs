@@ -1,0 +1,105 @@
+//! When one job was done: a fading histogram, and a ring of its latest occurrences.
+
+use heapless::Deque;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    grid::{Grid, MINUTES_PER_QUARTER, quarter_of},
+    histogram::Histogram,
+};
+use crate::{
+    MinuteOfDay,
+    mining::stamp::{Lookback, Stamp},
+};
+
+/// Nine weeks of a daily habit.
+const RING: usize = 64;
+
+/// The acts of one quarter hour: the first one's [`Stamp`], and in the low bits how many followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(in crate::mining) struct Occurrence(u32);
+
+impl Occurrence {
+    const REPEAT_BITS: u32 = u32::BITS - Stamp::BITS;
+    const MOST_ACTS: u32 = 1 << Self::REPEAT_BITS;
+
+    pub fn stamp(self) -> Stamp {
+        Stamp(self.0 >> Self::REPEAT_BITS)
+    }
+
+    pub fn acts(self) -> u32 {
+        self.0 % Self::MOST_ACTS + 1
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::mining) struct Timeline {
+    pub(super) histogram: Histogram,
+    ring: Deque<Occurrence, RING>,
+    /// The acts that came with no usable time.
+    pub undated: u32,
+    /// The time of day of the first occurrence, which gives the job's windows a lasting order.
+    pub anchor: MinuteOfDay,
+}
+
+impl Timeline {
+    pub const fn new() -> Self {
+        Self { histogram: Histogram::EMPTY, ring: Deque::new(), undated: 0, anchor: MinuteOfDay::wrapping(0) }
+    }
+
+    /// Records an act, and says whether it was the job's first in its hour.
+    pub(super) fn add(&mut self, stamp: Stamp, week: u16) -> bool {
+        let previous = self.ring.back().map(|last| last.stamp());
+        let shares =
+            |minutes: u16| previous.is_some_and(|last| last.0 / u32::from(minutes) == stamp.0 / u32::from(minutes));
+        match self.ring.back_mut() {
+            Some(last) if shares(MINUTES_PER_QUARTER) => last.0 += u32::from(last.acts() < Occurrence::MOST_ACTS),
+            Some(_) => self.push(Occurrence(stamp.0 << Occurrence::REPEAT_BITS)),
+            None => {
+                self.anchor = stamp.minute();
+                self.push(Occurrence(stamp.0 << Occurrence::REPEAT_BITS));
+            }
+        }
+        if !shares(60) {
+            self.histogram.add(stamp, week);
+        }
+        !shares(60)
+    }
+
+    fn push(&mut self, occurrence: Occurrence) {
+        if self.ring.is_full() {
+            self.ring.pop_front();
+        }
+        self.ring.push_back(occurrence).ok();
+    }
+
+    /// Takes in the past of a job that turned out to be the same.
+    pub(super) fn absorb(&mut self, other: Self, week: u16) {
+        // A full ring knows nothing before its oldest entry, but then the merged one doesn't reach back there either.
+        let mut all: heapless::Vec<Occurrence, { 2 * RING }> = self.ring.iter().chain(&other.ring).copied().collect();
+        all.sort_unstable();
+        self.ring.clear();
+        all.into_iter().for_each(|occurrence| self.push(occurrence));
+        self.histogram.absorb(other.histogram, week);
+        self.undated = self.undated.saturating_add(other.undated);
+    }
+
+    /// The occurrences that count as evidence.
+    pub fn occurrences(&self, lookback: Lookback) -> impl Iterator<Item = Occurrence> + Clone + '_ {
+        let (older, newer) = self.ring.as_slices();
+        older.iter().chain(newer).copied().filter(move |occurrence| lookback.age(occurrence.stamp().day()).is_some())
+    }
+
+    /// Whether at least `count` occurrences count as evidence.
+    pub(super) fn has(&self, count: u32, lookback: Lookback) -> bool {
+        self.ring.len() >= count as usize && self.occurrences(lookback).nth(count as usize - 1).is_some()
+    }
+
+    pub(super) fn grid(&self, lookback: Lookback) -> Grid {
+        let mut grid = Grid::EMPTY;
+        for stamp in self.ring.iter().map(|occurrence| occurrence.stamp()) {
+            grid.mark(quarter_of(stamp.minute()), lookback.only(stamp.day()));
+        }
+        grid
+    }
+}

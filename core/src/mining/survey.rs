@@ -1,0 +1,283 @@
+//! Turning the miners' state into findings, each habit once.
+
+use heapless::Vec;
+
+use super::{
+    Finding, Job, JobSlot, MAX_STEPS, Miner, Shape, Step,
+    cadence::{mean_time, observed_frequency, scheduled_frequency, unscheduled_confidence, usual_time},
+    schedule::{Calendar, Subject, Window},
+    stamp::{Days, Lookback, Stamp},
+    workflow::{Chain, Workflows},
+};
+use crate::{Confidence, LocalDay, MinuteOfDay, Moment, Schedule, text::hash};
+
+/// The fewest occurrences that are reported at all.
+const MIN_SAMPLES: u32 = 3;
+/// How long after its window closes a timed workflow may still be going on.
+const WORKFLOW_MINUTES: u16 = 30;
+
+impl Miner<'_> {
+    /// Reports every habit that the last `lookback_days` before `now` support, weak ones included.
+    pub fn findings(&self, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
+        Survey::new(self, now, lookback_days).report(report);
+    }
+
+    /// Reports the windows of the job in `slot`, or else the job as unscheduled, even where
+    /// [`Miner::findings`] leaves that to a workflow.
+    pub fn job_findings(&self, slot: JobSlot, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
+        if let Some(job) = self.jobs.get(slot) {
+            Survey::new(self, now, lookback_days).report_job(slot, job, report);
+        }
+    }
+}
+
+/// A window of a category or of activity as a whole.
+struct BusySlot {
+    subject: Subject,
+    /// Its place among the subject's windows.
+    ordinal: usize,
+    window: Window,
+}
+
+/// A look at the miners' state from one moment.
+struct Survey<'a> {
+    miner: &'a Miner<'a>,
+    calendar: Calendar,
+    lookback: Lookback,
+}
+
+impl<'a> Survey<'a> {
+    fn new(miner: &'a Miner, now: Moment, lookback_days: u16) -> Self {
+        let lookback = Lookback::new(now, lookback_days);
+        Self { miner, calendar: miner.schedules.calendar(lookback), lookback }
+    }
+
+    fn report(&self, report: &mut dyn FnMut(&Finding)) {
+        let miner = self.miner;
+        let chains = miner.job_flows.chains(self.lookback);
+        let mut timed = Vec::<(&Chain, Schedule), 64>::new();
+        for chain in &chains {
+            let Some(finding) = self.workflow(chain, &miner.job_flows, Subject::Job) else { continue };
+            if let Some(schedule) = finding.schedule.filter(|_| finding.confidence >= Confidence::SHOWN) {
+                timed.push((chain, schedule)).ok();
+            }
+            report(&finding);
+        }
+        for chain in &miner.category_flows.chains(self.lookback) {
+            if !chains.iter().any(|of_jobs| self.retells(chain, of_jobs)) {
+                self.workflow(chain, &miner.category_flows, Subject::Category).iter().for_each(&mut *report);
+            }
+        }
+
+        let mut busy = self.busy_slots();
+        for (slot, job) in miner.jobs.iter().filter(|(_, job)| job.samples() >= MIN_SAMPLES) {
+            self.report_job(slot, job, &mut |finding| {
+                if let Some(schedule) = finding.schedule.filter(|_| !busy.is_empty()) {
+                    let category = self.category_row(slot.index()).map(Subject::Category);
+                    let holds_job =
+                        |slot: &BusySlot| slot.subject == Subject::Anything || Some(slot.subject) == category;
+                    busy.retain(|slot| !(holds_job(slot) && explains(schedule, slot.window.schedule)));
+                }
+                if !timed.iter().any(|(chain, schedule)| self.is_later_step(slot, finding, chain, *schedule)) {
+                    report(finding);
+                }
+            });
+        }
+        busy.iter().filter_map(|slot| self.time_finding(slot)).for_each(|finding| report(&finding));
+    }
+
+    fn report_job(&self, slot: JobSlot, job: &Job, report: &mut dyn FnMut(&Finding)) {
+        let Some(timeline) = self.miner.schedules.timeline(slot.index()) else { return };
+        let steps = Vec::from_array([Step::Job(slot)]);
+        let occurrences = timeline.occurrences(self.lookback);
+        let windows = self.miner.schedules.windows(Subject::Job(slot.index()), &self.calendar);
+        for (ordinal, window) in windows.iter().enumerate() {
+            let inside = occurrences.clone().filter(|occurrence| self.keeps(window, occurrence.stamp()));
+            let stamps = inside.clone().map(|occurrence| occurrence.stamp());
+            // The first window goes by the job's own identity, so gaining a schedule doesn't change it.
+            let identity = identity(Shape::Recurring, [job.id(), ordinal as u64]);
+            report(&Finding {
+                usual_time: mean_time(
+                    stamps.clone().map(Stamp::minute),
+                    window.schedule.start,
+                    window.schedule.minutes,
+                ),
+                samples: inside.map(|occurrence| occurrence.acts()).sum(),
+                last: stamps.max().map(|stamp| stamp.at(self.lookback.now.offset)),
+                ..self.scheduled(Shape::Recurring, identity, steps.clone(), window)
+            });
+        }
+        let dated: u32 = occurrences.clone().map(|occurrence| occurrence.acts()).sum();
+        let samples = dated.saturating_add(timeline.undated);
+        if windows.is_empty() && samples >= MIN_SAMPLES {
+            let stamps = occurrences.map(|occurrence| occurrence.stamp());
+            let believed = |days| unscheduled_confidence(days, dated - days, timeline.undated, job.cohesion());
+            let identity = identity(Shape::Recurring, [job.id(), 0]);
+            report(&Finding { samples, ..self.unscheduled(Shape::Recurring, identity, steps, stamps, believed) });
+        }
+    }
+
+    /// A finding that rests on the slots of `window`.
+    fn scheduled(&self, shape: Shape, identity: u64, steps: Vec<Step, MAX_STEPS>, window: &Window) -> Finding {
+        let Window { schedule, confidence, slots, kept } = *window;
+        let (now, middle) = (self.lookback.now, i64::from(schedule.minutes / 2));
+        let last = Moment::from_local(now.day().plus(-(kept.newest() as i32)), schedule.start, now.offset)
+            .plus_minutes(middle);
+        Finding {
+            shape,
+            identity,
+            steps,
+            schedule: Some(schedule),
+            usual_time: Some(last.minute()),
+            frequency: scheduled_frequency(schedule.days),
+            confidence,
+            samples: kept.len(),
+            days: kept.len(),
+            kept: kept.len(),
+            chances: slots.len(),
+            last: Some(last),
+        }
+    }
+
+    /// A finding that rests on occurrences at `stamps`, and fades from the last of them.
+    /// `believed` gives the confidence for a number of distinct days.
+    fn unscheduled(
+        &self,
+        shape: Shape,
+        identity: u64,
+        steps: Vec<Step, MAX_STEPS>,
+        stamps: impl Iterator<Item = Stamp> + Clone,
+        believed: impl Fn(u32) -> Confidence,
+    ) -> Finding {
+        let done: Days = stamps.clone().map(|stamp| self.lookback.only(stamp.day())).collect();
+        let days = done.len() + self.days_beyond_horizon(stamps.clone().map(Stamp::day));
+        let last = stamps.clone().max();
+        Finding {
+            shape,
+            identity,
+            steps,
+            schedule: None,
+            usual_time: usual_time(stamps.map(Stamp::minute)),
+            frequency: observed_frequency(done, self.calendar.active, &self.lookback),
+            confidence: believed(days).faded(last.map_or(0.0, |stamp| self.lookback.days_since(stamp))),
+            samples: 0,
+            days,
+            kept: 0,
+            chances: 0,
+            last: last.map(|stamp| stamp.at(self.lookback.now.offset)),
+        }
+    }
+
+    /// How many different `days` a long lookback admits that a set of [`Days`] can't hold.
+    fn days_beyond_horizon(&self, days: impl Iterator<Item = LocalDay>) -> u32 {
+        let mut previous = None;
+        let old = days.filter(|day| self.lookback.age(*day).is_some_and(|age| age >= Days::HORIZON));
+        old.filter(|day| previous.replace(*day) != Some(*day)).count() as u32
+    }
+
+    /// Whether an act at `stamp` kept one of the slots of `window`.
+    fn keeps(&self, window: &Window, stamp: Stamp) -> bool {
+        let after_midnight = stamp.minute() < window.schedule.start;
+        let opened = self.lookback.age(stamp.day()).map(|age| age + u32::from(after_midnight));
+        window.schedule.covers(stamp.minute()) && opened.is_some_and(|age| window.kept.contains(age))
+    }
+
+    /// The step that `subject` stands for, and its lasting identity.
+    fn step(&self, subject: Subject) -> Option<(Step, u64)> {
+        match subject {
+            Subject::Job(row) => {
+                let slot = JobSlot(row as u16);
+                Some((Step::Job(slot), self.miner.jobs.get(slot)?.id()))
+            }
+            Subject::Category(row) => {
+                self.miner.categories.get(row).map(|category| (Step::Category(category), !category.hash))
+            }
+            Subject::Anything => None,
+        }
+    }
+
+    /// The finding of `chain`, with the window of its first step that holds most of its runs.
+    fn workflow(&self, chain: &Chain, flows: &Workflows, subject: fn(usize) -> Subject) -> Option<Finding> {
+        let known: Vec<(Step, u64), MAX_STEPS> =
+            chain.rows().map(|row| self.step(subject(row))).collect::<Option<_>>()?;
+        let identity = identity(Shape::Workflow, known.iter().map(|(_, id)| *id));
+        let (steps, stamps) = (known.iter().map(|(step, _)| *step).collect(), flows.stamps(chain));
+        let finding = Finding {
+            samples: chain.kept(),
+            kept: chain.kept(),
+            chances: chain.chances,
+            ..self.unscheduled(Shape::Workflow, identity, steps, stamps.clone(), |_| chain.confidence())
+        };
+        let windows = self.miner.schedules.windows(subject(chain.first()), &self.calendar);
+        let holds_most = |window: &&Window| {
+            let held = stamps.clone().filter(|stamp| self.keeps(window, *stamp)).count();
+            window.confidence >= Confidence::SHOWN && held * 2 > stamps.clone().count()
+        };
+        let Some(&Window { schedule, .. }) = windows.iter().find(holds_most) else { return Some(finding) };
+        Some(Finding {
+            schedule: Some(schedule),
+            usual_time: mean_time(stamps.map(Stamp::minute), schedule.start, schedule.minutes),
+            frequency: scheduled_frequency(schedule.days),
+            ..finding
+        })
+    }
+
+    fn category_row(&self, job: usize) -> Option<usize> {
+        self.miner.categories.row_of(self.miner.jobs.category(JobSlot(job as u16))?)
+    }
+
+    /// Whether a chain `of_categories` is mostly just the chain `of_jobs` under other names.
+    fn retells(&self, of_categories: &Chain, of_jobs: &Chain) -> bool {
+        let named = of_jobs.rows().filter_map(|job| self.category_row(job));
+        of_categories.rows().all(|row| named.clone().any(|category| category == row))
+            && of_jobs.confidence() >= Confidence::SHOWN
+            && self.miner.job_flows.count(of_jobs.first()) * 3 / 2
+                >= self.miner.category_flows.count(of_categories.first())
+    }
+
+    /// Whether `finding`, about the job in `slot`, only tells of its part in a timed `chain`.
+    fn is_later_step(&self, slot: JobSlot, finding: &Finding, chain: &Chain, schedule: Schedule) -> bool {
+        let flows = &self.miner.job_flows;
+        let under_way = Schedule { minutes: schedule.minutes + WORKFLOW_MINUTES, ..schedule };
+        chain.rows().skip(1).any(|row| row == slot.index())
+            && match finding.schedule {
+                Some(own) => explains(under_way, own),
+                None => flows.count(slot.index()) <= flows.count(chain.first()) * 3 / 2,
+            }
+    }
+
+    /// The windows of the categories, and those of activity as a whole that they don't explain.
+    fn busy_slots(&self) -> Vec<BusySlot, 32> {
+        let categories = (0..self.miner.categories.iter().count()).map(Subject::Category);
+        let mut busy = Vec::<BusySlot, 32>::new();
+        for subject in categories.chain([Subject::Anything]) {
+            for (ordinal, window) in self.miner.schedules.windows(subject, &self.calendar).into_iter().enumerate() {
+                let explained = |other: &BusySlot| explains(other.window.schedule, window.schedule);
+                if subject != Subject::Anything || !busy.iter().any(explained) {
+                    busy.push(BusySlot { subject, ordinal, window }).ok();
+                }
+            }
+        }
+        busy
+    }
+
+    fn time_finding(&self, slot: &BusySlot) -> Option<Finding> {
+        let step = self.step(slot.subject);
+        let identity = identity(Shape::Time, [step.map_or(0, |(_, id)| id), slot.ordinal as u64]);
+        Some(self.scheduled(Shape::Time, identity, step.map(|(step, _)| step).into_iter().collect(), &slot.window))
+    }
+}
+
+fn identity(shape: Shape, parts: impl IntoIterator<Item = u64>) -> u64 {
+    hash(parts.into_iter().flat_map(u64::to_le_bytes).chain([shape as u8]))
+}
+
+/// Whether `other` adds nothing to `known`: the middle of one lies in the other, on most of its days.
+fn explains(known: Schedule, other: Schedule) -> bool {
+    let middle = |schedule: Schedule| MinuteOfDay::wrapping((schedule.start.get() + schedule.minutes / 2).into());
+    // Windows that meet across midnight open on neighbouring days.
+    let day_shift = libm::roundf((f32::from(known.start.get()) - f32::from(other.start.get())) / 1440.0) as i32;
+    let doubled = u16::from(known.days.bits()) << 7 | u16::from(known.days.bits());
+    let shared = (doubled >> (-day_shift).rem_euclid(7)) as u8 & other.days.bits();
+    (known.covers(middle(other)) || other.covers(middle(known))) && shared.count_ones() * 2 > other.days.len()
+}
