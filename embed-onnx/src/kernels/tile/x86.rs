@@ -1,0 +1,57 @@
+//! The tile product on x86-64. Levels are unsigned here.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{PANEL_COLUMNS, PANELS, ROWS, Sums, Tile};
+
+/// The whole tile at once, in 16 registers.
+#[target_feature(enable = "avx512vnni")]
+pub fn multiply_vnni(tile: Tile<'_>, sums: &mut Sums) {
+    let (tile, groups) = tile.measured();
+    let mut totals = [[_mm512_setzero_si512(); PANELS]; ROWS];
+    for group in 0..groups {
+        for (row, totals) in tile.rows.iter().zip(&mut totals) {
+            let levels = _mm512_set1_epi32(i32::from_le_bytes(row[group]));
+            for (panel, total) in tile.panels.iter().zip(totals) {
+                // SAFETY: a block has the 64 bytes that are read.
+                let weights = unsafe { _mm512_loadu_si512(panel[group].as_ptr().cast()) };
+                *total = _mm512_dpbusd_epi32(*total, levels, weights);
+            }
+        }
+    }
+    for (sums, totals) in sums.iter_mut().zip(totals) {
+        for (sums, total) in sums.as_chunks_mut::<PANEL_COLUMNS>().0.iter_mut().zip(totals) {
+            // SAFETY: 16 sums have the 64 bytes that are written.
+            unsafe { _mm512_storeu_si512(sums.as_mut_ptr().cast(), total) };
+        }
+    }
+}
+
+/// A panel at a time, in 8 registers. `vpmaddubsw` would saturate on weights beyond ±64.
+#[target_feature(enable = "avx2")]
+pub fn multiply_avx2(tile: Tile<'_>, sums: &mut Sums) {
+    let (tile, groups) = tile.measured();
+    let ones = _mm256_set1_epi16(1);
+    for (index, panel) in tile.panels.iter().enumerate() {
+        let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
+        for (group, block) in panel[..groups].iter().enumerate() {
+            for (row, totals) in tile.rows.iter().zip(&mut totals) {
+                let levels = _mm256_set1_epi32(i32::from_le_bytes(row[group]));
+                for (half, total) in block.as_chunks::<32>().0.iter().zip(totals) {
+                    // SAFETY: half a block has the 32 bytes that are read.
+                    let weights = unsafe { _mm256_loadu_si256(half.as_ptr().cast()) };
+                    let pairs = _mm256_maddubs_epi16(levels, weights);
+                    *total = _mm256_add_epi32(*total, _mm256_madd_epi16(pairs, ones));
+                }
+            }
+        }
+        for (sums, totals) in sums.iter_mut().zip(totals) {
+            for (sums, total) in sums[index * PANEL_COLUMNS..].as_chunks_mut::<8>().0.iter_mut().zip(totals) {
+                // SAFETY: 8 sums have the 32 bytes that are written.
+                unsafe { _mm256_storeu_si256(sums.as_mut_ptr().cast(), total) };
+            }
+        }
+    }
+}
