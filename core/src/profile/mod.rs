@@ -1,29 +1,47 @@
 //! The work profile: how the person works, in eight dimensions.
+//!
+//! Each event updates the summary of its session (`history`). Everything else is worked out when asked
+//! for: the `dimensions` turn recent sessions into findings, a `finding` earns its confidence, and
+//! `insights` and `advice` build on the strong ones.
 
+mod advice;
+mod analysis;
+mod call;
+mod dimensions;
+mod finding;
+mod history;
+mod insights;
+mod measure;
 mod report;
+#[cfg(test)]
+mod tests;
+mod wording;
 
 use alloc::vec::Vec;
 
 pub use report::{FollowThrough, Need, Profile, Recommendation, Totals};
 use serde::{Deserialize, Serialize};
 
+use self::{analysis::Analysis, history::History};
 use crate::{Confidence, Event, Moment, Pattern, ToolCategories, pattern::Judge};
 
 /// All that the profile remembers: a bounded, deterministic fold of the log.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Counters {}
+pub(crate) struct Counters(History);
 
 impl Counters {
     /// Counts one event. Events come in time order, undated ones first.
-    pub fn observe(&mut self, _event: &Event, _tools: &ToolCategories) {}
+    pub fn observe(&mut self, event: &Event, tools: &ToolCategories) {
+        self.0.observe(event, tools);
+    }
 
     /// Every behavior, however weak, and the insights that build on the strong ones.
-    pub fn patterns(&self, _now: Moment, _min_confidence: Confidence, _judge: Judge) -> Vec<Pattern> {
-        Vec::new()
+    pub fn patterns(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> Vec<Pattern> {
+        Analysis::new(&self.0, now.instant, min_confidence, judge).into_patterns()
     }
 
     /// The profile made of the patterns that reach `min_confidence`.
-    pub fn profile(&self, _now: Moment, _min_confidence: Confidence, _judge: Judge) -> Profile {
-        Profile::default()
+    pub fn profile(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> Profile {
+        Analysis::new(&self.0, now.instant, min_confidence, judge).profile()
     }
 }

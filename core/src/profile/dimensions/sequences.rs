@@ -1,0 +1,109 @@
+//! Workflow sequences: which tool comes after which, and whether sessions end with a handoff.
+
+use alloc::{collections::BTreeSet, format, vec::Vec};
+use core::cmp::Reverse;
+
+use super::{Reading, handoffs, ranked, require};
+use crate::{
+    Timestamp,
+    profile::{
+        finding::{Claim, Finding, Support},
+        history::{History, Session},
+        measure::Rate,
+        wording,
+    },
+    stats::binomial_tail,
+};
+
+const MIN_SESSIONS: usize = 3;
+const MAX_SEQUENCES: usize = 5;
+/// Of the moves away from a tool, the share that must go to its follower.
+const MIN_SHARE: f32 = 0.4;
+/// How much more often than chance; with enough calls, even a trifling excess is significant.
+const MIN_LIFT: f64 = 1.2;
+/// How often tools called at random may yield a sequence, over all pairs together.
+const FALSE_ALARMS: f64 = 0.005;
+
+pub fn extract(history: &History, now: Timestamp) -> Reading {
+    let sessions = history.recent(|session| session.calls.total > 1);
+    let discipline = discipline(history, now);
+    if discipline.is_none() {
+        require(sessions.len(), MIN_SESSIONS, "sessions with several tool calls or commands")?;
+    }
+    let moves = ranked(sessions.iter().flat_map(|s| s.calls.moves()).map(|(from, to, count)| ((from, to), count)));
+    let tools = moves.iter().flat_map(|((from, to), _)| [from, to]).collect::<BTreeSet<_>>().len();
+    let significance = FALSE_ALARMS / (tools as f64 * (tools as f64 - 1.0));
+    // The moves are ranked, so the first from each tool leads to its commonest follower.
+    let mut seen = BTreeSet::new();
+    let leading = moves.iter().filter(|((from, _), count)| seen.insert(from) && *count as usize >= MIN_SESSIONS);
+    let mut findings: Vec<Finding> = leading
+        .filter_map(|&((from, to), _)| {
+            let runner_up = moves.iter().find(|(other, _)| other.0 == from && other.1 != to).map_or(0, |other| other.1);
+            sequence(&sessions, from, to, runner_up, significance)
+        })
+        .collect();
+    findings.sort_by_key(|Finding { support, .. }| Reverse((support.is_proven, (100.0 * support.consistency) as u32)));
+    findings.truncate(MAX_SEQUENCES);
+    findings.extend(discipline);
+    Ok(findings)
+}
+
+/// How often `to` would come straight after `from` if each session's calls were shuffled:
+/// `Σ calls(from)·calls(to) / calls`. Shuffling within sessions keeps tools that merely share
+/// a kind of session from looking like a sequence.
+fn expected_moves(sessions: &[&Session], from: &str, to: &str) -> f64 {
+    let calls = |session: &Session, tool| f64::from(session.calls.matching(|used| used.tool == tool));
+    sessions.iter().map(|session| calls(session, from) * calls(session, to) / f64::from(session.calls.total)).sum()
+}
+
+fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, significance: f64) -> Option<Finding> {
+    let tally = |session: &Session| {
+        let away = session.calls.moves().filter(|(first, ..)| *first == from);
+        away.fold((0_u32, 0_u32), |(hits, all), (_, second, count)| {
+            (hits.saturating_add(if second == to { count } else { 0 }), all.saturating_add(count))
+        })
+    };
+    let share = Rate::pooled(sessions.iter().map(|session| tally(session)));
+    let expected = expected_moves(sessions, from, to);
+    let support = Support::new(sessions, |s| tally(s).0 > 0, share.hits, share.interval().0 * share.steadiness());
+    if share.get() < MIN_SHARE || f64::from(share.hits) < MIN_LIFT * expected || support.sessions.len() < MIN_SESSIONS {
+        return None;
+    }
+    let chances = sessions.iter().map(|s| s.calls.matching(|used| used.tool == from)).fold(0, u32::saturating_add);
+    let is_proven = binomial_tail(share.hits, chances, expected / f64::from(chances)) < significance
+        && Rate::pooled([(share.hits, share.hits.saturating_add(runner_up))]).beats(0.5);
+    let how_often = match share.interval().0 {
+        0.85.. => "Almost always",
+        0.5.. => "Usually",
+        _ => "Often",
+    };
+    let (from, to) = (wording::name(from), wording::name(to));
+    let finding = Finding::new(
+        format!("{from}>{to}"),
+        format!("{how_often} follows {from} with {to} ({share} of the time)"),
+        format!("{} of {} moves from {from} went to {to}, where chance gives {expected:.0}", share.hits, share.trials),
+        support.proven_if(is_proven),
+    );
+    Some(finding.phrase(format!("follows {from} with {to}")))
+}
+
+fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
+    let sessions = handoffs::opportunities(history, now);
+    if sessions.len() < MIN_SESSIONS {
+        return None;
+    }
+    let rate = Rate::share(sessions.iter().map(|session| session.handoffs.total > 0));
+    let leaves = rate.get() >= 0.5;
+    let support = Support::new(&sessions, |s| (s.handoffs.total > 0) == leaves, rate.trials, rate.consistency());
+    let evidence = format!("{} of {} finished sessions had a handoff", rate.hits, rate.trials);
+    Some(if leaves {
+        Finding::new("handoff:leaves", format!("Ends sessions with a handoff ({rate} of them)"), evidence, support)
+            .phrase("leaves handoffs")
+            .claim(Claim::LeavesHandoffs)
+    } else {
+        let description = format!("Ends most sessions without a handoff ({rate} have one)");
+        Finding::new("handoff:skips", description, evidence, support.proven_if(rate.interval().1 < 0.5))
+            .phrase("seldom leaves a handoff")
+            .claim(Claim::SkipsHandoffs)
+    })
+}

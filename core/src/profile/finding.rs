@@ -1,0 +1,150 @@
+//! A claim about the person, and how its confidence is earned.
+
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+
+use super::{history::Session, wording};
+use crate::{Confidence, Dimension, MinuteOfDay, Moment, Pattern, PatternKind, Timestamp, time::MILLIS_PER_DAY};
+
+const PERIOD_MILLIS: i64 = 3 * MILLIS_PER_DAY;
+const BONUS_A_PERIOD: f32 = 0.03;
+/// The most that a claim earns while chance could explain it: too little to be shown.
+const UNPROVEN: f32 = 0.5;
+
+/// Four hours of the day.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window(pub MinuteOfDay);
+
+impl Window {
+    pub const MINUTES: u16 = 240;
+
+    pub fn holds(self, time: Moment) -> bool {
+        time.minute().minutes_after(self.0) < Self::MINUTES
+    }
+}
+
+/// The claims that insights and recommendations build on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    PeakHours {
+        window: Window,
+        part_of_day: &'static str,
+    },
+    Weekdays,
+    WeekendWork,
+    LongSessions,
+    FrequentCommits,
+    DetailedMessages,
+    /// The hashes of two files that change together.
+    CoEdit([u64; 2]),
+    PrimaryProject {
+        project: String,
+        share: f32,
+    },
+    LeavesHandoffs,
+    SkipsHandoffs,
+    ThoroughHandoffs,
+    FrequentBlockers,
+    Completion {
+        is_low: bool,
+    },
+}
+
+/// What stands behind a claim.
+pub struct Support {
+    /// The latest time of each session that bears it out; `None` if undated.
+    pub sessions: Vec<Option<Timestamp>>,
+    /// The calls, commits or other things counted.
+    pub points: u32,
+    /// How steadily it holds, from 0 to 1.
+    pub consistency: f32,
+    /// Whether chance is ruled out.
+    pub is_proven: bool,
+}
+
+impl Support {
+    /// The support of those `sessions` that `agree`, for a claim that needs no test against chance.
+    pub fn new(sessions: &[&Session], agree: impl Fn(&Session) -> bool, points: u32, consistency: f32) -> Self {
+        let sessions = sessions.iter().filter(|session| agree(session)).map(|session| session.last).collect();
+        Self { sessions, points, consistency: consistency.clamp(0.0, 1.0), is_proven: true }
+    }
+
+    pub fn proven_if(self, is_proven: bool) -> Self {
+        Self { is_proven, ..self }
+    }
+
+    /// `(0.3·breadth + 0.3·volume + 0.4·consistency + 0.03·further periods) · 2^(-days unseen / 30)`.
+    fn confidence(&self, dimension: Dimension, now: Timestamp) -> Confidence {
+        let (full_sessions, full_points) = full_evidence(dimension);
+        let breadth = (self.sessions.len() as f32 / full_sessions).min(1.0);
+        let volume = (self.points as f32 / full_points).min(1.0);
+        let bonus = BONUS_A_PERIOD * self.periods().saturating_sub(1) as f32;
+        let earned = 0.3 * breadth + 0.3 * volume + 0.4 * self.consistency + bonus;
+        let unseen = self.sessions.iter().flatten().max().map_or(0.0, |last| now.days_since(*last));
+        Confidence::new(if self.is_proven { earned } else { earned.min(UNPROVEN) }).faded(unseen)
+    }
+
+    /// How many three-day periods, counted from the first evidence, hold some.
+    fn periods(&self) -> usize {
+        let times = self.sessions.iter().flatten();
+        let Some(first) = times.clone().min() else { return 0 };
+        times.map(|time| time.millis_since(*first) / PERIOD_MILLIS).collect::<BTreeSet<_>>().len()
+    }
+}
+
+/// The sessions that give full breadth and the points that give full volume. They are OMEGA's.
+fn full_evidence(dimension: Dimension) -> (f32, f32) {
+    match dimension {
+        Dimension::ToolPreference | Dimension::WorkflowSequence => (9.0, 50.0),
+        Dimension::GitWorkflow => (15.0, 25.0),
+        Dimension::SessionTiming | Dimension::ProjectFocus => (15.0, 50.0),
+        Dimension::CoEdit => (6.0, 20.0),
+        Dimension::HandoffQuality => (9.0, 15.0),
+        Dimension::TaskCompletion => (9.0, 25.0),
+    }
+}
+
+/// What an extractor found.
+pub struct Finding {
+    /// Names the claim within its dimension, without its numbers.
+    pub key: String,
+    pub description: String,
+    pub evidence: String,
+    pub support: Support,
+    /// Its words in the identity line.
+    pub phrase: Option<String>,
+    pub claim: Option<Claim>,
+}
+
+impl Finding {
+    pub fn new(key: impl Into<String>, description: String, evidence: String, support: Support) -> Self {
+        Self { key: key.into(), description, evidence, support, phrase: None, claim: None }
+    }
+
+    pub fn phrase(self, phrase: impl Into<String>) -> Self {
+        Self { phrase: Some(phrase.into()), ..self }
+    }
+
+    pub fn claim(self, claim: impl Into<Option<Claim>>) -> Self {
+        Self { claim: claim.into(), ..self }
+    }
+
+    /// The finding with its confidence at `now`, before any verdict.
+    pub fn weigh(self, dimension: Dimension, now: Timestamp) -> Behavior {
+        let Self { key, description, evidence, support, phrase, claim } = self;
+        let key = format!("{}:{key}", dimension.name());
+        let confidence = support.confidence(dimension, now);
+        let mut pattern = Pattern::keyed(PatternKind::Behavior, key, description, confidence, support.points);
+        pattern.dimension = Some(dimension);
+        let sessions = wording::count(support.sessions.len(), "session");
+        let doubt = if support.is_proven { "" } else { ", which chance could still explain" };
+        pattern.evidence = format!("{evidence}; borne out in {sessions}{doubt}");
+        Behavior { pattern, phrase, claim }
+    }
+}
+
+/// A finding that has been weighed.
+pub struct Behavior {
+    pub pattern: Pattern,
+    pub phrase: Option<String>,
+    pub claim: Option<Claim>,
+}

@@ -1,0 +1,184 @@
+//! The summary of one session.
+
+use alloc::{string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::tallies::{Calls, Commits, Handoffs, Task};
+use crate::{
+    Event, EventKind, Moment, Outcome, Timestamp, ToolCategories,
+    profile::call::Call,
+    time::{MILLIS_PER_MINUTE, SESSION_GAP_MILLIS},
+};
+
+/// The pause that splits a work session which the host named or announced. Hosts resume sessions days
+/// later and often never end them, and that silence is not time at work.
+const LONG_PAUSE_MILLIS: i64 = 4 * 60 * MILLIS_PER_MINUTE;
+const MAX_PROJECTS: usize = 8;
+/// A session that changes more files is a sweep, such as a reformatting, and pairs none of them.
+pub const MAX_FILES: usize = 40;
+/// Longer paths keep their end, which tells them apart.
+const MAX_PATH_BYTES: usize = 120;
+
+/// A project, and the time that a session gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stay {
+    pub project: String,
+    pub millis: u64,
+}
+
+/// A file that a session changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EditedFile {
+    /// A place in the session's projects.
+    pub project: Option<u8>,
+    /// Relative to the project, if it is inside it.
+    pub path: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Session {
+    /// The hash of the host's name for it.
+    pub name: Option<u64>,
+    /// The hash of its first event's channel, which stands for its host.
+    pub channel: u16,
+    pub start: Option<Moment>,
+    pub last: Option<Timestamp>,
+    /// It had a `session_start`.
+    pub announced: bool,
+    pub ended: bool,
+    /// It holds more than talk: a household's requests are no work.
+    pub is_work: bool,
+    /// It holds more than a git history gives, which says nothing of how long it ran or how it ended.
+    pub is_observed: bool,
+    pub stays: Vec<Stay>,
+    /// The place in `stays` that is earning time.
+    current_project: Option<u8>,
+    pub calls: Calls,
+    pub files: Vec<EditedFile>,
+    pub commits: Commits,
+    pub handoffs: Handoffs,
+    pub tasks: Vec<Task>,
+}
+
+impl Session {
+    pub fn new(name: Option<u64>, first: &Event) -> Self {
+        let channel = crate::text::hash(first.channel.iter().flat_map(|channel| channel.bytes())) as u16;
+        Self { name, channel, start: first.trusted_time(), ..Self::default() }
+    }
+
+    /// Whether `event` comes soon enough to be part of this session.
+    pub fn reaches(&self, event: &Event) -> bool {
+        match (self.last, event.trusted_time()) {
+            (Some(last), Some(time)) => time.instant.millis_since(last) <= self.longest_pause(is_work(event)),
+            (last, time) => last.is_none() && time.is_none(),
+        }
+    }
+
+    /// Whether nothing more is expected of it.
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ended || self.last.is_none_or(|last| now.millis_since(last) > self.longest_pause(false))
+    }
+
+    fn longest_pause(&self, work_follows: bool) -> i64 {
+        let is_marked = self.name.is_some() || self.announced;
+        if is_marked && (self.is_work || work_follows) { LONG_PAUSE_MILLIS } else { SESSION_GAP_MILLIS }
+    }
+
+    /// Counts all of `event` but its task, which may have begun in another session.
+    /// Returns the place of the project that the event belongs to.
+    pub fn count(&mut self, event: &Event, tools: &ToolCategories) -> Option<u8> {
+        if let Some(time) = event.trusted_time() {
+            self.advance(time.instant);
+        }
+        if let Some(project) = &event.project {
+            self.current_project = self.enter(project);
+        }
+        self.is_work |= is_work(event);
+        self.is_observed |= self.name.is_some() || !matches!(event.kind, EventKind::Commit | EventKind::FileEdit);
+        self.ended = event.kind == EventKind::SessionEnd;
+        match event.kind {
+            EventKind::SessionStart => self.announced = true,
+            EventKind::Tool | EventKind::Command => Call::read(event, tools, |call| {
+                self.is_work |= call.category.is_some();
+                self.calls.count(call);
+                if let Some(path) = call.edits {
+                    self.edit(path, event);
+                }
+            }),
+            EventKind::FileEdit => self.edit(&event.description, event),
+            EventKind::Commit => self.commits.count(event),
+            EventKind::Handoff => self.handoffs.count(event),
+            _ => {}
+        }
+        self.current_project
+    }
+
+    /// Gives the time since the last event to that event's project.
+    fn advance(&mut self, now: Timestamp) {
+        let last = self.last.unwrap_or(now);
+        if let Some(stay) = self.current_project.and_then(|place| self.stays.get_mut(usize::from(place))) {
+            stay.millis += now.millis_since(last).max(0).unsigned_abs();
+        }
+        self.last = Some(last.max(now));
+    }
+
+    fn enter(&mut self, project: &str) -> Option<u8> {
+        let project = project_key(project);
+        let known = self.stays.iter().position(|stay| stay.project == project);
+        if known.is_none() && self.stays.len() < MAX_PROJECTS && !is_home(project) {
+            self.stays.push(Stay { project: project.into(), millis: 0 });
+            return Some(self.stays.len() as u8 - 1);
+        }
+        known.map(|place| place as u8)
+    }
+
+    fn edit(&mut self, path: &str, event: &Event) {
+        // One file over the cap marks a sweep.
+        if self.files.len() > MAX_FILES || matches!(event.outcome, Some(Outcome::Failed | Outcome::Canceled)) {
+            return;
+        }
+        let project = self.current_project;
+        let path = path.trim();
+        let inside = self.project(project).and_then(|root| path.strip_prefix(root)?.strip_prefix('/'));
+        let path = tail(inside.or(path.strip_prefix("./")).unwrap_or(path));
+        if !path.is_empty() && !self.files.iter().any(|file| file.project == project && file.path == path) {
+            self.files.push(EditedFile { project, path: path.into() });
+        }
+    }
+
+    /// The project at `place` in `stays`.
+    pub fn project(&self, place: Option<u8>) -> Option<&str> {
+        Some(&self.stays.get(usize::from(place?))?.project)
+    }
+
+    pub fn visited(&self, project: &str) -> bool {
+        self.stays.iter().any(|stay| stay.project == project_key(project))
+    }
+
+    /// Minutes from its first event to its last.
+    pub fn minutes(&self) -> f32 {
+        let millis = self.start.zip(self.last).map_or(0, |(start, last)| last.millis_since(start.instant));
+        millis as f32 / MILLIS_PER_MINUTE as f32
+    }
+}
+
+/// Whether the event alone shows that its session is work.
+fn is_work(event: &Event) -> bool {
+    use EventKind::{Integration, Message, SkillUse, Task, Tool};
+    event.project.is_some() || !matches!(event.kind, Task | Message | Integration | SkillUse | Tool)
+}
+
+/// The form in which a project is kept and compared.
+pub fn project_key(project: &str) -> &str {
+    tail(project.trim_ascii().trim_end_matches('/'))
+}
+
+fn tail(path: &str) -> &str {
+    &path[path.ceil_char_boundary(path.len().saturating_sub(MAX_PATH_BYTES))..]
+}
+
+/// Whether `folder` is where a shell starts, rather than a project.
+fn is_home(folder: &str) -> bool {
+    matches!(folder, "" | "~" | "/root") || matches!(folder.rsplit_once('/'), Some(("/home" | "/Users", _)))
+}
