@@ -9,7 +9,7 @@ fn check(advice: &str, trigger: &'static str, person_of: impl Fn(bool) -> Person
     let given = person.profile().recommendations.into_iter().find(|given| given.key == advice).expect("the advice");
     assert!(given.patterns.contains(&pattern.id) && given.evidence.contains(&pattern.description));
     assert!(!person_of(false).advice().contains(&advice));
-    assert!(Person { now: at(60, 0), ..person_of(true) }.advice().is_empty());
+    assert!(Person { now: person.now.plus_minutes(30 * 24 * 60), ..person_of(true) }.advice().is_empty());
     person.verdicts.push((trigger, Status::Denied));
     assert!(!person.advice().contains(&advice));
 }

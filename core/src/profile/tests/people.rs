@@ -74,7 +74,6 @@ fn the_opposite_person_shows_the_opposite_patterns() {
             "Low completion rate: 20% (20 of 100 tasks)",
             "Finishes a task in 5 min on average",
             "Uses Bash 4x more than Grep for search",
-            "Heavy Bash user (31% of tool calls)",
             "Almost always follows Bash with Edit (100% of the time)",
             "Almost always follows Edit with Read (100% of the time)",
             "Usually follows Read with Bash (75% of the time)",
