@@ -23,8 +23,10 @@ const MIN_SESSIONS: usize = 2;
 const MAX_PAIRS: usize = 5;
 /// Of the sessions that change either file, the share that must change both.
 const MIN_OVERLAP: f32 = 0.5;
-/// An overlap surely above this needs no contrast: two files in every session leave none to compare with.
-const SURE_OVERLAP: f32 = 0.65;
+/// An overlap this high needs no contrast: two files in every session leave none to compare with.
+const INSEPARABLE: f32 = 0.95;
+/// The sessions needed for that.
+const INSEPARABLE_SESSIONS: u32 = 8;
 /// How often files changed at random may yield a pair in a project.
 const FALSE_ALARMS: f64 = 0.02;
 
@@ -77,7 +79,8 @@ fn pairs<'a>(project: Option<&'a str>, changes: &Changes<'a>) -> Vec<Pair<'a>> {
             let overlap = Rate::pooled([(both, firsts + seconds - both)]);
             if both as usize >= MIN_SESSIONS && overlap.get() >= MIN_OVERLAP {
                 let chance = fisher_greater(both, firsts, seconds - both, sessions - firsts);
-                let is_proven = chance * candidates < FALSE_ALARMS || overlap.beats(SURE_OVERLAP);
+                let is_proven = chance * candidates < FALSE_ALARMS
+                    || (overlap.get() >= INSEPARABLE && both >= INSEPARABLE_SESSIONS);
                 pairs.push(Pair { project, paths: [first, second], together: together.collect(), overlap, is_proven });
             }
         }

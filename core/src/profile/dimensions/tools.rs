@@ -16,6 +16,8 @@ use crate::{
 
 const MIN_SESSIONS: usize = 3;
 const MIN_RATIO: f32 = 3.0;
+/// A runner-up used less is more likely a typing slip than an alternative.
+const MIN_RIVAL_CALLS: u32 = 3;
 /// The ratio that counts as a complete preference.
 const FULL_RATIO: f32 = 5.0;
 const MIN_SHARE: f32 = 0.2;
@@ -44,7 +46,7 @@ fn favourite(sessions: &[&Session], category: Category, name_of: fn(&ToolUse) ->
         return None;
     };
     let ratio = first_calls as f32 / second_calls as f32;
-    if ratio < MIN_RATIO {
+    if ratio < MIN_RATIO || second_calls < MIN_RIVAL_CALLS {
         return None;
     }
     let calls = |session: &Session, name: &str| {

@@ -20,8 +20,8 @@ const STALE_DAYS: f32 = 180.0;
 /// How many sessions may begin while an earlier one still runs.
 const MAX_OVERLAP: usize = 128;
 const MAX_TASKS_A_SESSION: usize = 200;
-/// Pruning walks every session, so it waits for this many events; a new session counts as 32.
-const PRUNE_INTERVAL: u32 = 512;
+/// Pruning walks every session, so it waits for this many events.
+const PRUNE_INTERVAL: u32 = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History {
@@ -42,7 +42,6 @@ impl History {
             None if event.kind == EventKind::SessionEnd => return,
             None => {
                 self.sessions.push(Session::new(name, event));
-                self.since_pruned += 32;
                 self.sessions.len() - 1
             }
         };
@@ -106,8 +105,7 @@ impl History {
         let [mut starts, mut calls, mut files, mut commits, mut handoffs, mut tasks] =
             [40, 48, 40, 16, 12, 24].map(|kilobytes| Budget(kilobytes * 1000));
         self.since_pruned = 0;
-        self.sessions.reverse();
-        self.sessions.retain_mut(|session| {
+        let newest_first = self.sessions.iter_mut().rev().map(|session| {
             let base = 64 + session.stays.iter().map(|stay| stay.project.len() + 6).sum::<usize>();
             let paths: usize = session.files.iter().map(|file| file.path.len() + 3).sum();
             starts.spend(base)
@@ -117,7 +115,8 @@ impl History {
                 | (session.commits.total > 0 && commits.spend(base))
                 | (session.handoffs.total > 0 && handoffs.spend(base))
         });
-        self.sessions.reverse();
+        let mut kept: Vec<bool> = newest_first.collect();
+        self.sessions.retain(|_| kept.pop() == Some(true));
     }
 
     /// Every session that is remembered, oldest first.

@@ -58,7 +58,7 @@ fn random_hours_have_no_peak() {
 
 #[test]
 fn random_edits_form_no_pair() {
-    for files in [6, 12, 60] {
+    for files in [3, 6, 12, 60] {
         let edits = |rng: &mut Rng, day| {
             (0..4).fold(sitting(day, 9), |s, _| s.edits([format!("{}", rng.u8(..files)).as_str()]))
         };
