@@ -24,15 +24,23 @@ pub mod wire;
 #[cfg(feature = "alloc")]
 pub mod conversation;
 #[cfg(feature = "alloc")]
+mod engine;
+#[cfg(feature = "alloc")]
 mod error;
+#[cfg(feature = "alloc")]
+mod habit;
+#[cfg(feature = "alloc")]
+mod ledger;
 #[cfg(feature = "alloc")]
 mod pattern;
 #[cfg(feature = "alloc")]
-pub mod privacy;
+mod privacy;
 #[cfg(feature = "alloc")]
 pub mod profile;
 #[cfg(feature = "alloc")]
 mod settings;
+#[cfg(feature = "alloc")]
+mod skills;
 #[cfg(feature = "alloc")]
 pub mod store;
 
@@ -42,8 +50,10 @@ pub use schedule::{Frequency, Schedule};
 pub use time::{DaySet, LocalDay, MinuteOfDay, Moment, Timestamp, UtcOffset, Weekday};
 #[cfg(feature = "alloc")]
 pub use {
+    engine::*,
     error::Error,
     event::Event,
     pattern::{Dimension, Pattern, PatternKind, Status},
     settings::{Settings, ToolCategories},
+    skills::*,
 };

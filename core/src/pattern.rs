@@ -129,6 +129,12 @@ impl Pattern {
         }
     }
 
+    /// Orders by confidence, then by samples; the id makes the order total.
+    pub(crate) fn strongest_first(&self, other: &Self) -> core::cmp::Ordering {
+        let by_confidence = other.confidence.get().total_cmp(&self.confidence.get());
+        by_confidence.then(other.samples.cmp(&self.samples)).then_with(|| self.id.cmp(&other.id))
+    }
+
     /// A detected pattern that is known by `key`, which is what verdicts on it attach to.
     pub(crate) fn keyed(
         kind: PatternKind,

@@ -30,6 +30,12 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
         .filter(|word| !word.is_empty())
 }
 
+/// Whether `word` is in a list of words set apart by spaces.
+#[cfg(feature = "alloc")]
+pub(crate) fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
 /// The longest start of `text` that fits `max_bytes` and ends at a character boundary.
 pub(crate) fn prefix(text: &str, max_bytes: usize) -> &str {
     &text[..text.floor_char_boundary(max_bytes)]

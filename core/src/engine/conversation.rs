@@ -1,0 +1,1 @@
+//! The calls that learn from conversation and build the prompt block.

@@ -1,0 +1,166 @@
+//! The two folds of the log: conduct, which needs no model, and habits, which may.
+
+use alloc::format;
+use core::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Engine,
+    replay::{Fold, Replay, Saving},
+    vectors::{ModelUse, Vectors},
+};
+use crate::{
+    Actor, Error, Event, EventKey, EventKind, Moment, Settings,
+    conversation::{self, Lessons},
+    embed::Vector,
+    mining::{Act, ActKind, JobSlot, Miner},
+    profile::Counters,
+    state::{StateError, StateReader, StateWriter},
+    store::Store,
+};
+
+/// How the person works, and what they have said that they want.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Conduct {
+    pub counters: Counters,
+    pub lessons: Lessons,
+}
+
+impl Fold for Conduct {
+    const CHECKPOINT: &'static str = "conduct";
+
+    fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        writer.put(self)
+    }
+
+    fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        reader.take().map(|conduct| *self = conduct)
+    }
+}
+
+impl Fold for Miner<'static> {
+    const CHECKPOINT: &'static str = "habits";
+
+    fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        Miner::save(self, writer)
+    }
+
+    fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        Miner::restore(self, reader)
+    }
+}
+
+/// How `event` is told from other acts, if it is one of the person's own acts at all.
+pub(super) fn act_kind(event: &Event) -> Option<ActKind> {
+    match event.kind {
+        _ if event.actor != Actor::Human => None,
+        EventKind::Task => Some(ActKind::Request),
+        EventKind::Command => Some(ActKind::Command),
+        EventKind::Integration => Some(ActKind::Integration),
+        EventKind::Message => conversation::is_request(&event.description, event.previous_assistant.as_deref())
+            .then_some(ActKind::Request),
+        _ => None,
+    }
+}
+
+/// `event` as the miners see it.
+pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Option<&'a Vector>) -> Act<'a> {
+    Act {
+        vector,
+        time: event.trusted_time(),
+        session: event.session.as_deref(),
+        project: event.project.as_deref(),
+        category: event.category.as_deref(),
+        ..Act::new(key, kind, &event.description)
+    }
+}
+
+/// The mined habits, with what it takes to turn their keys back into text.
+pub(super) struct Mined<'e, S> {
+    pub miner: &'e Miner<'static>,
+    pub store: &'e mut S,
+    pub vectors: &'e mut Vectors,
+    pub settings: &'e Settings,
+    pub model: ModelUse,
+}
+
+impl<S: Store> Mined<'_, S> {
+    /// The job that `text` now belongs to.
+    pub fn job_of(&mut self, kind: ActKind, text: &str) -> Result<Option<JobSlot>, Error> {
+        self.vectors.job_of(self.store, self.miner.jobs(), kind, text, self.model)
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// Mines all that is new and saves a checkpoint, so that the next queries are quick.
+    /// Queries mine for themselves; call this after an import.
+    pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
+        self.call(|engine| {
+            engine.fold_conduct(now, Saving::Now)?;
+            engine.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
+            engine.vectors.flush(&mut engine.store);
+            Ok(())
+        })
+    }
+
+    /// Drops all that was computed from the log and computes it again. Decisions are kept.
+    /// Returns how many events were replayed.
+    pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
+        self.call(|engine| {
+            (engine.conduct, engine.habits) = (None, None);
+            engine.store.clear_cache()?;
+            engine.catch_up(now)?;
+            Ok(engine.conduct.as_ref().map_or(0, Replay::events))
+        })
+    }
+
+    /// The conduct fold as of `now`.
+    pub(super) fn conduct(&mut self, now: Moment) -> Result<&Conduct, Error> {
+        self.fold_conduct(now, Saving::WhenDue)
+    }
+
+    /// The habits fold as of `now`. Avoiding the model, it stops at the first text with no vector.
+    pub(super) fn mined(&mut self, now: Moment, model: ModelUse) -> Result<Mined<'_, S>, Error> {
+        self.fold_habits(now, model, Saving::WhenDue)
+    }
+
+    fn fold_conduct(&mut self, now: Moment, saving: Saving) -> Result<&Conduct, Error> {
+        let Self { store, settings, conduct, .. } = self;
+        let kept = conduct.take();
+        let recipe = || format!("{} {:?}", settings.enabled, settings.tools);
+        let replay = conduct.insert(Replay::resume(kept, store, now.instant, recipe, Conduct::default)?);
+        if settings.enabled {
+            replay.advance(store, now.instant, saving, |conduct, _, key, event| {
+                conduct.counters.observe(event, &settings.tools);
+                conduct.lessons.observe(key, event);
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+        Ok(&replay.state)
+    }
+
+    fn fold_habits(&mut self, now: Moment, model: ModelUse, saving: Saving) -> Result<Mined<'_, S>, Error> {
+        let Self { store, vectors, settings, habits, .. } = self;
+        let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
+        let recipe = || format!("{} {info:?} {threshold:?}", settings.enabled);
+        let replay = habits.insert(Replay::resume(kept, store, now.instant, recipe, || Miner::owned(info, threshold))?);
+        vectors.enter_epoch(replay.epoch());
+        if settings.enabled {
+            replay.advance(store, now.instant, saving, |miner, store, key, event| {
+                let Some(kind) = act_kind(event) else { return Ok(ControlFlow::Continue(())) };
+                let vector = match kind {
+                    ActKind::Request => match vectors.of(store, &event.description, model)? {
+                        None => return Ok(ControlFlow::Break(())),
+                        vector => vector,
+                    },
+                    _ => None,
+                };
+                miner.observe(&act(key, kind, event, vector.as_ref()));
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+        vectors.flush_if_due(store);
+        Ok(Mined { miner: &replay.state, store, vectors, settings, model })
+    }
+}

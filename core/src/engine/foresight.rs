@@ -1,0 +1,1 @@
+//! What is due, what was missed and what is likely next.

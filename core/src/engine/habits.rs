@@ -1,0 +1,176 @@
+//! Joins the miner's findings to the ledger, and fetches their words from the log.
+
+use alloc::{string::String, vec::Vec};
+
+use super::{Engine, folds::Mined, vectors::ModelUse};
+use crate::{
+    Confidence, Error, Moment,
+    habit::{self, Habit, Step, Window},
+    ledger::{self, Claim, Entry, Ledger, Resolved},
+    mining::{Category, Finding, JobSlot, Shape, Step as MinedStep},
+    pattern::short_id,
+    store::Store,
+    text,
+};
+
+/// The share of a job's occurrences from which a workflow speaks for it.
+const WITHIN_WORKFLOW_SHARE: f32 = 0.6;
+const ROUTINE_LINES: usize = 5;
+
+impl<S: Store> Mined<'_, S> {
+    /// The habits that reach `least` or that the ledger speaks of, most confident first.
+    pub fn habits(&mut self, ledger: &Ledger, now: Moment, least: Confidence) -> Result<Vec<Habit>, Error> {
+        let mut findings = Vec::new();
+        self.miner.findings(now, self.settings.lookback_days, &mut |finding| findings.push(finding.clone()));
+        let mut entries = Vec::new();
+        for entry in ledger.entries.iter().filter(|entry| entry.subject.key.is_none()) {
+            entries.push((entry, self.resolve(entry)?));
+        }
+        let claims = ledger::claims(&entries, &findings);
+        let sightings = Sightings::new(&findings, &claims);
+        let mut habits = Vec::new();
+        for (finding, claim) in findings.iter().zip(&claims) {
+            if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
+                habits.push(self.describe(finding, claim, ledger, &sightings)?);
+            }
+        }
+        habits.sort_by(|a, b| a.pattern.strongest_first(&b.pattern));
+        Ok(habits)
+    }
+
+    fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
+        let resolve_step = |step: &Step| match step.kind {
+            Some(kind) => {
+                let slots = step.wordings.iter().filter_map(|wording| self.job_of(kind, wording).transpose());
+                slots.collect::<Result<_, _>>().map(Resolved::Jobs)
+            }
+            None => Ok(Resolved::Category(text::hash_caseless(step.wording()))),
+        };
+        entry.subject.steps.iter().map(resolve_step).collect()
+    }
+
+    fn describe(
+        &mut self,
+        finding: &Finding,
+        claim: &Claim<'_>,
+        ledger: &Ledger,
+        sightings: &Sightings<'_>,
+    ) -> Result<Habit, Error> {
+        let steps = finding.steps.iter().map(|step| self.step(*step)).collect::<Result<Vec<_>, _>>()?;
+        let mut pattern = habit::pattern_of(finding, &steps);
+        pattern.tasks = finding.steps.iter().filter_map(|step| self.job_id(*step)).collect();
+        match claim.named_by {
+            Some(entry) => pattern.id.clone_from(&entry.id),
+            // The id went with an entry to the window or job that the entry now matches.
+            None if ledger.get(&pattern.id).is_some() => pattern.id = short_id(finding.identity >> 32),
+            None => {}
+        }
+        ledger::apply(claim.verdict, claim.skill.and_then(Entry::stage), &mut pattern);
+        Ok(Habit {
+            pattern,
+            steps,
+            windows: sightings.windows(finding),
+            first_step: finding.steps.first().copied(),
+            skill_entry: claim.skill.map(|entry| entry.id.clone()),
+            within_workflow: sightings.within_workflow(finding),
+        })
+    }
+
+    fn job_id(&self, step: MinedStep) -> Option<String> {
+        let MinedStep::Job(slot) = step else { return None };
+        self.miner.jobs().get(slot).map(|job| short_id(job.id()))
+    }
+
+    fn step(&mut self, step: MinedStep) -> Result<Step, Error> {
+        match step {
+            MinedStep::Job(slot) => self.job_step(slot),
+            MinedStep::Category(category) => self.category_step(Some(category)),
+        }
+    }
+
+    fn category_step(&mut self, category: Option<Category>) -> Result<Step, Error> {
+        let labelled = category.map(|category| self.store.event(category.origin)).transpose()?.flatten();
+        Ok(Step {
+            kind: None,
+            wordings: Vec::new(),
+            settled: true,
+            action: None,
+            category: labelled.and_then(|event| event.category),
+        })
+    }
+
+    /// A job in the person's words.
+    pub fn job_step(&mut self, slot: JobSlot) -> Result<Step, Error> {
+        let jobs = self.miner.jobs();
+        let mut step = self.category_step(jobs.category(slot))?;
+        let Some(job) = jobs.get(slot) else { return Ok(step) };
+        step.kind = Some(job.kind());
+        for wording in job.wordings() {
+            let Some(event) = self.store.event(wording.origin)? else { continue };
+            if step.wordings.is_empty() {
+                step.settled = wording.count * 2 > job.samples();
+            }
+            step.action = step.action.or(event.action);
+            step.wordings.push(event.description);
+        }
+        Ok(step)
+    }
+}
+
+/// The findings that are shown, which is what one finding is seen in the light of.
+struct Sightings<'f> {
+    shown: Vec<&'f Finding>,
+}
+
+impl<'f> Sightings<'f> {
+    fn new(findings: &'f [Finding], claims: &[Claim<'_>]) -> Self {
+        let is_shown = |(finding, claim): &(&Finding, &Claim<'_>)| match claim.verdict {
+            Some(verdict) => verdict == ledger::Verdict::Confirmed,
+            None => finding.confidence >= Confidence::SHOWN,
+        };
+        Self { shown: findings.iter().zip(claims).filter(is_shown).map(|(finding, _)| finding).collect() }
+    }
+
+    /// The windows of a finding's steps; a workflow has those of its first step too.
+    fn windows(&self, finding: &Finding) -> Vec<Window> {
+        let opens_it = |other: &Finding| {
+            other.steps == finding.steps
+                || (finding.schedule.is_none() && other.steps.len() == 1 && finding.steps.starts_with(&other.steps))
+        };
+        let mut windows: Vec<Window> =
+            self.shown.iter().filter(|other| opens_it(other)).filter_map(|other| Window::of(other)).collect();
+        windows.sort_by_key(|window| (window.usual, window.schedule.days.bits()));
+        windows
+    }
+
+    fn within_workflow(&self, finding: &Finding) -> bool {
+        let [step] = finding.steps.as_slice() else { return false };
+        self.shown.iter().any(|other| {
+            other.shape == Shape::Workflow
+                && other.steps.contains(step)
+                && other.samples as f32 >= finding.samples as f32 * WITHIN_WORKFLOW_SHARE
+        })
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// The person's firmest routines for the prompt block, in words that stay the same while the
+    /// routines do. Loads no model.
+    pub(super) fn routine_lines(&mut self, now: Moment) -> Result<Vec<String>, Error> {
+        let (ledger, least) = (Ledger::load(&mut self.store)?, self.settings.min_confidence);
+        let habits = self.mined(now, ModelUse::Avoided)?.habits(&ledger, now, least)?;
+        let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
+            _ if habit.pattern.confidence < least || habit.pattern.tasks.is_empty() => None,
+            (Some(schedule), _) => {
+                let middle = crate::MinuteOfDay::wrapping(i64::from(schedule.start.get() + schedule.minutes / 2));
+                Some(alloc::format!("{} ({}, {})", habit.pattern.description, schedule.days, middle.part_of_day()))
+            }
+            (None, 1) => None,
+            (None, _) => Some(habit.pattern.description.clone()),
+        };
+        let mut lines: Vec<String> = habits.iter().filter_map(line).take(ROUTINE_LINES).collect();
+        lines.sort();
+        lines.dedup();
+        Ok(lines)
+    }
+}

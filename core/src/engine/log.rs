@@ -1,0 +1,103 @@
+//! Putting events into the log, and reading them back.
+
+use alloc::{format, string::String, vec::Vec};
+use core::ops::ControlFlow;
+
+use super::{Engine, folds::act_kind, replay::visit_log, vectors::ModelUse};
+use crate::{
+    Error, Event, Moment, Timestamp,
+    pattern::short_id,
+    privacy,
+    store::{Imported, Store},
+    text,
+};
+
+impl<S: Store> Engine<S> {
+    /// What would be stored of `event`: it is checked, redacted and cut to size.
+    /// `None` means that the settings keep it out.
+    pub fn admit(&self, event: Event) -> Result<Option<Event>, Error> {
+        privacy::admit(event, &self.settings)
+    }
+
+    /// Stores one event durably, with one sync and no model. Returns false if the settings keep
+    /// it out. A repeated `id` is sorted out later; [`Engine::record_unique`] tells at once.
+    pub fn record(&mut self, event: Event) -> Result<bool, Error> {
+        let Some(event) = self.admit(event)? else { return Ok(false) };
+        self.call(|engine| Ok(engine.store.append(&event).map(|()| true)?))
+    }
+
+    /// Like [`Engine::record`], but looks the event's `id` up first. A duplicate is not stored,
+    /// and the same `id` with another description is an [`Error::Conflict`].
+    pub fn record_unique(&mut self, event: Event) -> Result<Imported, Error> {
+        let Some(event) = self.admit(event)? else { return Ok(Imported::Ignored) };
+        self.call(|engine| {
+            if let Some(id) = &event.id
+                && let Some(stored) = engine.store.event_with_id(id)?
+            {
+                return if stored.description == event.description {
+                    Ok(Imported::Duplicate)
+                } else {
+                    let (id, description) = (text::one_line(id), text::excerpt(&stored.description, 60));
+                    Err(Error::Conflict(format!(
+                        "the id \"{id}\" already belongs to \"{description}\"; use another id"
+                    )))
+                };
+            }
+            engine.store.append(&event)?;
+            Ok(Imported::Stored)
+        })
+    }
+
+    /// Starts importing one source, such as a file. Follow with [`Engine::import`] for each batch,
+    /// and [`Engine::catch_up`] after the last source.
+    pub fn begin_import(&mut self) -> Result<(), Error> {
+        self.call(|engine| Ok(engine.store.begin_import()?))
+    }
+
+    /// Stores the source's next events, and says what became of each. Repeats within the source
+    /// are kept, while importing it again adds nothing.
+    pub fn import(&mut self, events: Vec<Event>) -> Result<Vec<Result<Imported, Error>>, Error> {
+        let mut admitted = Vec::with_capacity(events.len());
+        let mut fates: Vec<_> = events
+            .into_iter()
+            .map(|event| match self.admit(event)? {
+                Some(event) => {
+                    admitted.push(event);
+                    Ok(Imported::Stored)
+                }
+                None => Ok(Imported::Ignored),
+            })
+            .collect();
+        if !admitted.is_empty() {
+            let stored = self.call(|engine| Ok(engine.store.import(&admitted)?))?;
+            for (fate, stored) in fates.iter_mut().filter(|fate| **fate == Ok(Imported::Stored)).zip(stored) {
+                *fate = Ok(stored);
+            }
+        }
+        Ok(fates)
+    }
+
+    /// How many events are stored.
+    pub fn event_count(&mut self) -> Result<u64, Error> {
+        self.call(|engine| Ok(engine.store.count_through(None)?.events))
+    }
+
+    /// Visits every event in time order, with the id of the job that it now belongs to.
+    pub fn events(
+        &mut self,
+        now: Moment,
+        mut visit: impl FnMut(&Event, Option<String>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.call(|engine| {
+            let mined = engine.mined(now, ModelUse::Allowed)?;
+            let jobs = mined.miner.jobs();
+            visit_log(mined.store, None, Timestamp::from_millis(i64::MAX), |store, key, event| {
+                let slot = match act_kind(event).filter(|_| key.instant <= now.instant) {
+                    Some(kind) => mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?,
+                    None => None,
+                };
+                Ok(visit(event, slot.and_then(|slot| jobs.get(slot)).map(|job| short_id(job.id()))))
+            })
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! The engine: one user's store, embedder and settings, and every call that an assistant makes.
+
+mod checkpoint;
+mod conversation;
+mod folds;
+mod foresight;
+mod habits;
+mod log;
+mod patterns;
+mod profile;
+mod proposals;
+mod replay;
+mod review;
+mod vectors;
+
+use alloc::boxed::Box;
+
+pub use patterns::Explanation;
+pub use review::Review;
+#[allow(unused_imports)]
+pub use {conversation::*, foresight::*, profile::*};
+
+use self::{folds::Conduct, replay::Replay, vectors::Vectors};
+use crate::{
+    Error, Settings,
+    embed::{Embedder, EmbedderInfo},
+    mining::Miner,
+    store::Store,
+};
+
+/// Learns one person's habits from the events in a store.
+///
+/// Every call sees all that any process stored before it, and holds nothing open when it returns.
+/// Mined state stays in memory between calls, so a long-lived engine folds in only what is new.
+pub struct Engine<S> {
+    store: S,
+    vectors: Vectors,
+    settings: Settings,
+    conduct: Option<Replay<Conduct>>,
+    habits: Option<Replay<Miner<'static>>>,
+}
+
+impl<S: Store> Engine<S> {
+    /// An engine over `store`. Nothing is read or loaded until a call needs it.
+    pub fn new(store: S, embedder: Box<dyn Embedder>, settings: Settings) -> Self {
+        Self { store, vectors: Vectors::new(embedder), settings, conduct: None, habits: None }
+    }
+
+    /// The settings it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Which embedder serves.
+    pub fn embedder(&self) -> EmbedderInfo {
+        self.vectors.info()
+    }
+
+    /// The store, for upkeep that is particular to it.
+    pub fn store(&mut self) -> &mut S {
+        &mut self.store
+    }
+
+    /// Frees the model and the mined state, which the next call that needs them loads again.
+    pub fn rest(&mut self) {
+        self.vectors.flush(&mut self.store);
+        self.vectors.release();
+        (self.conduct, self.habits) = (None, None);
+        self.store.release();
+    }
+
+    /// Runs one public call, and lets go of the store however it ends.
+    fn call<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        let result = body(self);
+        self.store.release();
+        result
+    }
+}

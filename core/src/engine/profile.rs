@@ -1,0 +1,1 @@
+//! The call that gives the work profile.

@@ -1,0 +1,112 @@
+//! Embeds each distinct text once.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Error,
+    embed::{Embedder, EmbedderInfo, Vector},
+    mining::{ActKind, JobSlot, Jobs},
+    store::Store,
+};
+
+/// Saving costs several syncs, so new vectors wait until there are this many.
+const BATCH: usize = 32;
+/// While replaying, larger batches spare the disk further.
+const BULK_BATCH: usize = 512;
+
+/// Whether a call may load the model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ModelUse {
+    Allowed,
+    /// Only the vectors stored so far are used.
+    Avoided,
+}
+
+pub(super) struct Vectors {
+    embedder: Box<dyn Embedder>,
+    unsaved: Vec<(u128, Vector)>,
+    epoch: u64,
+}
+
+impl Vectors {
+    pub fn new(embedder: Box<dyn Embedder>) -> Self {
+        Self { embedder, unsaved: Vec::new(), epoch: 0 }
+    }
+
+    pub fn info(&self) -> EmbedderInfo {
+        self.embedder.info()
+    }
+
+    pub fn release(&mut self) {
+        self.embedder.release();
+    }
+
+    /// Notes the log's epoch, dropping vectors that may come of events forgotten since.
+    pub fn enter_epoch(&mut self, epoch: u64) {
+        if core::mem::replace(&mut self.epoch, epoch) != epoch {
+            self.unsaved.clear();
+        }
+    }
+
+    /// The vector of a text that is not in the log, such as a query. It is never stored.
+    pub fn of_passing(&mut self, text: &str) -> Result<Vector, Error> {
+        Ok(self.embedder.embed(text)?)
+    }
+
+    /// The vector of `text`; `None` only when it takes the model and the model is to be avoided.
+    pub fn of(&mut self, store: &mut impl Store, text: &str, model: ModelUse) -> Result<Option<Vector>, Error> {
+        let info = self.info();
+        if !info.costly {
+            return self.of_passing(text).map(Some);
+        }
+        let key = cache_key(info, text);
+        if let Some((_, vector)) = self.unsaved.iter().find(|(unsaved, _)| *unsaved == key) {
+            return Ok(Some(vector.clone()));
+        }
+        let stored = store.vector(key)?;
+        if stored.is_some() || model == ModelUse::Avoided {
+            return Ok(stored);
+        }
+        let vector = self.of_passing(text)?;
+        self.unsaved.push((key, vector.clone()));
+        if self.unsaved.len() >= BULK_BATCH {
+            self.flush(store);
+        }
+        Ok(Some(vector))
+    }
+
+    /// The job that `text` now belongs to. Only requests are embedded.
+    pub fn job_of(
+        &mut self,
+        store: &mut impl Store,
+        jobs: &Jobs<'_>,
+        kind: ActKind,
+        text: &str,
+        model: ModelUse,
+    ) -> Result<Option<JobSlot>, Error> {
+        let vector = if kind == ActKind::Request { self.of(store, text, model)? } else { None };
+        Ok(jobs.classify(kind, text, vector.as_ref()))
+    }
+
+    pub fn flush_if_due(&mut self, store: &mut impl Store) {
+        if self.unsaved.len() >= BATCH {
+            self.flush(store);
+        }
+    }
+
+    pub fn flush(&mut self, store: &mut impl Store) {
+        if !self.unsaved.is_empty() {
+            // A full or read-only disk must not stop a query; the texts are embedded again later.
+            let _ = store.save_vectors(self.epoch, &self.unsaved);
+            self.unsaved.clear();
+        }
+    }
+}
+
+fn cache_key(info: EmbedderInfo, text: &str) -> u128 {
+    let digest =
+        Sha256::new().chain_update(info.name).chain_update(info.revision.to_le_bytes()).chain_update(text).finalize();
+    digest.iter().take(16).fold(0, |key, byte| key << 8 | u128::from(*byte))
+}

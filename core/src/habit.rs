@@ -1,0 +1,128 @@
+//! A mined job, time slot or workflow, with the person's own words put back.
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    MinuteOfDay, Pattern, PatternKind, Schedule,
+    mining::{ActKind, Finding, Shape, Step as MinedStep, command_form},
+    text,
+};
+
+const TITLE_CHARS: usize = 72;
+const STEP_TITLE_CHARS: usize = 40;
+
+/// One step of a habit. The ledger stores it, so its fields are part of the stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    /// `None` for a step that is any work of its category.
+    pub kind: Option<ActKind>,
+    /// Commonest first.
+    pub wordings: Vec<String>,
+    /// Whether the commonest wording makes up most of the step's uses.
+    pub settled: bool,
+    /// JSON text of the call that last carried it out.
+    pub action: Option<String>,
+    pub category: Option<String>,
+}
+
+impl Step {
+    /// The commonest wording, or the category's name.
+    pub fn wording(&self) -> &str {
+        self.wordings.first().or(self.category.as_ref()).map_or("", String::as_str)
+    }
+
+    /// What the step is called: a command whose arguments vary goes by its form.
+    pub fn title(&self, max_chars: usize) -> String {
+        if self.kind == Some(ActKind::Command) && !self.settled {
+            let form: Vec<&str> = command_form(self.wording()).collect();
+            text::excerpt(&format!("{} …", form.join(" ")), max_chars)
+        } else {
+            text::excerpt(self.wording(), max_chars)
+        }
+    }
+}
+
+/// A reliable window and the usual minute within it. Part of the stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Window {
+    pub schedule: Schedule,
+    pub usual: MinuteOfDay,
+}
+
+impl Window {
+    pub fn of(finding: &Finding) -> Option<Self> {
+        finding.schedule.map(|schedule| Self { schedule, usual: finding.usual_time.unwrap_or(schedule.start) })
+    }
+}
+
+/// A finding as a pattern, with all that a skill for it needs.
+#[derive(Clone, Debug)]
+pub(crate) struct Habit {
+    pub pattern: Pattern,
+    pub steps: Vec<Step>,
+    /// Every window of the same steps: a job done twice a day is still one skill.
+    pub windows: Vec<Window>,
+    /// The step whose heat map shows it; `None` for activity as a whole.
+    pub first_step: Option<MinedStep>,
+    /// The ledger entry that holds its skill, if one was ever proposed.
+    pub skill_entry: Option<String>,
+    /// Whether most of its occurrences are steps of a workflow that is shown.
+    pub within_workflow: bool,
+}
+
+/// `finding` as a detected pattern.
+pub(crate) fn pattern_of(finding: &Finding, steps: &[Step]) -> Pattern {
+    let kind = match finding.shape {
+        Shape::Recurring => PatternKind::Recurring,
+        Shape::Time => PatternKind::Time,
+        Shape::Workflow => PatternKind::Workflow,
+    };
+    let examples = match steps {
+        [step] => step.wordings.clone(),
+        _ => steps.iter().map(|step| step.wording().into()).collect(),
+    };
+    Pattern {
+        schedule: finding.schedule,
+        frequency: Some(finding.frequency),
+        evidence: evidence(finding),
+        examples,
+        ..Pattern::new(kind, finding.identity, description(finding, steps), finding.confidence, finding.samples)
+    }
+}
+
+fn description(finding: &Finding, steps: &[Step]) -> String {
+    let part_of_day = Window::of(finding).map_or("day", |window| window.usual.part_of_day());
+    match steps {
+        [] => format!("A busy time in the {part_of_day}"),
+        [step] if step.kind.is_none() => format!("Time for {} in the {part_of_day}", step.title(STEP_TITLE_CHARS)),
+        [step] => step.title(TITLE_CHARS),
+        _ => steps.iter().map(|step| step.title(STEP_TITLE_CHARS)).collect::<Vec<_>>().join(" -> "),
+    }
+}
+
+/// "18 of the last 22 weekdays, 08:45 to 09:30", and the like.
+fn evidence(finding: &Finding) -> String {
+    let Finding { kept, chances, samples, days, frequency, .. } = *finding;
+    if finding.shape == Shape::Workflow {
+        let when = finding.schedule.map(|schedule| format!("; {schedule}")).unwrap_or_default();
+        return format!("The rest followed the first step {kept} of {chances} times{when}");
+    }
+    if let Some(schedule) = finding.schedule {
+        let slots = match schedule.days.len() {
+            7 => "days".into(),
+            1 => format!("{}", schedule.days),
+            _ if schedule.days == crate::DaySet::WEEKDAYS => "weekdays".into(),
+            _ if schedule.days == crate::DaySet::WEEKENDS => "weekend days".into(),
+            _ => format!("chances ({})", schedule.days),
+        };
+        return format!("{kept} of the last {chances} {slots}, {} to {}", schedule.start, schedule.end());
+    }
+    let when = finding.usual_time.map(|time| format!(", mostly in the {}", time.part_of_day())).unwrap_or_default();
+    match days {
+        0 => format!("{samples} times, undated"),
+        1 => format!("{samples} times on one day"),
+        _ => format!("{samples} times on {days} days ({frequency}){when}"),
+    }
+}

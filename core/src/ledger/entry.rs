@@ -1,0 +1,141 @@
+//! One decision and what it is about. These types are the stored format: they change only with
+//! [`VERSION`] and a migration.
+
+use alloc::{format, string::String, vec, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Confidence, Pattern, PatternKind, Schedule, Status,
+    habit::{Habit, Step, Window},
+    store::StoreError,
+};
+
+const VERSION: u8 = 1;
+/// The least confidence of a pattern that the person confirmed.
+const CONFIRMED_FLOOR: Confidence = Confidence::new(0.9);
+
+/// What was decided about one pattern. It says what it is about in words, so it outlives replays,
+/// merges and a change of embedder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// Permanent, and from now on the pattern's id too.
+    pub id: String,
+    pub subject: Subject,
+    pub verdict: Option<Verdict>,
+    pub skill: Option<SkillRecord>,
+}
+
+/// A pattern as it was when last decided on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Subject {
+    pub kind: PatternKind,
+    pub description: String,
+    pub confidence: Confidence,
+    pub samples: u32,
+    /// Identifies a keyed pattern; a habit is identified by its steps and schedule instead.
+    pub key: Option<String>,
+    pub steps: Vec<Step>,
+    pub schedule: Option<Schedule>,
+    pub windows: Vec<Window>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Verdict {
+    Confirmed,
+    Denied,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SkillRecord {
+    pub name: String,
+    pub stage: Stage,
+    /// The pattern's confidence when the skill reached this stage.
+    pub confidence: Confidence,
+}
+
+/// Later stages outrank earlier ones when a merge brings two entries to one habit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    Proposed,
+    Dismissed,
+    Approved,
+}
+
+impl Subject {
+    pub fn of_pattern(pattern: &Pattern) -> Self {
+        Self {
+            kind: pattern.kind,
+            description: pattern.description.clone(),
+            confidence: pattern.confidence,
+            samples: pattern.samples,
+            key: pattern.key.clone(),
+            steps: Vec::new(),
+            schedule: pattern.schedule,
+            windows: Vec::new(),
+        }
+    }
+
+    pub fn of_habit(habit: &Habit) -> Self {
+        Self { steps: habit.steps.clone(), windows: habit.windows.clone(), ..Self::of_pattern(&habit.pattern) }
+    }
+}
+
+impl Entry {
+    pub fn new(id: String, subject: Subject) -> Self {
+        Self { id, subject, verdict: None, skill: None }
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        self.skill.as_ref().map(|skill| skill.stage)
+    }
+
+    /// The pattern as it was stored, for when no finding matches it any longer.
+    pub fn remembered(&self) -> Pattern {
+        let Subject { kind, description, confidence, samples, key, schedule, .. } = self.subject.clone();
+        let mut pattern = Pattern {
+            id: self.id.clone(),
+            key,
+            schedule,
+            evidence: "No longer seen".into(),
+            ..Pattern::new(kind, 0, description, confidence, samples)
+        };
+        apply(self.verdict, self.stage(), &mut pattern);
+        pattern
+    }
+
+    pub fn encode(&self) -> Result<Vec<u8>, StoreError> {
+        postcard::to_extend(self, vec![VERSION])
+            .map_err(|cause| StoreError(format!("cannot encode decision {}: {cause}", self.id)))
+    }
+
+    pub fn decode(id: &str, record: &[u8]) -> Result<Self, StoreError> {
+        match record.split_first() {
+            Some((&VERSION, fields)) => postcard::from_bytes(fields).ok(),
+            Some((version, _)) if *version > VERSION => {
+                return Err(StoreError(format!(
+                    "decision {id} was written by a newer habitude (version {version}); upgrade to read it"
+                )));
+            }
+            _ => None,
+        }
+        .ok_or_else(|| StoreError(format!("decision {id} is damaged; restore a backup")))
+    }
+}
+
+/// Sets a pattern's status and final confidence from what was decided about it.
+pub(crate) fn apply(verdict: Option<Verdict>, stage: Option<Stage>, pattern: &mut Pattern) {
+    pattern.confidence = match verdict {
+        Some(Verdict::Denied) => Confidence::ZERO,
+        Some(Verdict::Confirmed) => Confidence::new(pattern.confidence.get().max(CONFIRMED_FLOOR.get())),
+        None => pattern.confidence.capped(),
+    };
+    pattern.status = match (verdict, stage) {
+        (Some(Verdict::Denied), _) => Status::Denied,
+        (_, Some(Stage::Approved)) => Status::Approved,
+        (Some(Verdict::Confirmed), _) => Status::Confirmed,
+        (None, Some(Stage::Dismissed)) => Status::Dismissed,
+        (None, Some(Stage::Proposed)) => Status::Proposed,
+        (None, None) => Status::Detected,
+    };
+}

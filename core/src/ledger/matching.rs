@@ -1,0 +1,96 @@
+//! Matches today's findings to the entries that were made about them.
+
+use alloc::{vec, vec::Vec};
+
+use super::{Entry, Verdict};
+use crate::{
+    Schedule,
+    mining::{Finding, JobSlot, Step},
+    time::MINUTES_PER_DAY,
+};
+
+/// A differing weekday weighs as much as half an hour.
+const MINUTES_PER_DIFFERING_DAY: u32 = 30;
+/// A slot with no job has only its time to be known by, so it can't move further than this.
+const SAME_SLOT_DISTANCE: u32 = 180;
+
+/// What one step of an entry stands for today.
+pub(crate) enum Resolved {
+    /// The jobs that its wordings now belong to.
+    Jobs(Vec<JobSlot>),
+    /// The hash of its category.
+    Category(u64),
+}
+
+/// The entries that speak of one finding.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Claim<'l> {
+    /// The entry whose id the finding goes by.
+    pub named_by: Option<&'l Entry>,
+    pub verdict: Option<Verdict>,
+    /// The entry that holds its skill, which all windows of one job share.
+    pub skill: Option<&'l Entry>,
+}
+
+/// For each finding, what the entries say of it.
+pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Finding]) -> Vec<Claim<'l>> {
+    let mut claims = vec![Claim::default(); findings.len()];
+    for (entry, steps) in entries {
+        let mut matches: Vec<(usize, u32, usize)> = findings
+            .iter()
+            .enumerate()
+            .filter(|(_, finding)| same_steps(steps, &finding.steps))
+            .map(|(index, finding)| {
+                (steps.len().abs_diff(finding.steps.len()), distance(entry.subject.schedule, finding.schedule), index)
+            })
+            .filter(|(_, distance, _)| !steps.is_empty() || *distance <= SAME_SLOT_DISTANCE)
+            .collect();
+        matches.sort_unstable();
+        let Some(&(nearest_length, _, nearest)) = matches.first() else { continue };
+        matches.retain(|(length, ..)| *length == nearest_length);
+        for (rank, &(_, _, index)) in matches.iter().enumerate() {
+            // A verdict on one window leaves the job's other windows alone.
+            let other_window = entry.subject.schedule.is_some()
+                && matches[..rank].iter().any(|&(_, _, nearer)| findings[nearer].steps == findings[index].steps);
+            let claim = &mut claims[index];
+            if !other_window && claim.verdict != Some(Verdict::Denied) {
+                claim.verdict = entry.verdict.or(claim.verdict);
+            }
+            if entry.stage() > claim.skill.and_then(Entry::stage) {
+                claim.skill = Some(entry);
+            }
+        }
+        let rank = |entry: &Entry| (entry.verdict == Some(Verdict::Denied), entry.stage());
+        if claims[nearest].named_by.is_none_or(|other| rank(entry) > rank(other)) {
+            claims[nearest].named_by = Some(entry);
+        }
+    }
+    claims
+}
+
+/// Whether two habits have the same steps; a chain may have gained or lost some since.
+fn same_steps(decided: &[Resolved], found: &[Step]) -> bool {
+    let same = |decided: &Resolved, found: &Step| match (decided, found) {
+        (Resolved::Jobs(slots), Step::Job(slot)) => slots.contains(slot),
+        (Resolved::Category(hash), Step::Category(category)) => *hash == category.hash,
+        _ => false,
+    };
+    if decided.len().min(found.len()) < 2 && decided.len() != found.len() {
+        return false;
+    }
+    let (mut decided_left, mut found_left) = (decided.iter(), found.iter());
+    decided.iter().all(|step| found_left.any(|other| same(step, other)))
+        || found.iter().all(|step| decided_left.any(|other| same(other, step)))
+}
+
+/// How far apart two schedules are, in minutes.
+fn distance(a: Option<Schedule>, b: Option<Schedule>) -> u32 {
+    match (a, b) {
+        (Some(a), Some(b)) => {
+            let apart = a.start.minutes_after(b.start).min(b.start.minutes_after(a.start));
+            u32::from(apart) + (a.days.bits() ^ b.days.bits()).count_ones() * MINUTES_PER_DIFFERING_DAY
+        }
+        (None, None) => 0,
+        _ => u32::from(MINUTES_PER_DAY),
+    }
+}

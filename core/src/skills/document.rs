@@ -1,0 +1,71 @@
+//! The SKILL.md format: flat, quoted frontmatter and a Markdown body.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::inert;
+use crate::text;
+
+const CHECKSUM_LINE: &str = "  habitude-checksum: ";
+const PATTERN_LINE: &str = "  habitude-pattern: ";
+/// The format allows 1,024 characters; spelling out control characters needs some room.
+const DESCRIPTION_CHARS: usize = 1000;
+
+/// A skill that is yet to be written out.
+pub(crate) struct Draft {
+    pub name: String,
+    pub description: String,
+    /// Keys without their `habitude-` prefix. The format allows only text as values.
+    pub metadata: Vec<(&'static str, String)>,
+    /// Markdown in which the person's text is already inert.
+    pub body: String,
+}
+
+impl Draft {
+    /// The document, with a checksum by which a later edit is noticed.
+    pub fn render(&self) -> String {
+        let description = inert::yaml(&text::excerpt(&self.description, DESCRIPTION_CHARS));
+        let mut head = format!("---\nname: {}\ndescription: {description}\nmetadata:\n", yaml_name(&self.name));
+        for (key, value) in &self.metadata {
+            head += &format!("  habitude-{key}: {}\n", inert::yaml(value));
+        }
+        let tail = format!("---\n\n{}\n", self.body.trim());
+        format!("{head}{CHECKSUM_LINE}{}\n{tail}", checksum(head.lines().chain(tail.lines())))
+    }
+}
+
+/// A name is plain unless YAML would read it as a number, a date or a truth value.
+fn yaml_name(name: &str) -> String {
+    let is_plain = name.contains('-') && name.starts_with(|c: char| c.is_ascii_lowercase());
+    if is_plain { name.into() } else { inert::yaml(name) }
+}
+
+fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    format!("\"{:08x}\"", text::hash(lines.flat_map(|line| line.bytes().chain([b'\n']))) as u32)
+}
+
+/// Whether `document` is as habitude wrote it. What the user wrote or edited is never overwritten.
+pub(crate) fn is_as_written(document: &str) -> bool {
+    let stated = document.lines().find_map(|line| line.strip_prefix(CHECKSUM_LINE));
+    stated == Some(&checksum(document.lines().filter(|line| !line.starts_with(CHECKSUM_LINE))))
+}
+
+/// The id of the pattern that a skill was learned from.
+pub(crate) fn source_pattern(document: &str) -> Option<&str> {
+    document.lines().find_map(|line| line.strip_prefix(PATTERN_LINE)).map(|id| id.trim_matches('"'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_is_noticed() {
+        let metadata = [("pattern", "7f3a9c01".into())].into();
+        let document =
+            Draft { name: "water-plants".into(), description: "Water them".into(), metadata, body: "# Water".into() }
+                .render();
+        assert!(is_as_written(&document));
+        assert!(!is_as_written(&document.replace("# Water", "# Water twice")));
+        assert_eq!(source_pattern(&document), Some("7f3a9c01"));
+    }
+}

@@ -1,0 +1,100 @@
+//! Writes the person's text so that neither YAML, Markdown nor a skill host acts on it.
+//!
+//! Hosts run `` !`command` `` and fenced `!` blocks, expand `$0`, `$ARGUMENTS` and `${NAME}`, and
+//! attach `@path`.
+
+use alloc::{format, string::String};
+use core::fmt::Write;
+
+use crate::text;
+
+/// Whether a host could act on the character `c`, given its neighbours.
+fn is_live(before: Option<char>, c: char, after: &str) -> bool {
+    match c {
+        '`' => true,
+        '$' => {
+            after.starts_with(|next: char| next.is_ascii_digit() || "{([".contains(next))
+                || after.starts_with("ARGUMENTS")
+        }
+        '@' => {
+            before.is_none_or(|before| !before.is_alphanumeric())
+                && after.starts_with(|next: char| !next.is_whitespace())
+        }
+        _ => false,
+    }
+}
+
+fn characters(line: &str) -> impl Iterator<Item = (Option<char>, char, &str)> {
+    line.char_indices().map(|(at, c)| (line[..at].chars().next_back(), c, &line[at + c.len_utf8()..]))
+}
+
+/// One line of Markdown that displays as `value`: live characters become character references.
+pub(super) fn markdown(value: &str) -> String {
+    let mut written = String::new();
+    for (before, c, after) in characters(&text::one_line(value)) {
+        let is_markup = match c {
+            '<' => after.starts_with(|next: char| next.is_ascii_alphabetic() || "!/?".contains(next)),
+            '&' => after.starts_with('#'),
+            ']' => after.starts_with('('),
+            _ => false,
+        };
+        if is_markup || is_live(before, c, after) {
+            let _ = write!(written, "&#{};", u32::from(c));
+        } else {
+            written.push(c);
+        }
+    }
+    written
+}
+
+/// [`markdown`] in quotation marks, so that it can't start a heading, a list or a block.
+pub(super) fn quoted(value: &str) -> String {
+    format!("\"{}\"", markdown(value))
+}
+
+/// A code span where that is safe, else [`quoted`]: character references don't work in code.
+pub(super) fn code(value: &str) -> String {
+    let line = text::one_line(value);
+    if line.ends_with('!') || characters(&line).any(|(before, c, after)| is_live(before, c, after)) {
+        quoted(value)
+    } else {
+        format!("`{line}`")
+    }
+}
+
+/// A double-quoted YAML scalar on one line. `---` is escaped too: readers split the file at it.
+pub(super) fn yaml(value: &str) -> String {
+    let mut written = String::from('"');
+    for (before, c, after) in characters(&text::one_line(value)) {
+        if c == '"' || c == '\\' {
+            written.extend(['\\', c]);
+        } else if is_live(before, c, after) || (c == '-' && after.starts_with("--")) {
+            let _ = write!(written, "\\x{:02x}", u32::from(c));
+        } else {
+            written.push(c);
+        }
+    }
+    written + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn host_syntax_is_disarmed() {
+        assert_eq!(
+            markdown("run !`id` on $0, $ARGUMENTS and @notes"),
+            "run !&#96;id&#96; on &#36;0, &#36;ARGUMENTS and &#64;notes"
+        );
+        assert_eq!(code("echo $(id)"), "\"echo &#36;(id)\"");
+        assert_eq!(code("echo hi!"), "\"echo hi!\"");
+        assert_eq!(yaml("a\n--- \"b\": \\"), r#""a \x2d-- \"b\": \\""#);
+    }
+
+    #[test]
+    fn ordinary_text_is_left_alone() {
+        assert_eq!(markdown("mail jo@example.org: R&D costs < 5$"), "mail jo@example.org: R&D costs < 5$");
+        assert_eq!(code("tar czf $HOME/a.tgz --exclude=x ."), "`tar czf $HOME/a.tgz --exclude=x .`");
+    }
+}

@@ -1,0 +1,149 @@
+//! Which habits are worth a skill, and why the others are held back.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::programs;
+use crate::{
+    Confidence, Settings, Status, conversation,
+    habit::{Habit, Step},
+    ledger::{Ledger, Stage},
+    mining::ActKind,
+};
+
+/// A longer queue of proposals gets dismissed unread.
+pub(crate) const MOST_WAITING: usize = 8;
+/// How much a dismissed habit's confidence must rise before it is proposed again.
+const STRENGTHENING: f32 = 0.15;
+/// A lone command shorter than this is as quick to type as a skill's name.
+const LONG_COMMAND_CHARS: usize = 24;
+
+/// Why a habit is not proposed.
+pub(crate) enum Hold {
+    Denied,
+    Approved,
+    Dismissed { needed: f32 },
+    NoJob,
+    WithinWorkflow,
+    SavesNothing,
+    FewSamples { has: u32, needed: u32 },
+    Unsure { has: Confidence, needed: Confidence },
+    AutoProposeOff,
+}
+
+impl Hold {
+    /// Whether more of the same use would lift it.
+    pub fn may_lift(&self) -> bool {
+        matches!(self, Self::FewSamples { .. } | Self::Unsure { .. } | Self::AutoProposeOff)
+    }
+
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Denied => "You denied it; it stays away until you confirm it.".into(),
+            Self::Approved => "Its skill is approved.".into(),
+            Self::Dismissed { needed } if *needed > Confidence::CAP.get() => {
+                "You dismissed its skill; only `habitude learn propose` brings it back.".into()
+            }
+            Self::Dismissed { needed } => {
+                format!("You dismissed its skill; it may return at a confidence of {needed:.2}.")
+            }
+            Self::NoJob => "It is not proposed: no single job fills this time.".into(),
+            Self::WithinWorkflow => "It is not proposed alone: it is mostly a step of a workflow.".into(),
+            Self::SavesNothing => "It is not proposed: a skill would save no effort.".into(),
+            Self::FewSamples { has, needed } => format!("It was seen {has} times, and a proposal needs {needed}."),
+            Self::Unsure { has, needed } => {
+                format!("Its confidence is {has}, and a proposal needs {needed}: that takes more days of steady use.")
+            }
+            Self::AutoProposeOff => {
+                "It is ready, but `auto_propose` is off; `habitude learn propose` proposes it.".into()
+            }
+        }
+    }
+}
+
+/// What keeps `habit` from being proposed, if anything does.
+pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Option<Hold> {
+    let pattern = &habit.pattern;
+    let skill = habit.skill_entry.as_deref().and_then(|id| ledger.get(id)?.skill.as_ref());
+    Some(match skill {
+        _ if pattern.status == Status::Denied => Hold::Denied,
+        Some(skill) if skill.stage == Stage::Approved => Hold::Approved,
+        Some(skill)
+            if skill.stage == Stage::Dismissed && pattern.confidence.get() < skill.confidence.get() + STRENGTHENING =>
+        {
+            Hold::Dismissed { needed: skill.confidence.get() + STRENGTHENING }
+        }
+        _ if pattern.tasks.is_empty() && habit.steps.len() < 2 => Hold::NoJob,
+        _ if habit.within_workflow => Hold::WithinWorkflow,
+        _ if !saves_effort(habit) => Hold::SavesNothing,
+        _ if pattern.samples < settings.min_samples => {
+            Hold::FewSamples { has: pattern.samples, needed: settings.min_samples }
+        }
+        _ if pattern.confidence < settings.min_confidence => {
+            Hold::Unsure { has: pattern.confidence, needed: settings.min_confidence }
+        }
+        _ if !settings.auto_propose => Hold::AutoProposeOff,
+        _ => return None,
+    })
+}
+
+/// Why `habit` is or isn't proposed, in a sentence.
+pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> String {
+    let skill = habit.skill_entry.as_deref().and_then(|id| ledger.get(id)?.skill.as_ref());
+    match (skill, hold(habit, ledger, settings)) {
+        (_, Some(Hold::Denied)) => Hold::Denied.sentence(),
+        (Some(skill), _) if skill.stage == Stage::Proposed => {
+            format!("It is proposed as {}; `habitude learn` reviews it.", skill.name)
+        }
+        (Some(skill), Some(Hold::Approved)) => format!("Its skill {} is approved.", skill.name),
+        (_, Some(hold)) => hold.sentence(),
+        (_, None) => {
+            format!("It is ready: `habitude learn` proposes it once fewer than {MOST_WAITING} proposals wait.")
+        }
+    }
+}
+
+/// One habit for each skill, those that would save the most first. Of a job's windows, the most
+/// confident stands for all.
+pub(crate) fn best_first(habits: &[Habit]) -> Vec<&Habit> {
+    let mut best: Vec<&Habit> = Vec::new();
+    for habit in habits {
+        if best.iter().all(|kept| kept.steps != habit.steps) {
+            best.push(habit);
+        }
+    }
+    best.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
+    best
+}
+
+/// `confidence² · ln(1 + samples) · √steps`, doubled when it can run unasked.
+fn saving(habit: &Habit) -> f32 {
+    let unasked = if habit.windows.is_empty() { 1.0 } else { 2.0 };
+    let confidence = habit.pattern.confidence.get();
+    confidence
+        * confidence
+        * libm::log1pf(habit.pattern.samples as f32)
+        * libm::sqrtf(habit.steps.len() as f32)
+        * unasked
+}
+
+fn saves_effort(habit: &Habit) -> bool {
+    match habit.steps.as_slice() {
+        [step] if !does_work(step) => false,
+        [step] if habit.windows.is_empty() => match step.kind {
+            Some(ActKind::Command) => step.settled && step.wording().chars().count() >= LONG_COMMAND_CHARS,
+            // Pressing a switch is no harder than calling a skill.
+            Some(ActKind::Integration) => false,
+            _ => true,
+        },
+        [_] => true,
+        steps => steps.iter().filter(|step| does_work(step)).count() >= 2,
+    }
+}
+
+fn does_work(step: &Step) -> bool {
+    match step.kind {
+        Some(ActKind::Command) => programs::does_work(step.wording()),
+        Some(ActKind::Request) => !conversation::is_small_talk(step.wording()),
+        _ => true,
+    }
+}
