@@ -1,6 +1,9 @@
 //! Turning text into vectors whose cosine says how alike two requests are.
 
+pub(crate) mod dot;
 mod lexical;
+mod lexicon;
+pub(crate) mod term;
 mod vector;
 
 pub use lexical::{LEXICAL, Lexical, lexical_vector};

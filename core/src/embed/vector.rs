@@ -36,7 +36,7 @@ impl Vector {
 
     /// The cosine of the angle between two vectors; 0 if either is empty.
     pub fn cosine(&self, other: &Self) -> f32 {
-        let dot = |a: &[i8], b: &[i8]| a.iter().zip(b).map(|(x, y)| i32::from(*x) * i32::from(*y)).sum::<i32>() as f32;
+        let dot = |a, b| super::dot::portable(a, b) as f32;
         let (a, b) = (self.components(), other.components());
         dot(a, b) / libm::sqrtf(dot(a, a) * dot(b, b)).max(1.0)
     }

@@ -1,15 +1,44 @@
 //! Groups acts into jobs: the things that a person keeps asking for, however they word them.
 
+mod bar;
+mod centroids;
+mod command;
+mod contrast;
+mod index;
+mod job;
+mod point;
+mod requests;
+mod retention;
+#[cfg(all(test, feature = "alloc"))]
+mod tests;
+
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::command::command_form;
+pub use self::job::{Category, Job, Wording};
+use self::{
+    bar::Bar,
+    centroids::{Centroid, Centroids, Phrase, Phrases},
+    command::action_form,
+    index::{ENTRIES_PER_JOB, Entry, Index},
+    job::{REPEAT_LOYALTY, WORDINGS},
+    point::{Layout, SPELLING_BLOCKS},
+    retention::{Ghosts, Retention},
+};
+#[cfg(feature = "alloc")]
+pub(crate) use self::{contrast::contrasts, requests::same_request};
 use super::{Act, ActKind};
 use crate::{
-    EventKey,
-    embed::{EmbedderInfo, Vector, lexical_vector},
+    embed::{
+        EmbedderInfo, Vector,
+        dot::{BLOCK_LEN, Block},
+    },
     state::{StateError, StateReader, StateWriter},
     table::Table,
-    text::{hash, hash_caseless, words},
+    text::{hash, hash_caseless},
 };
+
+const MAX_JOBS: usize = u16::MAX as usize;
 
 /// A job's place in the table. It is reused after an eviction or a merge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,6 +53,7 @@ impl JobSlot {
 
 /// Where an act was counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Placement {
     /// The act's job.
     pub slot: JobSlot,
@@ -33,170 +63,258 @@ pub struct Placement {
     pub absorbed: Option<JobSlot>,
 }
 
-/// One way in which a job was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wording {
-    /// Its latest event.
-    pub origin: EventKey,
-    /// How often it was used.
-    pub count: u32,
-}
-
-/// What sort of job this is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Category {
-    /// The caseless hash of its name.
-    pub hash: u64,
-    /// An event that carries the name.
-    pub origin: EventKey,
-}
-
-/// A group of acts that mean the same.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
-    id: u64,
-    kind: ActKind,
-    wording: Wording,
-    category: Option<Category>,
-    vector: Option<Vector>,
-}
-
-impl Job {
-    const EMPTY: Self = Self {
-        id: 0,
-        kind: ActKind::Request,
-        wording: Wording { origin: EventKey { instant: EventKey::UNDATED, position: 0 }, count: 0 },
-        category: None,
-        vector: None,
-    };
-
-    /// A hash of its first wording.
-    pub fn id(&self) -> u64 {
-        self.id
+impl Placement {
+    fn fresh(slot: JobSlot) -> Self {
+        Self { slot, fresh: true, absorbed: None }
     }
 
-    /// What sort of acts it groups.
-    pub fn kind(&self) -> ActKind {
-        self.kind
-    }
-
-    /// How many acts it has counted.
-    pub fn samples(&self) -> u32 {
-        self.wording.count
-    }
-
-    /// How alike its acts are, from 0 to 1.
-    pub fn cohesion(&self) -> f32 {
-        1.0
-    }
-
-    /// Its commonest wordings, commonest first.
-    pub fn wordings(&self) -> impl Iterator<Item = Wording> + '_ {
-        core::iter::once(self.wording)
+    fn existing(slot: JobSlot) -> Self {
+        Self { slot, fresh: false, absorbed: None }
     }
 }
 
-/// Room for `JOBS` jobs with the lexical embedder's vectors.
-pub struct JobTables<const JOBS: usize> {
+/// Room for `JOBS` jobs with vectors of 128 dimensions, such as the lexical embedder's.
+pub(crate) struct JobTables<const JOBS: usize> {
     jobs: [Job; JOBS],
+    centroids: [Centroid; JOBS],
+    phrases: [Phrases; JOBS],
+    blocks: [[Block; SPELLING_BLOCKS]; JOBS],
+    index: [[Entry; ENTRIES_PER_JOB]; JOBS],
+    leases: [u64; JOBS],
+    ghosts: [Ghosts; JOBS],
 }
 
 impl<const JOBS: usize> JobTables<JOBS> {
-    /// Empty tables.
     pub const fn new() -> Self {
-        Self { jobs: [Job::EMPTY; JOBS] }
+        const { assert!(JOBS > 0 && JOBS <= MAX_JOBS, "the job table needs 1 to 65,535 rows") };
+        Self {
+            jobs: [Job::FREE; JOBS],
+            centroids: [Centroid::UNUSED; JOBS],
+            phrases: [const { [Phrase::UNUSED; WORDINGS] }; JOBS],
+            blocks: [[[0; BLOCK_LEN]; SPELLING_BLOCKS]; JOBS],
+            index: [[Entry::VACANT; ENTRIES_PER_JOB]; JOBS],
+            leases: [0; JOBS],
+            ghosts: [[0; _]; JOBS],
+        }
     }
 }
 
-/// The job miner.
+/// The job miner: a bounded table of the things that a person does.
 pub struct Jobs<'a> {
     jobs: Table<'a, Job>,
-    threshold: f32,
+    centroids: Centroids<'a>,
+    index: Index<'a>,
+    retention: Retention<'a>,
+    bar: Bar,
+    /// Whether any command or action came with a category; until then there is none to infer.
+    has_labelled_commands: bool,
 }
 
 impl<'a> Jobs<'a> {
+    /// Room for `capacity` jobs. A `threshold` replaces the embedder's own, and doesn't adapt.
     #[cfg(feature = "alloc")]
     pub(crate) fn owned(capacity: usize, info: EmbedderInfo, threshold: Option<f32>) -> Self {
-        Self { jobs: Table::owned(capacity), threshold: threshold.unwrap_or(info.similarity_threshold) }
+        let (capacity, layout) = (capacity.clamp(1, MAX_JOBS), Layout::of(info));
+        let blocks = Table::owned(capacity * layout.blocks());
+        Self {
+            jobs: Table::owned(capacity),
+            centroids: Centroids { layout, rows: Table::owned(capacity), phrases: Table::owned(capacity), blocks },
+            index: Index::new(Table::owned(capacity * ENTRIES_PER_JOB)),
+            retention: Retention::new(Table::owned(capacity), Table::owned(capacity)),
+            bar: Bar::new(info, threshold),
+            has_labelled_commands: false,
+        }
     }
 
+    /// An empty miner in `tables`. Only the first 128 dimensions of a vector are used.
     pub(crate) fn borrowed<const JOBS: usize>(
         tables: &'a mut JobTables<JOBS>,
         info: EmbedderInfo,
         threshold: Option<f32>,
     ) -> Self {
-        Self { jobs: Table::borrowed(&mut tables.jobs), threshold: threshold.unwrap_or(info.similarity_threshold) }
-    }
-
-    pub(crate) fn observe(&mut self, act: &Act) -> Placement {
-        let category = act.category.map(|name| Category { hash: hash_caseless(name), origin: act.key });
-        if let Some(slot) = self.classify(act.kind, act.text, act.vector) {
-            let job = &mut self.jobs[slot.index()];
-            job.wording = Wording { origin: act.key, count: job.wording.count + 1 };
-            job.category = category.or(job.category);
-            return Placement { slot, fresh: false, absorbed: None };
+        Self {
+            jobs: Table::borrowed(&mut tables.jobs),
+            centroids: Centroids {
+                layout: Layout::narrow(info),
+                rows: Table::borrowed(&mut tables.centroids),
+                phrases: Table::borrowed(&mut tables.phrases),
+                blocks: Table::borrowed(tables.blocks.as_flattened_mut()),
+            },
+            index: Index::new(Table::borrowed(tables.index.as_flattened_mut())),
+            retention: Retention::new(Table::borrowed(&mut tables.leases), Table::borrowed(&mut tables.ghosts)),
+            bar: Bar::new(info, threshold),
+            has_labelled_commands: false,
         }
-        let vector = (act.kind == ActKind::Request).then(|| act.vector.cloned().unwrap_or(lexical_vector(act.text)));
-        let wording = Wording { origin: act.key, count: 1 };
-        let job = Job { id: identity(act.kind, act.text), kind: act.kind, wording, category, vector };
-        let index = self.jobs.push(job.clone()).unwrap_or_else(|| {
-            let weakest = (0..self.jobs.len()).min_by_key(|&i| (self.jobs[i].samples(), self.jobs[i].wording.origin));
-            self.jobs[weakest.unwrap_or(0)] = job;
-            weakest.unwrap_or(0)
-        });
-        Placement { slot: JobSlot(index as u16), fresh: true, absorbed: None }
     }
 
-    /// The job that `text` now belongs to.
+    /// Counts `act` towards its job, which may be a new one.
+    pub(crate) fn observe(&mut self, act: &Act) -> Placement {
+        let key = key_of(act.kind, act.text);
+        let known = self.find(act.kind, key);
+        if act.kind != ActKind::Request {
+            return self.observe_command(known, act, key);
+        }
+        match known.and_then(|slot| Some((slot, self.jobs[slot.index()].centroid?))) {
+            Some((slot, row)) => self.observe_repeat(slot, row.into(), act, key),
+            None => self.observe_new_wording(act, key),
+        }
+    }
+
+    /// The job that `text` now belongs to: the one that counts its wording or its normalised form,
+    /// or else the one that it would join.
     pub fn classify(&self, kind: ActKind, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
-        let id = identity(kind, text);
-        let near = |job: &Job| job.vector.as_ref().zip(vector).is_some_and(|(a, b)| a.cosine(b) >= self.threshold);
-        self.iter().find(|(_, job)| job.id == id).or_else(|| self.iter().find(|(_, job)| near(job))).map(|found| found.0)
+        let known = self.find(kind, key_of(kind, text));
+        known.or_else(|| if kind == ActKind::Request { self.nearest_job(text, vector) } else { None })
     }
 
     /// The job in `slot`, if there is one.
     pub fn get(&self, slot: JobSlot) -> Option<&Job> {
-        self.jobs.get(slot.index())
+        self.jobs.get(slot.index()).filter(|job| job.samples > 0)
     }
 
     /// Every job, in slot order.
     pub fn iter(&self) -> impl Iterator<Item = (JobSlot, &Job)> {
-        (0..).map(JobSlot).zip(self.jobs.iter())
+        (0..=u16::MAX).map(JobSlot).zip(self.jobs.iter()).filter(|(_, job)| job.samples > 0)
     }
 
-    /// The category of the job in `slot`.
+    /// The category that most of the job's events carry, or else that of a similar job.
     pub fn category(&self, slot: JobSlot) -> Option<Category> {
-        self.get(slot)?.category
+        self.get(slot)?.category()
     }
 
     pub(crate) fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
-        self.jobs.save(writer)
+        writer.put(&self.has_labelled_commands)?;
+        self.jobs.save(writer)?;
+        self.centroids.save(writer)?;
+        self.retention.save(writer)
     }
 
+    /// After an error the tables hold a part of the state, and the miner must be made anew.
     pub(crate) fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        self.jobs.restore(reader)
+        self.has_labelled_commands = reader.take()?;
+        self.jobs.restore(reader)?;
+        self.centroids.restore(reader)?;
+        self.retention.restore(reader)?;
+        if !self.is_consistent() {
+            return Err(StateError);
+        }
+        self.index.clear();
+        for (slot, job) in (0..=u16::MAX).map(JobSlot).zip(self.jobs.iter()) {
+            job.keys().for_each(|key| self.index.insert(key, slot));
+        }
+        Ok(())
+    }
+
+    /// Whether the tables agree on the slots, and each request and its centroid name each other.
+    fn is_consistent(&self) -> bool {
+        let is_request = |job: &Job| job.samples > 0 && job.kind == ActKind::Request;
+        let row_of = |slot| self.get(slot).and_then(|job| job.centroid).map(usize::from);
+        self.retention.slots() == self.jobs.len()
+            && self.jobs.iter().all(|job| job.centroid.is_some() == is_request(job))
+            && self.jobs.iter().filter(|job| is_request(job)).count() == self.centroids.rows.len()
+            && self.centroids.rows.iter().enumerate().all(|(row, centroid)| row_of(centroid.slot) == Some(row))
+    }
+
+    fn find(&self, kind: ActKind, key: u64) -> Option<JobSlot> {
+        let holds = |job: &Job| if kind == ActKind::Request { job.place_of(key).is_some() } else { job.id == key };
+        self.index.candidates(key).find(|&slot| self.get(slot).is_some_and(|job| job.kind == kind && holds(job)))
+    }
+
+    fn observe_command(&mut self, known: Option<JobSlot>, act: &Act, form: u64) -> Placement {
+        let line = hash(act.text.trim().bytes());
+        let placement = match known {
+            Some(slot) => {
+                self.count(slot, act, line);
+                Placement::existing(slot)
+            }
+            None => {
+                let slot = self.create(act, form, line);
+                let program = command_form(act.text).next().and_then(|name| name.split(['.', '_']).next());
+                self.jobs[slot.index()].program = hash_caseless(program.unwrap_or(act.text)) as u32;
+                Placement::fresh(slot)
+            }
+        };
+        self.has_labelled_commands |= act.category.is_some();
+        if self.has_labelled_commands && self.jobs[placement.slot.index()].samples.is_power_of_two() {
+            self.share_category_by_program(placement.slot);
+        }
+        placement
+    }
+
+    /// Commands of one program, and actions on one service, infer a missing category from each other.
+    fn share_category_by_program(&mut self, slot: JobSlot) {
+        let job = &self.jobs[slot.index()];
+        let (kind, program) = (job.kind, job.program);
+        let is_related = |other: &Job| other.program == program && other.kind == kind;
+        let labelled = || self.jobs.iter().filter(|other| is_related(other)).find_map(Job::given_category);
+        if let Some(category) = job.given_category().or_else(labelled) {
+            self.jobs.iter_mut().filter(|other| is_related(other)).for_each(|other| other.infer(category, 1.0));
+        }
+    }
+
+    /// Counts `act`, whose text has `hash`, and returns the place of its wording.
+    fn count(&mut self, slot: JobSlot, act: &Act, hash: u64) -> usize {
+        let job = &mut self.jobs[slot.index()];
+        let place = job.count(act, hash);
+        self.retention.renew(slot, job.loyalty);
+        place
+    }
+
+    /// Makes a job of `act`, found by `key`, evicting another if it must.
+    fn create(&mut self, act: &Act, key: u64, text_hash: u64) -> JobSlot {
+        let loyalty = if self.retention.was_evicted(key) { REPEAT_LOYALTY } else { 0 };
+        let slot = self.retention.claim();
+        if slot.index() == self.jobs.len() {
+            self.jobs.push(Job::FREE);
+        }
+        self.jobs[slot.index()].keys().for_each(|key| self.retention.note_evicted(key));
+        self.release(slot);
+        // A job can drift away from its first wording, which may then found another.
+        let mut id = key;
+        while act.kind == ActKind::Request && self.iter().any(|(_, job)| job.id == id) {
+            id = hash(id.to_le_bytes());
+        }
+        self.jobs[slot.index()] = Job::new(id, act.kind, self.retention.created(), loyalty);
+        self.count(slot, act, text_hash);
+        self.index.insert(key, slot);
+        slot
+    }
+
+    /// Forgets the job in `slot`.
+    fn release(&mut self, slot: JobSlot) {
+        let job = core::mem::replace(&mut self.jobs[slot.index()], Job::FREE);
+        job.keys().for_each(|key| self.index.remove(key, slot));
+        if let Some(moved) = job.centroid.and_then(|row| self.centroids.remove(row.into())) {
+            self.jobs[moved.index()].centroid = job.centroid;
+        }
+        self.retention.free(slot);
+    }
+
+    /// Runs `change`, which alters the wordings of the job in `slot`, and keeps the index true.
+    fn reindexing<T>(&mut self, slot: JobSlot, change: impl FnOnce(&mut Self) -> T) -> T {
+        self.jobs[slot.index()].keys().for_each(|key| self.index.remove(key, slot));
+        let result = change(self);
+        self.jobs[slot.index()].keys().for_each(|key| self.index.insert(key, slot));
+        result
     }
 }
 
-fn identity(kind: ActKind, text: &str) -> u64 {
-    match kind {
-        ActKind::Request => hash_caseless(text),
-        _ => hash(command_form(text).flat_map(|word| word.bytes().chain([0]))),
-    }
+/// The hash by which the index finds the job of `text`.
+fn key_of(kind: ActKind, text: &str) -> u64 {
+    let form = match kind {
+        ActKind::Request => None,
+        ActKind::Command => hash_words(command_form(text)),
+        ActKind::Integration => hash_words(action_form(text)),
+    };
+    hash(form.unwrap_or_else(|| wording_hash(text)).to_le_bytes().into_iter().chain([kind as u8]))
 }
 
-/// Whether two requests would be one job.
-pub(crate) fn same_request(info: EmbedderInfo, threshold: Option<f32>, a: (&str, &Vector), b: (&str, &Vector)) -> bool {
-    a.1.cosine(b.1) >= threshold.unwrap_or(info.similarity_threshold) && !contrasts(a.0, b.0)
+/// A hash of a request that ignores case, spacing and the punctuation that ends a word.
+fn wording_hash(text: &str) -> u64 {
+    hash_words(text.split_whitespace().map(|word| word.trim_end_matches(['.', ',', '!', '?']))).unwrap_or_default()
 }
 
-/// Whether two wordings ask for opposite or sibling things.
-pub(crate) fn contrasts(a: &str, b: &str) -> bool {
-    let has = |text, wanted: &str| words(text).any(|word| word.eq_ignore_ascii_case(wanted));
-    has(a, "on") && has(b, "off") || has(a, "off") && has(b, "on")
-}
-
-/// The words that identify a command.
-pub(crate) fn command_form(line: &str) -> impl Iterator<Item = &str> {
-    line.split_whitespace().take_while(|word| !word.starts_with('-')).take(2)
+/// A caseless hash of `words` in their order, if there are any.
+fn hash_words<'t>(words: impl Iterator<Item = &'t str>) -> Option<u64> {
+    words.map(hash_caseless).reduce(|sum, word| hash(sum.to_le_bytes()) ^ word)
 }

@@ -1,0 +1,74 @@
+//! How similar two things must be to count as one job.
+//!
+//! The constants were tuned for B-cubed F1 at a precision near 0.88, on simulated people drawn
+//! from CLINC150, HWU64 and BANKING77.
+
+use super::centroids::Neighbour;
+use crate::embed::EmbedderInfo;
+
+/// How far below the embedder's threshold the bar lies where there is no crowd at all.
+const OPEN_SPACE: f32 = 0.09;
+const CROWDING_GAIN: f32 = 1.4;
+const MAX_CROWDING_RISE: f32 = 0.33;
+/// Among many jobs one is near by chance, so the bar rises with each doubling beyond this many.
+const FEW_JOBS: f32 = 256.0;
+const RISE_PER_DOUBLING: f32 = 0.04;
+/// A stray request merges a little below the bar, and two large jobs well above it, since means
+/// lie closer together than their members do.
+const STRAY_DISCOUNT: f32 = 0.04;
+const LARGE_JOBS_RISE: f32 = 0.12;
+/// How far below the embedder's threshold two jobs are still of one category.
+const CATEGORY_DISCOUNT: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bar {
+    /// The embedder's own threshold.
+    calibrated: f32,
+    /// The user's threshold, which is taken as it stands.
+    fixed: Option<f32>,
+}
+
+impl Bar {
+    pub fn new(info: EmbedderInfo, fixed: Option<f32>) -> Self {
+        Self { calibrated: info.similarity_threshold, fixed }
+    }
+
+    /// Whether wordings with the same content words are one job whatever their similarity.
+    pub fn admits_restatements(self) -> bool {
+        self.fixed.is_none()
+    }
+
+    /// The bar for two requests, with no other jobs in view.
+    #[cfg(any(feature = "alloc", test))]
+    pub fn alone(self) -> f32 {
+        self.fixed.unwrap_or(self.calibrated)
+    }
+
+    /// The bar for a request to join `job`, one of `jobs`:
+    /// `threshold - 0.09 + min(1.4 × crowding, 0.33) + 0.04 × log2(jobs / 256)`.
+    pub fn to_join(self, job: &Neighbour, jobs: usize) -> f32 {
+        self.fixed.unwrap_or_else(|| {
+            let crowd = (CROWDING_GAIN * job.crowding).clamp(0.0, MAX_CROWDING_RISE);
+            let chance = RISE_PER_DOUBLING * libm::log2f((jobs as f32 / FEW_JOBS).max(1.0));
+            self.calibrated - OPEN_SPACE + crowd + chance
+        })
+    }
+
+    /// The bar for two jobs to merge, when the smaller has `samples`:
+    /// `to_join - 0.04 + 0.12 × (1 - 1 / samples)`.
+    pub fn to_merge(self, job: &Neighbour, jobs: usize, samples: u32) -> f32 {
+        let size = LARGE_JOBS_RISE * (1.0 - 1.0 / samples.max(1) as f32) - STRAY_DISCOUNT;
+        self.fixed.unwrap_or_else(|| self.to_join(job, jobs) + size)
+    }
+
+    pub fn to_share_category(self) -> f32 {
+        self.calibrated - CATEGORY_DISCOUNT
+    }
+
+    /// Rescales `tightness²`, the mean similarity within a job, so that the threshold is 0.5 and 1 stays 1.
+    pub fn cohesion(self, tightness: f32) -> f32 {
+        // Rounding to bytes leaves identical wordings a hair short of 1.
+        let spread = (0.999 - tightness * tightness).max(0.0);
+        (1.0 - 0.5 * spread / (1.0 - self.calibrated).max(0.01)).max(0.0)
+    }
+}

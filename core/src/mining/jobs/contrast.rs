@@ -1,0 +1,205 @@
+//! Tells apart requests that an embedder finds alike: "turn on" and "turn off" the same light.
+
+use serde::{Deserialize, Serialize};
+
+use crate::embed::term::{Contrast, Role, Spelling, Term, spellings};
+
+const MAX_TERMS: usize = 12;
+const MAX_WORDS: usize = 64;
+
+// How many other terms may differ while a contrast still counts. Tuned for grouping F1 on
+// CLINC150, HWU64 and BANKING77.
+const OPPOSITE_SLACK: usize = 4;
+const SIBLING_SLACK: usize = 2;
+
+/// After these verbs "on" is a state rather than a preposition, and "of" a misspelt "off".
+const SWITCHING_VERBS: [&str; 6] = ["turn", "switch", "power", "toggle", "flip", "flick"];
+/// Right after these verbs "in" and "on" belong to the verb.
+const PHRASAL_VERBS: [&str; 9] = ["log", "sign", "zoom", "check", "clock", "punch", "opt", "fade", "put"];
+
+type Terms = heapless::Vec<Term, MAX_TERMS>;
+
+/// The content words of a wording, in order: enough to compare wordings without keeping their text.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Gist {
+    terms: Terms,
+    /// The term after the last "to".
+    goal: Option<Term>,
+    negated: bool,
+    /// It begins by saying what not to do.
+    forbids: bool,
+}
+
+/// Two wordings that are the same but for one word.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Swap {
+    ours: Term,
+    theirs: Term,
+    /// It is the first content word, which in a request is usually the verb.
+    leads: bool,
+}
+
+impl Gist {
+    pub const EMPTY: Self = Self { terms: Terms::new(), goal: None, negated: false, forbids: false };
+
+    pub fn of(text: &str) -> Self {
+        let mut gist = Self::EMPTY;
+        let mut words = spellings(text).take(MAX_WORDS).peekable();
+        let (mut previous, mut switching, mut after_to) = (Spelling::new(), false, false);
+        while let Some(word) = words.next() {
+            let after = |verbs: &[&str]| verbs.contains(&previous.as_str());
+            let ends = words.peek().is_none_or(|next| ["please", "now"].contains(&next.as_str()));
+            let meant = match word.as_str() {
+                "of" if switching && (ends || after(&SWITCHING_VERBS)) => "off",
+                "an" | "ein" if ends => "on",
+                "aus" if ends => "off",
+                "on" if switching => "on",
+                "on" | "in" if !ends && !after(&PHRASAL_VERBS) => "at",
+                "forget" if gist.negated && gist.terms.is_empty() => {
+                    gist = Self::EMPTY;
+                    "at"
+                }
+                word => word,
+            };
+            switching = SWITCHING_VERBS.contains(&meant) || switching && !["on", "off"].contains(&meant);
+            after_to |= ["to", "into"].contains(&meant);
+            let term = Term::of(meant);
+            match term.role() {
+                Role::Negation => {
+                    gist.negated = true;
+                    gist.forbids |= gist.terms.is_empty() && (["dont", "never"].contains(&meant) || previous == "do");
+                }
+                Role::Content if gist.terms.contains(&term) => {}
+                Role::Content => {
+                    if gist.terms.push(term).is_err() {
+                        break;
+                    }
+                    if core::mem::take(&mut after_to) {
+                        gist.goal = Some(term);
+                    }
+                }
+                Role::Filler | Role::Number => {}
+            }
+            previous = word;
+        }
+        gist
+    }
+
+    fn terms_not_in(&self, other: &Self) -> Terms {
+        self.terms.iter().copied().filter(|term| !other.terms.contains(term)).collect()
+    }
+
+    /// Whether the two surely ask for different things: by an opposite, a sibling, a negation or a
+    /// reversed direction.
+    pub fn opposes(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.terms_not_in(other), other.terms_not_in(self));
+        let differing = ours.len() + theirs.len();
+        let differ_by = |contrast| ours.iter().any(|a| theirs.iter().any(|b| a.contrast(*b) == Some(contrast)));
+        let reversed = self.goal.zip(other.goal).is_some_and(|(a, b)| a != b);
+        self.negated != other.negated && (differing == 0 || (self.forbids || other.forbids) && differing <= 2)
+            || differing == 0 && reversed
+            || differing <= 2 + OPPOSITE_SLACK && differ_by(Contrast::Opposite)
+            || differing <= 2 + SIBLING_SLACK && differ_by(Contrast::Sibling)
+    }
+
+    /// Whether the two have the same content words, in any order, and at least two.
+    pub fn restates(&self, other: &Self) -> bool {
+        (2..MAX_TERMS).contains(&self.terms.len())
+            && self.terms.len() == other.terms.len()
+            && self.terms_not_in(other).is_empty()
+    }
+
+    /// The one word in which the two differ, if there is just one.
+    pub fn swap(&self, other: &Self) -> Option<Swap> {
+        let mut swaps = self.terms.iter().zip(&other.terms).enumerate().filter(|(_, (ours, theirs))| ours != theirs);
+        let (place, (&ours, &theirs)) = swaps.next()?;
+        let alone = swaps.next().is_none() && self.terms.len() == other.terms.len() && self.terms.len() > 1;
+        alone.then_some(Swap { ours, theirs, leads: place == 0 })
+    }
+}
+
+impl Swap {
+    /// Whether the swap changes the request, given the model's cosine of the two wordings.
+    ///
+    /// A model puts synonyms closer than siblings. The lexicon knows most opposed verbs, so an
+    /// unlisted verb is more often a synonym. Tuned on model-written pairs with MiniLM.
+    pub fn matters(self, cosine: Option<f32>) -> bool {
+        let unlisted_verb = self.leads && !(self.ours.is_listed() && self.theirs.is_listed());
+        cosine.is_none_or(|cosine| cosine < if unlisted_verb { 0.78 } else { 0.88 })
+    }
+
+    /// Whether one slip of the finger turns our word, which is in `text`, into theirs.
+    pub fn is_typo(self, text: &str) -> bool {
+        !(self.ours.is_listed() && self.theirs.is_listed())
+            && spellings(text)
+                .take(MAX_WORDS)
+                .find(|word| Term::of(word) == self.ours)
+                .is_some_and(|word| any_slip(&word, |slip| Term::of(slip) == self.theirs))
+    }
+}
+
+/// Whether `test` holds for some word one edit from `word`. Short words are often one edit from
+/// another real word, so the looser the edit, the longer the word must be.
+fn any_slip(word: &str, test: impl Fn(&str) -> bool) -> bool {
+    let (bytes, len) = (word.as_bytes(), word.len());
+    let edited = |at: usize, removed: usize, inserted: &[u8]| {
+        let mut slip = heapless::Vec::<u8, 40>::new();
+        [&bytes[..at], inserted, &bytes[at + removed..]].iter().all(|part| slip.extend_from_slice(part).is_ok())
+            && str::from_utf8(&slip).is_ok_and(&test)
+    };
+    word.is_ascii()
+        && len >= 4
+        && ((0..len - 1).any(|at| edited(at, 2, &[bytes[at + 1], bytes[at]]))
+            || len >= 5 && (1..len).any(|at| edited(at, 1, &[]))
+            || (1..=len).any(|at| (b'a'..=b'z').any(|letter| edited(at, 0, &[letter])))
+            || len >= 6 && (1..len).any(|at| (b'a'..=b'z').any(|letter| edited(at, 1, &[letter]))))
+}
+
+/// Whether two wordings surely ask for different things, however alike they look: they differ by
+/// an opposite, a known sibling, a negation or a direction.
+#[cfg(any(feature = "alloc", test))]
+pub(crate) fn contrasts(a: &str, b: &str) -> bool {
+    Gist::of(a).opposes(&Gist::of(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn opposites_siblings_negations_and_directions_contrast() {
+        for (a, b) in [
+            ("switch the fan on", "turn off the fan on the landing"),
+            ("sign in to the portal", "sign out of the portal"),
+            ("subscribe to the newsletter", "unsubscribe from the newsletter"),
+            ("attic lights on", "turn on the lights in the living room"),
+            ("feed the fish", "Don't feed the fish"),
+            ("convert euros to yen", "convert yen to euros"),
+            ("mach das Licht an", "mach das Licht aus"),
+            ("打开空调", "关闭空调"),
+        ] {
+            assert!(contrasts(a, b) && contrasts(b, a), "{a} | {b}");
+        }
+    }
+
+    #[test]
+    fn rewordings_do_not_contrast() {
+        for (a, b) in [
+            ("turn off the fan", "turn of the fan on the landing"),
+            ("feed the fish", "don't forget to feed the fish"),
+            ("my card is not working", "my card is broken"),
+            ("snooze for 5 minutes", "snooze for ten minutes"),
+            ("", "?"),
+        ] {
+            assert!(!contrasts(a, b) && !contrasts(b, a), "{a} | {b}");
+        }
+    }
+
+    #[test]
+    fn a_typo_is_no_real_swap() {
+        let is_typo = |a, b| Gist::of(a).swap(&Gist::of(b)).unwrap().is_typo(a);
+        assert!(is_typo("water the tomatos plnats", "water the tomatoes plants"));
+        assert!(is_typo("water the plants", "water the plats"));
+        assert!(!is_typo("ping the dock", "ping the sock"));
+    }
+}

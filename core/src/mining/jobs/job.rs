@@ -1,0 +1,228 @@
+//! What is kept of one job: counts, hashes and event keys, but no text.
+
+use core::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    EventKey, Timestamp,
+    mining::{Act, ActKind},
+    text::hash_caseless,
+};
+
+/// How many of a job's wordings are counted.
+pub(super) const WORDINGS: usize = 5;
+
+/// A use this long after the last is a return; closer uses are one burst.
+const RETURN_GAP_MILLIS: i64 = 6 * 3_600_000;
+/// The loyalty that a return earns when it repeats a wording or command. Any other earns 1, since
+/// one-off requests also join jobs by chance.
+pub(super) const REPEAT_LOYALTY: u8 = 32;
+
+/// One way in which a job was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wording {
+    /// Its latest event.
+    pub origin: EventKey,
+    /// How often it was used since it became one of the job's commonest.
+    pub count: u32,
+}
+
+/// What sort of job this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Category {
+    /// The caseless hash of its name.
+    pub hash: u64,
+    /// An event that carries the name.
+    pub origin: EventKey,
+}
+
+/// A wording and the hash of its text; unused while its count is zero.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Tally {
+    pub hash: u64,
+    pub wording: Wording,
+}
+
+impl Tally {
+    pub const UNUSED: Self = Self {
+        hash: 0,
+        wording: Wording { origin: EventKey { instant: Timestamp::from_millis(0), position: 0 }, count: 0 },
+    };
+
+    pub fn is_used(&self) -> bool {
+        self.wording.count > 0
+    }
+
+    /// Rarer wordings are weaker, then older ones.
+    pub fn strength(&self) -> (u32, EventKey) {
+        (self.wording.count, self.wording.origin)
+    }
+}
+
+/// A job's category and the grounds for it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Label {
+    None,
+    /// The majority of the job's own events, by Boyer and Moore's vote.
+    Given {
+        category: Category,
+        lead: u8,
+    },
+    /// That of the most similar labelled job so far.
+    Inferred {
+        category: Category,
+        similarity: f32,
+    },
+}
+
+/// A group of acts that mean the same.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub(super) id: u64,
+    pub(super) kind: ActKind,
+    /// Zero in a free slot.
+    pub(super) samples: u32,
+    pub(super) cohesion: f32,
+    /// How many jobs had been created when this one was.
+    pub(super) born: u64,
+    /// How strongly it has shown that it comes back.
+    pub(super) loyalty: u8,
+    /// A request's row among the centroids.
+    pub(super) centroid: Option<u16>,
+    /// The hash of a command's program or an action's name.
+    pub(super) program: u32,
+    pub(super) tallies: [Tally; WORDINGS],
+    label: Label,
+}
+
+impl Job {
+    pub(super) const FREE: Self = Self {
+        id: 0,
+        kind: ActKind::Request,
+        samples: 0,
+        cohesion: 0.0,
+        born: 0,
+        loyalty: 0,
+        centroid: None,
+        program: 0,
+        tallies: [Tally::UNUSED; WORDINGS],
+        label: Label::None,
+    };
+
+    pub(super) fn new(id: u64, kind: ActKind, born: u64, loyalty: u8) -> Self {
+        Self { id, kind, born, loyalty, cohesion: 1.0, ..Self::FREE }
+    }
+
+    /// A hash of its first wording. When two jobs merge, the older one's stays.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// What sort of acts it groups.
+    pub fn kind(&self) -> ActKind {
+        self.kind
+    }
+
+    /// How many acts it has counted.
+    pub fn samples(&self) -> u32 {
+        self.samples
+    }
+
+    /// How alike its acts are: 1 when they are worded the same, and 0.5 when they are only just
+    /// one job, with any embedder.
+    pub fn cohesion(&self) -> f32 {
+        self.cohesion
+    }
+
+    /// Its few commonest wordings, commonest first; of equals, the latest first.
+    pub fn wordings(&self) -> impl Iterator<Item = Wording> + '_ {
+        let mut tallies = self.tallies;
+        tallies.sort_unstable_by_key(|tally| Reverse(tally.strength()));
+        tallies.into_iter().filter(Tally::is_used).map(|tally| tally.wording)
+    }
+
+    /// The hashes by which the index finds it: a request's wordings, or a command's form.
+    pub(super) fn keys(&self) -> impl Iterator<Item = u64> + use<> {
+        let is_request = self.kind == ActKind::Request;
+        let wordings = self.tallies.into_iter().filter(move |tally| is_request && tally.is_used());
+        wordings.map(|tally| tally.hash).chain((!is_request).then_some(self.id))
+    }
+
+    pub(super) fn place_of(&self, hash: u64) -> Option<usize> {
+        self.tallies.iter().position(|tally| tally.is_used() && tally.hash == hash)
+    }
+
+    /// The place of the wording that gives way to a new one.
+    pub(super) fn weakest_place(&self) -> usize {
+        (0..WORDINGS).min_by_key(|&place| self.tallies[place].strength()).unwrap_or_default()
+    }
+
+    /// Counts `act`, whose text has `hash`, and returns the place of its wording.
+    pub(super) fn count(&mut self, act: &Act, hash: u64) -> usize {
+        let known = self.place_of(hash);
+        let is_return = |tally: &Tally| {
+            act.key.instant == EventKey::UNDATED
+                || act.key.instant.millis_since(tally.wording.origin.instant) >= RETURN_GAP_MILLIS
+        };
+        let repeated = known.is_some() || self.kind != ActKind::Request;
+        if self.samples > 0 && self.tallies.iter().filter(|tally| tally.is_used()).all(is_return) {
+            self.loyalty = self.loyalty.saturating_add(if repeated { REPEAT_LOYALTY } else { 1 });
+        }
+        let count = known.map_or(0, |place| self.tallies[place].wording.count).saturating_add(1);
+        let place = known.unwrap_or_else(|| self.weakest_place());
+        self.tallies[place] = Tally { hash, wording: Wording { origin: act.key, count } };
+        self.samples = self.samples.saturating_add(1);
+        if let Some(name) = act.category {
+            self.vote(Category { hash: hash_caseless(name), origin: act.key }, 1);
+        }
+        place
+    }
+
+    /// Takes over the counts and the category of `other`, but not its wordings.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.samples = self.samples.saturating_add(other.samples);
+        self.loyalty = self.loyalty.saturating_add(other.loyalty);
+        match other.label {
+            Label::None => {}
+            Label::Given { category, lead } => self.vote(category, lead),
+            Label::Inferred { category, similarity } => self.infer(category, similarity),
+        }
+    }
+
+    fn vote(&mut self, category: Category, votes: u8) {
+        self.label = match self.label {
+            Label::Given { category: held, lead } if held.hash == category.hash => {
+                Label::Given { category, lead: lead.saturating_add(votes) }
+            }
+            Label::Given { category: held, lead } if lead >= votes => {
+                Label::Given { category: held, lead: lead - votes }
+            }
+            Label::Given { lead, .. } => Label::Given { category, lead: votes - lead },
+            _ => Label::Given { category, lead: votes },
+        };
+    }
+
+    /// Takes the category of a similar job, unless there are better grounds for another.
+    pub(super) fn infer(&mut self, category: Category, similarity: f32) {
+        match self.label {
+            Label::Given { .. } => {}
+            Label::Inferred { similarity: held, .. } if held > similarity => {}
+            _ => self.label = Label::Inferred { category, similarity },
+        }
+    }
+
+    pub(super) fn category(&self) -> Option<Category> {
+        match self.label {
+            Label::None => None,
+            Label::Given { category, .. } | Label::Inferred { category, .. } => Some(category),
+        }
+    }
+
+    /// The category that its own events carry.
+    pub(super) fn given_category(&self) -> Option<Category> {
+        self.category().filter(|_| matches!(self.label, Label::Given { .. }))
+    }
+}

@@ -1,0 +1,209 @@
+//! Places free text: it joins the nearest job or founds one, and jobs merge and split as they grow.
+
+use super::{
+    JobSlot, Jobs, Placement,
+    centroids::{Neighbour, Phrase, Shortlist},
+    contrast::Gist,
+    job::{Tally, WORDINGS},
+    point::{Point, PointRef},
+};
+use crate::{embed::Vector, mining::Act};
+
+/// A centroid is the mean of about this many latest acts.
+const MAX_WEIGHT: u8 = 32;
+/// A wording used this often is a habit of speech, and no accident.
+const WELL_USED: u32 = 2;
+
+impl Jobs<'_> {
+    /// Counts a request whose wording, with `hash`, no job holds.
+    pub(super) fn observe_new_wording(&mut self, act: &Act, hash: u64) -> Placement {
+        let (point, gist) = (Point::of(self.centroids.layout, act.text, act.vector), Gist::of(act.text));
+        let nearest = self.centroids.search(point.as_ref(), None);
+        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, &gist)) else {
+            let slot = self.create_request(act, hash, &point, gist, 1);
+            self.share_categories(slot, &nearest);
+            return Placement::fresh(slot);
+        };
+        let on_trial = self.has_rival(row, act.text, &gist, point.as_ref());
+        let place = self.reindexing(slot, |jobs| jobs.count(slot, act, hash));
+        self.centroids.phrases[row][place] = Phrase { gist, on_trial };
+        self.shift(row, point.as_ref(), 1.0);
+        self.settle(row)
+    }
+
+    /// Counts a request whose wording the job in `slot` holds.
+    pub(super) fn observe_repeat(&mut self, slot: JobSlot, row: usize, act: &Act, hash: u64) -> Placement {
+        let place = self.count(slot, act, hash);
+        let uses = self.jobs[slot.index()].tallies[place].wording.count;
+        let phrase = &self.centroids.phrases[row][place];
+        let swaps = |(count, other): (u32, &Gist)| count >= WELL_USED && phrase.gist.swap(other).is_some();
+        if phrase.on_trial && self.gists(row).any(swaps) {
+            return self.split(row, place, act);
+        }
+        // Repeats reach the centroid in batches, which spares most of them the search.
+        let batch = uses - settled_uses(uses - 1);
+        if settled_uses(uses) < uses {
+            return Placement::existing(slot);
+        }
+        self.shift(row, Point::of(self.centroids.layout, act.text, act.vector).as_ref(), batch as f32);
+        self.settle(row)
+    }
+
+    /// The job that a request would join, if no job held its wording.
+    pub(super) fn nearest_job(&self, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
+        let (point, gist) = (Point::of(self.centroids.layout, text, vector), Gist::of(text));
+        self.centroids.search(point.as_ref(), None).iter().find(|job| self.admits(job, &gist)).map(|job| job.slot)
+    }
+
+    /// The uses and the gist of each counted wording of the job in `row`.
+    fn gists(&self, row: usize) -> impl Iterator<Item = (u32, &Gist)> {
+        let tallies = &self.jobs[self.centroids.rows[row].slot.index()].tallies;
+        let used = tallies.iter().zip(&self.centroids.phrases[row]).filter(|(tally, _)| tally.is_used());
+        used.map(|(tally, phrase)| (tally.wording.count, &phrase.gist))
+    }
+
+    fn admits(&self, job: &Neighbour, gist: &Gist) -> bool {
+        let restates = || self.bar.admits_restatements() && self.gists(job.row).any(|(_, held)| gist.restates(held));
+        (job.similarity >= self.bar.to_join(job, self.centroids.rows.len()) || restates())
+            && !self.gists(job.row).any(|(_, held)| gist.opposes(held))
+    }
+
+    /// Whether a new wording swaps a word of one in the job for a word that means something else.
+    fn has_rival(&self, row: usize, text: &str, gist: &Gist, point: PointRef) -> bool {
+        let centroid = self.centroids.point(row);
+        // The wordings' own vectors are gone. In a varied job none is nearer to the centroid than
+        // its tightness, so the cosine is taken relative to that.
+        let cosine = point.trusted_cosine(centroid).map(|cosine| cosine / centroid.scale.tightness());
+        let mut swaps = self.gists(row).filter_map(|(_, held)| gist.swap(held));
+        match self.centroids.phrases[row].iter().find(|phrase| gist.restates(&phrase.gist)) {
+            Some(restated) => restated.on_trial,
+            None => swaps.any(|swap| swap.matters(cosine) && !swap.is_typo(text)),
+        }
+    }
+
+    fn create_request(&mut self, act: &Act, hash: u64, point: &Point, gist: Gist, weight: u8) -> JobSlot {
+        let slot = self.create(act, hash, hash);
+        if let Some(row) = self.centroids.push(slot, point.as_ref(), weight) {
+            let job = &mut self.jobs[slot.index()];
+            job.centroid = Some(row as u16);
+            self.centroids.phrases[row][job.place_of(hash).unwrap_or_default()].gist = gist;
+        }
+        slot
+    }
+
+    /// Moves a centroid towards `point` by the weight of `acts`, or away if that is negative.
+    fn shift(&mut self, row: usize, point: PointRef, acts: f32) {
+        let weight = f32::from(self.centroids.rows[row].weight);
+        if weight + acts < 1.0 {
+            return;
+        }
+        let mean = Point::mean((self.centroids.point(row), weight), (point, acts));
+        self.centroids.set(row, mean.as_ref(), ((weight + acts) as u8).min(MAX_WEIGHT));
+        self.jobs[self.centroids.rows[row].slot.index()].cohesion = self.bar.cohesion(mean.as_ref().scale.tightness());
+    }
+
+    /// After a centroid has moved: merges its job with one that it has converged on.
+    fn settle(&mut self, row: usize) -> Placement {
+        let slot = self.centroids.rows[row].slot;
+        let nearest = self.centroids.search(self.centroids.point(row), Some(row));
+        self.share_categories(slot, &nearest);
+        match nearest.iter().find(|other| self.converged(row, other)) {
+            Some(other) if self.jobs[other.slot.index()].born < self.jobs[slot.index()].born => {
+                self.merge(other.row, row)
+            }
+            Some(other) => self.merge(row, other.row),
+            None => Placement::existing(slot),
+        }
+    }
+
+    fn converged(&self, row: usize, other: &Neighbour) -> bool {
+        let samples = |slot: JobSlot| self.jobs[slot.index()].samples;
+        let smaller = samples(self.centroids.rows[row].slot).min(samples(other.slot));
+        let conflict = |(our_uses, ours): (u32, &Gist), (their_uses, theirs): (u32, &Gist)| {
+            ours.opposes(theirs) || our_uses.min(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
+        };
+        other.similarity >= self.bar.to_merge(other, self.centroids.rows.len(), smaller)
+            && !self.gists(row).any(|ours| self.gists(other.row).any(|theirs| conflict(ours, theirs)))
+    }
+
+    fn merge(&mut self, row: usize, absorbed_row: usize) -> Placement {
+        let (slot, absorbed) = (self.centroids.rows[row].slot, self.centroids.rows[absorbed_row]);
+        let point = self.centroids.point(absorbed_row).copied();
+        self.shift(row, point.as_ref(), absorbed.weight.into());
+        let other = self.jobs[absorbed.slot.index()].clone();
+        self.reindexing(slot, |jobs| {
+            let job = &mut jobs.jobs[slot.index()];
+            job.absorb(&other);
+            for from in 0..WORDINGS {
+                let place = job.weakest_place();
+                if other.tallies[from].strength() > job.tallies[place].strength() {
+                    job.tallies[place] = other.tallies[from];
+                    jobs.centroids.phrases[row][place] = jobs.centroids.phrases[absorbed_row][from].clone();
+                }
+            }
+        });
+        self.release(absorbed.slot);
+        self.retention.renew(slot, self.jobs[slot.index()].loyalty);
+        Placement { slot, fresh: false, absorbed: Some(absorbed.slot) }
+    }
+
+    /// Gives the wording of `act`, in `place`, a job of its own.
+    fn split(&mut self, row: usize, place: usize, act: &Act) -> Placement {
+        let parent = self.centroids.rows[row].slot;
+        let tally = self.reindexing(parent, |jobs| {
+            let job = &mut jobs.jobs[parent.index()];
+            job.samples = job.samples.saturating_sub(job.tallies[place].wording.count).max(1);
+            core::mem::replace(&mut job.tallies[place], Tally::UNUSED)
+        });
+        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.wording.count);
+        self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
+        let gist = core::mem::replace(&mut self.centroids.phrases[row][place], Phrase::UNUSED).gist;
+        let loyalty = self.jobs[parent.index()].loyalty;
+        let slot = self.create_request(act, tally.hash, &point, gist, uses.min(MAX_WEIGHT.into()) as u8);
+        let job = &mut self.jobs[slot.index()];
+        job.tallies[job.place_of(tally.hash).unwrap_or_default()] = tally;
+        (job.samples, job.loyalty) = (uses, loyalty);
+        self.retention.renew(slot, loyalty);
+        Placement::fresh(slot)
+    }
+
+    /// Lets the job in `slot` and its near neighbours infer a missing category from each other.
+    fn share_categories(&mut self, slot: JobSlot, nearest: &Shortlist) {
+        let bar = self.bar.to_share_category();
+        for other in nearest.iter().filter(|other| other.similarity >= bar && other.slot != slot) {
+            for (from, to) in [(other.slot, slot), (slot, other.slot)] {
+                if let Some(category) = self.jobs[from.index()].given_category() {
+                    self.jobs[to.index()].infer(category, other.similarity);
+                }
+            }
+        }
+    }
+}
+
+/// How many of a wording's `uses` have reached the centroid: the 1st, 2nd, 3rd and 4th at once,
+/// then up to the 8th, the 16th and every 16th.
+fn settled_uses(uses: u32) -> u32 {
+    match uses {
+        0..4 => uses,
+        4..16 => 1 << uses.ilog2(),
+        _ => uses - uses % 16,
+    }
+}
+
+/// Whether two well-used requests would be one job: they are similar, and neither opposites nor siblings.
+#[cfg(any(feature = "alloc", test))]
+pub(crate) fn same_request(
+    info: crate::embed::EmbedderInfo,
+    threshold: Option<f32>,
+    a: (&str, &Vector),
+    b: (&str, &Vector),
+) -> bool {
+    let (bar, layout) = (super::Bar::new(info, threshold), super::Layout::of(info));
+    let (ours, theirs) = (Gist::of(a.0), Gist::of(b.0));
+    let points = [a, b].map(|(text, vector)| Point::of(layout, text, Some(vector)));
+    let (here, there) = (points[0].as_ref(), points[1].as_ref());
+    let is_rival =
+        ours.swap(&theirs).is_some_and(|swap| swap.matters(here.trusted_cosine(there)) && !swap.is_typo(a.0));
+    let is_similar = here.similarity(there) >= bar.alone() || bar.admits_restatements() && ours.restates(&theirs);
+    super::wording_hash(a.0) == super::wording_hash(b.0) || is_similar && !is_rival && !ours.opposes(&theirs)
+}
