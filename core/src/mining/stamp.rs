@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitOr, Not};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DaySet, LocalDay, MinuteOfDay, Moment,
+    DaySet, LocalDay, MinuteOfDay, Moment, Weekday,
     time::{MINUTES_PER_DAY, UtcOffset},
 };
 
@@ -69,6 +69,11 @@ impl Lookback {
         Days(weekdays.iter().fold(0, |bits, weekday| bits | EVERY_WEEK << ((today + 7 - weekday.index()) % 7)))
     }
 
+    /// The weekday `age` days ago.
+    pub fn weekday(&self, age: u32) -> Weekday {
+        self.today.plus(-(age as i32)).weekday()
+    }
+
     /// Days from `stamp` until now.
     pub fn days_since(&self, stamp: Stamp) -> f32 {
         self.now.instant.days_since(stamp.at(self.now.offset).instant)
@@ -122,6 +127,11 @@ impl Days {
     /// The day before each day.
     pub fn eves(self) -> Self {
         Self(self.0 << 1)
+    }
+
+    /// The day after each day.
+    pub fn morrows(self) -> Self {
+        Self(self.0 >> 1)
     }
 
     /// The ages, latest day first.

@@ -4,6 +4,8 @@ use crate::{MinuteOfDay, mining::stamp::Days};
 
 pub(super) const QUARTERS_PER_DAY: usize = 96;
 pub(super) const MINUTES_PER_QUARTER: u16 = 15;
+/// The longest window: two hours.
+pub(super) const MAX_QUARTERS: usize = 8;
 
 /// The quarter hour that `minute` falls in.
 pub(super) fn quarter_of(minute: MinuteOfDay) -> usize {
@@ -22,6 +24,18 @@ impl Span {
     /// A span of `len` quarters that opens `shift` quarters after this one.
     pub fn moved(self, shift: isize, len: usize) -> Self {
         Self { start: (self.start as isize + shift).rem_euclid(QUARTERS_PER_DAY as isize) as usize, len }
+    }
+
+    /// Whether acts that need this span are spread too widely to be an appointment.
+    pub fn is_loose(self) -> bool {
+        self.len >= 6
+    }
+
+    /// The shifts, in quarter hours, by which the span could as well have been placed: up to a
+    /// quarter of its length either way.
+    pub fn neighbours(self) -> core::ops::RangeInclusive<isize> {
+        let reach = (self.len / 4) as isize;
+        -reach..=reach
     }
 
     /// Its quarters, counted from the midnight before it opens.
@@ -56,11 +70,18 @@ impl Grid {
 
     /// The days on which `span` opened and something was done before it closed.
     pub fn hits(&self, span: Span) -> Days {
-        let on_opening_day = |quarter: usize| match quarter.checked_sub(QUARTERS_PER_DAY) {
-            None => self.0[quarter],
-            Some(after_midnight) => self.0[after_midnight].eves(),
+        self.shifted_hits(span, 0)
+    }
+
+    /// The [`Grid::hits`] of `span` moved by `shift` quarters, still by the day on which `span` opens.
+    pub fn shifted_hits(&self, span: Span, shift: isize) -> Days {
+        const DAY: isize = QUARTERS_PER_DAY as isize;
+        let by_opening_day = |quarter: usize| match quarter as isize + shift {
+            before @ ..0 => self.0[(before + DAY) as usize].morrows(),
+            after @ DAY.. => self.0[(after - DAY) as usize].eves(),
+            within => self.0[within as usize],
         };
-        span.quarters().map(on_opening_day).collect()
+        span.quarters().map(by_opening_day).collect()
     }
 
     /// The days on which anything was done.

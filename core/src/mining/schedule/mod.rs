@@ -3,40 +3,40 @@
 //! Nothing here ages by the clock. Times are kept as they were read and compared with `now` only
 //! when asked, so an act with a wrong time takes up one place and harms no other.
 
+mod calendar;
 mod diary;
 mod grid;
 mod histogram;
+mod placing;
+mod record;
 mod reliability;
 mod rhythm;
 mod search;
+mod significance;
 mod timeline;
 mod weekdays;
 
 pub(super) use self::{
+    calendar::Calendar,
     diary::Diary,
     histogram::HeatMap,
-    search::{Calendar, Window, Windows},
+    search::{Window, Windows},
     timeline::Timeline,
 };
-use self::{
-    grid::{Grid, Span},
-    histogram::Histogram,
-    rhythm::Rhythm,
-    search::{MIN_KEPT, Search},
-};
+use self::{grid::Grid, histogram::Histogram, record::MIN_KEPT, rhythm::Rhythm, search::Search};
 use super::{
     Placement,
     stamp::{Lookback, Stamp},
 };
 use crate::{
-    DaySet, MinuteOfDay,
+    MinuteOfDay,
     confidence::fading,
     state::{StateError, StateReader, StateWriter},
     table::Table,
 };
 
 /// The chance that a person with no routine is shown any schedule.
-const FALSE_SCHEDULES: f64 = 0.02;
+const FALSE_SCHEDULES: f64 = 0.005;
 
 /// Whose past is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,12 +132,11 @@ impl<'a> Schedules<'a> {
 
     pub fn calendar(&self, lookback: Lookback) -> Calendar {
         let jobs = self.jobs.iter().filter(|timeline| timeline.has(MIN_KEPT, lookback)).count();
-        Calendar {
+        Calendar::new(
             lookback,
-            active: self.anything.active(lookback),
-            weekdays: core::array::from_fn(|day| lookback.on(DaySet::from_bits(1 << day))),
-            allowance: FALSE_SCHEDULES / (jobs + self.categories.len() + 1) as f64,
-        }
+            self.anything.active(lookback),
+            FALSE_SCHEDULES / (jobs + self.categories.len() + 1) as f64,
+        )
     }
 
     /// The windows of `subject`, the one nearest to its first act first.
@@ -145,13 +144,13 @@ impl<'a> Schedules<'a> {
         let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
         let own = histogram.by_hour();
         let openings = promising_openings(&own);
-        let Some(grid) = (openings != 0).then(|| self.grid(subject, calendar.lookback)).flatten() else {
+        let Some(grid) = openings.contains(&true).then(|| self.grid(subject, calendar.lookback)).flatten() else {
             return Windows::new();
         };
         let own_act = histogram.left_in(self.week()) / f32::from(Histogram::UNIT);
         let others = core::array::from_fn(|hour| (self.acts_by_hour[hour] - f32::from(own[hour]) * own_act).max(0.0));
         let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { Rhythm::of(others) };
-        let mut windows = Search { calendar, grid: &grid, rhythm: &rhythm, openings }.windows();
+        let mut windows = Search { calendar, grid: &grid, done: grid.days(), rhythm: &rhythm, openings }.windows();
         windows.sort_unstable_by_key(|window| {
             let middle = MinuteOfDay::wrapping((window.schedule.start.get() + window.schedule.minutes / 2).into());
             (middle.minutes_after(anchor).min(anchor.minutes_after(middle)), middle)
@@ -175,12 +174,11 @@ impl<'a> Schedules<'a> {
     }
 }
 
-/// The quarter hours, as bits, at which a window could open and hold enough of the histogram
-/// `by_hour`. Four weekly acts have faded to about three by the time of the last.
-fn promising_openings(by_hour: &[u16; 24]) -> u128 {
+/// The hours in which a window could open and hold enough of the histogram `by_hour`. Four weekly
+/// acts have faded to about three by the time of the last.
+fn promising_openings(by_hour: &[u16; 24]) -> [bool; 24] {
     const ENOUGH: u16 = 5 * Histogram::UNIT as u16 / 2;
-    let hours = (0..24).filter(|hour| (*hour..hour + 3).map(|hour| by_hour[hour % 24]).sum::<u16>() >= ENOUGH);
-    hours.fold(0, |bits, hour| bits | Span { start: hour * 4, len: 4 }.bits())
+    core::array::from_fn(|hour| (hour..hour + 3).map(|hour| by_hour[hour % 24]).sum::<u16>() >= ENOUGH)
 }
 
 /// Puts a blank row at `index`, growing the table to it if need be.

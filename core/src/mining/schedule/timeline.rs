@@ -12,8 +12,8 @@ use crate::{
     mining::stamp::{Lookback, Stamp},
 };
 
-/// Nine weeks of a daily habit.
-const RING: usize = 64;
+/// The default lookback of a daily habit, and three weeks of a job that is done four times a day.
+const RING: usize = 96;
 
 /// The acts of one quarter hour: the first one's [`Stamp`], and in the low bits how many followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,6 +2,10 @@
 
 use crate::{DaySet, mining::stamp::Days};
 
+/// A habit is mostly kept on its own days, and seldom on others: the Beta priors of the two rates.
+const ON_ITS_DAYS: (f32, f32) = (3.0, 1.0);
+const ON_OTHER_DAYS: (f32, f32) = (1.0, 4.0);
+
 /// A window's record on one weekday or several.
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
@@ -10,11 +14,11 @@ struct Tally {
 }
 
 impl Tally {
-    /// The log-likelihood at the best rate: `k·ln(k/n) + (n-k)·ln(1 - k/n)`.
-    fn fit(self) -> f32 {
-        let term =
-            |count: u32| if count == 0 { 0.0 } else { count as f32 * libm::logf(count as f32 / self.slots as f32) };
-        term(self.kept) + term(self.slots - self.kept)
+    /// The log-likelihood of the record when its rate is drawn from `Beta(a, b)`:
+    /// `ln B(k + a, n - k + b) - ln B(a, b)`.
+    fn evidence(self, (a, b): (f32, f32)) -> f32 {
+        let ln_beta = |a: f32, b: f32| libm::lgammaf(a) + libm::lgammaf(b) - libm::lgammaf(a + b);
+        ln_beta(self.kept as f32 + a, (self.slots - self.kept) as f32 + b) - ln_beta(a, b)
     }
 }
 
@@ -47,10 +51,9 @@ pub(super) fn choose(kept: Days, slots: Days, weekdays: &[Days; 7]) -> DaySet {
         Some(*set)
     });
     let usual = [DaySet::WEEKDAYS, DaySet::WEEKENDS].map(DaySet::bits);
-    let scored = best_days.chain(usual).filter_map(|set| {
-        let (inside, outside) = (tally(set), tally(!set));
-        let higher_inside = inside.kept > 0 && inside.kept * outside.slots >= outside.kept * inside.slots;
-        higher_inside.then(|| (set & tried, inside.fit() + outside.fit() + libm::logf(prior(DaySet::from_bits(set)))))
+    let scored = best_days.chain(usual).filter(|set| tally(*set).kept > 0).map(|set| {
+        let evidence = tally(set).evidence(ON_ITS_DAYS) + tally(!set).evidence(ON_OTHER_DAYS);
+        (set & tried, evidence + libm::logf(prior(DaySet::from_bits(set))))
     });
     DaySet::from_bits(scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(set, _)| set))
 }
