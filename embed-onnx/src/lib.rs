@@ -19,6 +19,8 @@ mod files;
 mod graph;
 mod kernels;
 mod minilm;
+#[cfg(test)]
+mod testing;
 mod tokenizer;
 
 pub use error::ModelError;

@@ -37,3 +37,6 @@ impl Encoder {
         Ok(mean)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -72,3 +72,6 @@ impl Tokenizer {
         Some(ids)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -98,3 +98,6 @@ impl fmt::Debug for MiniLm {
             .finish()
     }
 }
+
+#[cfg(test)]
+mod tests;

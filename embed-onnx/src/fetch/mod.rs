@@ -25,7 +25,7 @@ const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 
 /// Begins the name of a file that is still being downloaded.
-const PARTIAL_PREFIX: &str = ".partial-";
+const PARTIAL_PREFIX: &str = ".habitude-partial-";
 
 /// Short, so that an offline machine soon says so.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -78,6 +78,9 @@ impl Hub {
     }
 
     fn fetch(&self, pins: &[Pin], dir: &Path, progress: &mut dyn FnMut(FetchProgress)) -> Result<(), ModelError> {
+        fs::create_dir_all(dir).map_err(|error| ModelError::io(dir, error))?;
+        // Where a folder can't be locked, fetches may overlap, which wastes a download and harms nothing.
+        let _turn = take_turn(dir);
         let mut downloads = Vec::new();
         for &pin in pins {
             let file = pin.locate(dir);
@@ -101,13 +104,13 @@ impl Hub {
         let failed = |cause: String| ModelError::Download { url: url.clone(), cause };
         let unwritable = |error| ModelError::io(dir, error);
 
-        let response = self.agent.get(&url).call().map_err(|error| failed(error.to_string()))?;
+        let response = self.agent.get(&url).call().map_err(|error| failed(describe(error)))?;
         let mut body = Hashing::new(response.into_body().into_reader(), pin);
         let mut download = temporary_file(dir).map_err(unwritable)?;
         let mut state = FetchProgress { file: pin.name, received: 0, total: pin.size };
         let mut buffer = vec![0; 1 << 16];
         progress(state);
-        while let count @ 1.. = body.read(&mut buffer).map_err(|error| failed(error.to_string()))? {
+        while let count @ 1.. = body.read(&mut buffer).map_err(|error| failed(describe(error.into())))? {
             download.write_all(&buffer[..count]).map_err(unwritable)?;
             state.received = pin.size.min(state.received + count as u64);
             progress(state);
@@ -118,15 +121,39 @@ impl Hub {
     }
 }
 
+fn describe(error: ureq::Error) -> String {
+    match error {
+        ureq::Error::StatusCode(status) => format!("the server answered with status {status}"),
+        ureq::Error::Timeout(_) => "the server didn't answer in time".into(),
+        ureq::Error::Io(error) => error.to_string(),
+        other => other.to_string(),
+    }
+}
+
+/// Waits for any other fetch into `dir`, and removes what a killed one left. The turn lasts while the result does.
+fn take_turn(dir: &Path) -> io::Result<File> {
+    let lock = File::open(dir)?;
+    lock.lock()?;
+    for entry in fs::read_dir(dir)? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(lock)
+}
+
 fn temporary_file(dir: &Path) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(dir)?;
     // Made with the usual permissions, not a temporary file's: the model is public, and a service may share it.
     tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(dir, |path| File::create_new(path))
 }
 
 fn publish(download: NamedTempFile, path: &Path) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     download.persist(path)?;
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
+
+#[cfg(test)]
+mod tests;

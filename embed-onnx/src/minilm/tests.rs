@@ -1,0 +1,115 @@
+use std::fs::{self, File};
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::testing;
+
+fn real() -> Option<MiniLm> {
+    MiniLm::open(&testing::model_dir()?).unwrap()
+}
+
+/// A folder of files full of zeros.
+fn folder(files: &[(&str, u64)]) -> TempDir {
+    let dir = TempDir::new().unwrap();
+    fs::create_dir(dir.path().join("onnx")).unwrap();
+    for (name, size) in files {
+        File::create(dir.path().join(name)).unwrap().set_len(*size).unwrap();
+    }
+    dir
+}
+
+#[track_caller]
+fn assert_says<T: fmt::Debug>(result: Result<T, impl fmt::Display>, words: &str) {
+    let message = result.expect_err("it should fail").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn a_folder_without_the_model_is_no_error() {
+    let dir = folder(&[("notes.txt", 3)]);
+    assert!(MiniLm::open(dir.path()).unwrap().is_none());
+    assert!(MiniLm::open(&dir.path().join("absent")).unwrap().is_none());
+}
+
+#[test]
+fn opening_names_a_file_that_is_missing_or_cut_short() {
+    let open = |files: &[_]| MiniLm::open(folder(files).path());
+    let (graph, vocabulary) = ((GRAPH.name, GRAPH.size), (VOCABULARY.name, VOCABULARY.size));
+    assert_says(open(&[graph]), "vocab.txt is missing");
+    assert_says(open(&[vocabulary]), "model_quantized.onnx is missing");
+    assert_says(open(&[(GRAPH.name, 9), vocabulary]), "model_quantized.onnx is damaged (it has 9 bytes");
+    assert_says(open(&[graph, (VOCABULARY.name, 0)]), "vocab.txt is damaged (it has 0 bytes");
+}
+
+#[test]
+fn wrong_contents_pass_opening_and_fail_on_use() {
+    let dir = folder(&[("model_quantized.onnx", GRAPH.size), (VOCABULARY.name, VOCABULARY.size)]);
+    let mut model = MiniLm::open(dir.path()).unwrap().unwrap();
+    assert_says(model.verify(), "is damaged (its SHA-256");
+    assert_says(model.embed("hello"), "is damaged (its SHA-256");
+}
+
+#[test]
+fn one_flipped_bit_is_an_error_until_it_is_mended() {
+    let Some(real) = real() else { return };
+    let dir = folder(&[]);
+    let (graph, vocabulary) = (dir.path().join("model_quantized.onnx"), dir.path().join("vocab.txt"));
+    fs::copy(&real.graph.path, &graph).unwrap();
+    fs::copy(&real.vocabulary.path, &vocabulary).unwrap();
+    let mut model = MiniLm::open(dir.path()).unwrap().unwrap();
+    // In the file's framing, in a node, in a weight, and in a word.
+    for (path, at) in [(&graph, 0), (&graph, 30), (&graph, 5000), (&graph, 20_000_000), (&vocabulary, 100_000)] {
+        let sound = fs::read(path).unwrap();
+        let mut damaged = sound.clone();
+        damaged[at] ^= 0x80;
+        fs::write(path, damaged).unwrap();
+        let complaint = format!("{} is damaged", path.display());
+        assert_says(model.verify(), &complaint);
+        assert_says(model.embed("hello"), &complaint);
+        fs::write(path, sound).unwrap();
+    }
+    model.verify().unwrap();
+    model.embed("hello").unwrap();
+}
+
+#[test]
+fn vectors_agree_with_the_unquantized_model() {
+    let Some(mut model) = real() else { return };
+    let cosines: Vec<_> = testing::references()
+        .into_iter()
+        .filter_map(|row| Some(Vector::new(&row.vector?, 1.0).cosine(&model.embed(&row.text).unwrap())))
+        .collect();
+    let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
+    let least = cosines.iter().copied().fold(1.0, f32::min);
+    println!("cosine to fp32 over {} sentences: mean {mean:.4}, least {least:.4}", cosines.len());
+    // The file's rounded weights alone bring the Korean sentence down to 0.974.
+    assert!(mean >= 0.99 && least >= 0.97, "mean {mean}, least {least}");
+}
+
+/// If the checksum changes on purpose, raise the revision with it, so that stores embed their texts again.
+#[test]
+fn every_kernel_gives_the_vector_of_this_revision() {
+    for kernel in Kernel::available() {
+        let Some(model) = real() else { return };
+        let vector =
+            MiniLm { kernel, ..model }.embed("Draft the weekly status report and email it to the team").unwrap();
+        let checksum = vector.components().iter().fold(0_i32, |sum, c| sum.wrapping_mul(31).wrapping_add((*c).into()));
+        assert_eq!(
+            (INFO.revision, vector.components().len(), checksum),
+            (1, DIMENSIONS, 884_403_426),
+            "{}",
+            kernel.name()
+        );
+    }
+}
+
+#[test]
+fn a_released_model_loads_again() {
+    let Some(mut model) = real() else { return };
+    assert!(model.loaded.is_none());
+    let before = model.embed("").unwrap();
+    model.release();
+    assert!(model.loaded.is_none());
+    assert_eq!(model.embed("").unwrap(), before);
+}
