@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests the model's kernels under QEMU: as the CPUs of a Pi 3, 4 and 5, and with "armv7" as a 32-bit Pi 2.
+# Tests the model's kernels under QEMU: as the CPUs of a Pi 3, 4 and 5, and with "armv7" of a Pi 2, and one without NEON.
 #
 #     targets/kernels/test.sh [aarch64] [armv7]    # both by default
 set -euo pipefail
@@ -22,7 +22,10 @@ for architecture in "$@"; do
         test_as aarch64-unknown-linux-gnu cortex-a72 neon
         test_as aarch64-unknown-linux-gnu cortex-a76 neon-dot
         ;;
-    armv7) test_as armv7-unknown-linux-gnueabihf cortex-a7 portable ;;
+    armv7)
+        test_as armv7-unknown-linux-gnueabihf cortex-a7 neon
+        test_as armv7-unknown-linux-gnueabihf cortex-a7,neon=off portable
+        ;;
     *)
         echo "unknown architecture '$architecture'; use aarch64 or armv7" >&2
         exit 2

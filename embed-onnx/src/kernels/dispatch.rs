@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::tile::{self, Sums, Tile};
+use super::tile::{self, COLUMNS, MAX_ROWS, Tile};
 
 /// An instruction set that this CPU has. The unsafe calls below rest on there being no way to name another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ enum InstructionSet {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512Vnni,
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
     Neon,
     #[cfg(target_arch = "aarch64")]
     NeonDot,
@@ -39,6 +39,8 @@ impl Kernel {
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::NeonDot, std::arch::is_aarch64_feature_detected!("dotprod")),
+            #[cfg(target_arch = "arm")]
+            (InstructionSet::Neon, tile::armv7::has_neon()),
         ]
         .into_iter()
         .filter_map(|(set, detected)| detected.then_some(Self(set)))
@@ -55,7 +57,7 @@ impl Kernel {
             InstructionSet::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512Vnni => "avx512-vnni",
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
             InstructionSet::Neon => "neon",
             #[cfg(target_arch = "aarch64")]
             InstructionSet::NeonDot => "neon-dot",
@@ -68,8 +70,18 @@ impl Kernel {
         if cfg!(target_arch = "x86_64") && self != Self::PORTABLE { 128 } else { 0 }
     }
 
-    /// `Σ (level + zero_level) · weight` for each row and column of `tile`.
-    pub(super) fn multiply(self, tile: Tile<'_>, sums: &mut Sums) {
+    /// `Σ (level + zero_level) · weight` for each column of `weights`, and as many rows as `sums` has.
+    pub(super) fn multiply(self, levels: &[u8], weights: &[u8], sums: &mut [[i32; COLUMNS]]) {
+        match sums.len() {
+            1 => self.multiply_rows::<1>(levels, weights, sums),
+            2 => self.multiply_rows::<2>(levels, weights, sums),
+            3 => self.multiply_rows::<3>(levels, weights, sums),
+            _ => self.multiply_rows::<MAX_ROWS>(levels, weights, sums),
+        }
+    }
+
+    fn multiply_rows<const ROWS: usize>(self, levels: &[u8], weights: &[u8], sums: &mut [[i32; COLUMNS]]) {
+        let (tile, sums) = (Tile::<ROWS>::new(levels, weights), &mut sums.as_chunks_mut().0[0]);
         match self.0 {
             InstructionSet::Portable => tile::portable::multiply(tile, sums),
             #[cfg(target_arch = "x86_64")]
@@ -80,10 +92,13 @@ impl Kernel {
             InstructionSet::Avx512Vnni => unsafe { tile::x86::multiply_vnni(tile, sums) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `available` detected NEON.
-            InstructionSet::Neon => unsafe { tile::arm::multiply_neon(tile, sums) },
+            InstructionSet::Neon => unsafe { tile::aarch64::multiply_neon(tile, sums) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `available` detected the dot-product instructions.
-            InstructionSet::NeonDot => unsafe { tile::arm::multiply_dot(tile, sums) },
+            InstructionSet::NeonDot => unsafe { tile::aarch64::multiply_dot(tile, sums) },
+            #[cfg(target_arch = "arm")]
+            // SAFETY: `available` detected NEON.
+            InstructionSet::Neon => unsafe { tile::armv7::multiply_neon(tile, sums) },
         }
     }
 

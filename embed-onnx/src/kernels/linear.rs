@@ -5,7 +5,7 @@ use std::ops::DerefMut;
 use super::{
     Kernel,
     lanes::{ROUNDER, largest, smallest},
-    tile::{self, COLUMNS, DEPTH_STEP, MAX_LEVEL, MAX_WEIGHT, ROWS, Tile},
+    tile::{self, COLUMNS, DEPTH_STEP, MAX_LEVEL, MAX_ROWS, MAX_WEIGHT},
 };
 
 /// `input · (weights · scales) + bias`, with the weights kept in a buffer of type `W`.
@@ -53,10 +53,9 @@ impl<W: DerefMut<Target = [u8]>> Linear<W> {
     /// Both slices have one row a token.
     pub fn apply(&self, kernel: Kernel, input: &[f32], output: &mut [f32]) {
         let (depth, width, zero) = (self.depth, self.width(), kernel.zero_level());
-        let tokens = input.len() / depth;
-        let mut levels = vec![zero; tokens.next_multiple_of(ROWS) * depth];
-        let mut grids = Vec::with_capacity(tokens);
-        let mut sums = [[0; COLUMNS]; ROWS];
+        let mut levels = vec![0; input.len()];
+        let mut grids = Vec::with_capacity(input.len() / depth);
+        let mut sums = [[0; COLUMNS]; MAX_ROWS];
         kernel.vectorized(
             #[inline(always)]
             || {
@@ -65,9 +64,9 @@ impl<W: DerefMut<Target = [u8]>> Linear<W> {
                 }
                 // Columns outermost: the weights come from memory once, and the few levels stay in cache.
                 for (strip, weights) in self.packed.chunks_exact(COLUMNS * depth).enumerate() {
-                    let bands = levels.chunks_exact(ROWS * depth).zip(grids.chunks(ROWS));
-                    for ((levels, grids), output) in bands.zip(output.chunks_mut(ROWS * width)) {
-                        kernel.multiply(Tile::new(levels, weights), &mut sums);
+                    let bands = levels.chunks(MAX_ROWS * depth).zip(grids.chunks(MAX_ROWS));
+                    for ((levels, grids), output) in bands.zip(output.chunks_mut(MAX_ROWS * width)) {
+                        kernel.multiply(levels, weights, &mut sums[..grids.len()]);
                         for (row, (sums, grid)) in sums.iter().zip(grids).enumerate() {
                             output[row * width..].as_chunks_mut().0[strip] = self.dequantize(strip, sums, *grid, zero);
                         }

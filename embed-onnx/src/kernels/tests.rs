@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::*;
 
 /// Lengths below, at and above the sizes of a tile and a register.
-const TOKEN_COUNTS: [usize; 7] = [1, 3, 4, 5, 16, 17, 33];
+const TOKEN_COUNTS: [usize; 8] = [1, 2, 3, 4, 5, 16, 17, 33];
 
 /// A linear congruential generator: these tests are also built without any dependency.
 struct Random(u32);

@@ -4,13 +4,15 @@
 //! Within a block a column's four weights are adjacent, which is how `vpdpbusd` and `sdot` want them.
 
 #[cfg(target_arch = "aarch64")]
-pub(super) mod arm;
+pub(super) mod aarch64;
+#[cfg(target_arch = "arm")]
+pub(super) mod armv7;
 pub(super) mod portable;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
 
-/// The tokens in a tile.
-pub(super) const ROWS: usize = 4;
+/// The most tokens in a tile.
+pub(super) const MAX_ROWS: usize = 4;
 /// The outputs in a tile.
 pub(super) const COLUMNS: usize = PANELS * PANEL_COLUMNS;
 /// The number of inputs must be a multiple of this.
@@ -26,17 +28,17 @@ const GROUP: usize = 4;
 type Block = [u8; PANEL_COLUMNS * GROUP];
 
 /// A tile's result, by row and column.
-pub(super) type Sums = [[i32; COLUMNS]; ROWS];
+pub(super) type Sums<const ROWS: usize> = [[i32; COLUMNS]; ROWS];
 
 /// The operands of one product, all of the same depth.
 #[derive(Clone, Copy)]
-pub(super) struct Tile<'a> {
+pub(super) struct Tile<'a, const ROWS: usize> {
     rows: [&'a [[u8; GROUP]]; ROWS],
     panels: [&'a [Block]; PANELS],
 }
 
-impl<'a> Tile<'a> {
-    /// Takes [`ROWS`] rows of levels and [`COLUMNS`] packed columns.
+impl<'a, const ROWS: usize> Tile<'a, ROWS> {
+    /// Takes `ROWS` rows of levels and [`COLUMNS`] packed columns.
     #[inline(always)]
     pub fn new(levels: &'a [u8], weights: &'a [u8]) -> Self {
         let (groups, blocks) = (levels.as_chunks().0, weights.as_chunks().0);

@@ -2,7 +2,7 @@
 
 use super::{GROUP, PANEL_COLUMNS, Sums, Tile};
 
-pub fn multiply(tile: Tile<'_>, sums: &mut Sums) {
+pub fn multiply<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     for (row, sums) in tile.rows.iter().zip(sums) {
         for (panel, sums) in tile.panels.iter().zip(sums.as_chunks_mut().0) {
             let mut totals = [0; PANEL_COLUMNS];

@@ -4,11 +4,11 @@
 
 use std::arch::x86_64::*;
 
-use super::{PANEL_COLUMNS, PANELS, ROWS, Sums, Tile};
+use super::{PANEL_COLUMNS, PANELS, Sums, Tile};
 
-/// The whole tile at once, in 16 registers.
+/// The whole tile at once, in up to 16 registers.
 #[target_feature(enable = "avx512vnni")]
-pub fn multiply_vnni(tile: Tile<'_>, sums: &mut Sums) {
+pub fn multiply_vnni<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     let (tile, groups) = tile.measured();
     let mut totals = [[_mm512_setzero_si512(); PANELS]; ROWS];
     for group in 0..groups {
@@ -29,9 +29,9 @@ pub fn multiply_vnni(tile: Tile<'_>, sums: &mut Sums) {
     }
 }
 
-/// A panel at a time, in 8 registers. `vpmaddubsw` would saturate on weights beyond ±64.
+/// A panel at a time, in up to 8 registers. `vpmaddubsw` would saturate on weights beyond ±64.
 #[target_feature(enable = "avx2")]
-pub fn multiply_avx2(tile: Tile<'_>, sums: &mut Sums) {
+pub fn multiply_avx2<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     let (tile, groups) = tile.measured();
     let ones = _mm256_set1_epi16(1);
     for (index, panel) in tile.panels.iter().enumerate() {

@@ -4,23 +4,23 @@
 
 use std::arch::{aarch64::*, asm};
 
-use super::{Block, GROUP, PANEL_COLUMNS, ROWS, Sums, Tile};
+use super::{Block, GROUP, PANEL_COLUMNS, Sums, Tile};
 
 /// The columns whose group of weights fills one register.
 const QUARTER: usize = 4;
 
-/// With `sdot` (Cortex-A55, A76 and later): a panel at a time, in 16 registers.
+/// With `sdot` (Cortex-A55, A76 and later): a panel at a time, in up to 16 registers.
 #[target_feature(enable = "neon,dotprod")]
-pub fn multiply_dot(tile: Tile<'_>, sums: &mut Sums) {
+pub fn multiply_dot<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     let (tile, groups) = tile.measured();
     for (index, panel) in tile.panels.iter().enumerate() {
         let mut totals = [[vdupq_n_s32(0); PANEL_COLUMNS / QUARTER]; ROWS];
         for (step, blocks) in panel[..groups].as_chunks::<4>().0.iter().enumerate() {
             let levels = tile.rows.map(|row| load_levels(row, step));
-            add_block::<0>(&mut totals, &blocks[0], levels);
-            add_block::<1>(&mut totals, &blocks[1], levels);
-            add_block::<2>(&mut totals, &blocks[2], levels);
-            add_block::<3>(&mut totals, &blocks[3], levels);
+            add_block::<0, ROWS>(&mut totals, &blocks[0], levels);
+            add_block::<1, ROWS>(&mut totals, &blocks[1], levels);
+            add_block::<2, ROWS>(&mut totals, &blocks[2], levels);
+            add_block::<3, ROWS>(&mut totals, &blocks[3], levels);
         }
         for (sums, totals) in sums.iter_mut().zip(totals) {
             for (sums, total) in sums[index * PANEL_COLUMNS..].as_chunks_mut().0.iter_mut().zip(totals) {
@@ -33,7 +33,11 @@ pub fn multiply_dot(tile: Tile<'_>, sums: &mut Sums) {
 /// Adds the products of `block` with the group of levels in `LANE`.
 #[inline]
 #[target_feature(enable = "neon,dotprod")]
-fn add_block<const LANE: usize>(totals: &mut [[int32x4_t; 4]; ROWS], block: &Block, levels: [int8x16_t; ROWS]) {
+fn add_block<const LANE: usize, const ROWS: usize>(
+    totals: &mut [[int32x4_t; 4]; ROWS],
+    block: &Block,
+    levels: [int8x16_t; ROWS],
+) {
     for (totals, levels) in totals.iter_mut().zip(levels) {
         for (total, weights) in totals.iter_mut().zip(block.as_chunks().0) {
             // SAFETY: the instruction touches only these registers. Its intrinsic isn't stable yet.
@@ -53,30 +57,26 @@ fn add_block<const LANE: usize>(totals: &mut [[int32x4_t; 4]; ROWS], block: &Blo
 
 /// Without `sdot` (Cortex-A53, A72): four products are added in 16 bits before one widening addition.
 #[target_feature(enable = "neon")]
-pub fn multiply_neon(tile: Tile<'_>, sums: &mut Sums) {
+pub fn multiply_neon<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     let (tile, groups) = tile.measured();
     for (index, panel) in tile.panels.iter().enumerate() {
-        for (rows, sums) in tile.rows.as_chunks::<2>().0.iter().zip(sums.as_chunks_mut::<2>().0) {
+        for (row, sums) in tile.rows.iter().zip(&mut *sums) {
             // Each register holds two columns, as two partial sums each.
-            let mut totals = [[[vdupq_n_s32(0); 2]; PANEL_COLUMNS / QUARTER]; 2];
+            let mut totals = [[vdupq_n_s32(0); 2]; PANEL_COLUMNS / QUARTER];
             for (step, blocks) in panel[..groups].as_chunks::<4>().0.iter().enumerate() {
-                let levels = [spread(load_levels(rows[0], step)), spread(load_levels(rows[1], step))];
-                for quarter in 0..PANEL_COLUMNS / QUARTER {
-                    for (totals, levels) in totals.iter_mut().zip(levels) {
-                        let (mut low, mut high) = (vdupq_n_s16(0), vdupq_n_s16(0));
-                        for (block, levels) in blocks.iter().zip(levels) {
-                            let weights = load(&block.as_chunks().0[quarter]);
-                            low = vmlal_s8(low, vget_low_s8(weights), vget_low_s8(levels));
-                            high = vmlal_high_s8(high, weights, levels);
-                        }
-                        totals[quarter] = [vpadalq_s16(totals[quarter][0], low), vpadalq_s16(totals[quarter][1], high)];
+                let levels = spread(load_levels(row, step));
+                for (quarter, totals) in totals.iter_mut().enumerate() {
+                    let (mut low, mut high) = (vdupq_n_s16(0), vdupq_n_s16(0));
+                    for (block, levels) in blocks.iter().zip(levels) {
+                        let weights = load(&block.as_chunks().0[quarter]);
+                        low = vmlal_s8(low, vget_low_s8(weights), vget_low_s8(levels));
+                        high = vmlal_high_s8(high, weights, levels);
                     }
+                    *totals = [vpadalq_s16(totals[0], low), vpadalq_s16(totals[1], high)];
                 }
             }
-            for (sums, totals) in sums.iter_mut().zip(totals) {
-                for (sums, [low, high]) in sums[index * PANEL_COLUMNS..].as_chunks_mut().0.iter_mut().zip(totals) {
-                    store(sums, vpaddq_s32(low, high));
-                }
+            for (sums, [low, high]) in sums[index * PANEL_COLUMNS..].as_chunks_mut().0.iter_mut().zip(totals) {
+                store(sums, vpaddq_s32(low, high));
             }
         }
     }
