@@ -1,33 +1,33 @@
-//! Learning preferences, corrections and feedback from conversation.
+//! Learning preferences, corrections and feedback from conversation. The cues are English, and need no model.
+//!
+//! A turn is split into words (`reading`) and judged against what the assistant did before it (`prior`). The
+//! detectors (`preference`, `correction`, `feedback`) decide its `signal`; `wish`, `fact` and `manner` word what
+//! it teaches. `lessons` folds those claims by their `gist`, and `context` writes the prompt block.
 
-use alloc::vec::Vec;
+mod block;
+mod context;
+mod correction;
+mod fact;
+mod feedback;
+mod finding;
+mod gist;
+mod lesson;
+mod lessons;
+mod manner;
+mod mood;
+mod preference;
+mod prior;
+mod reading;
+mod sessions;
+mod signal;
+mod style;
+mod tinyclaw;
+mod wish;
+mod wording;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Confidence, Event, EventKey, Moment, Pattern, pattern::Judge};
-
-/// What conversation has taught so far.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Lessons {}
-
-impl Lessons {
-    pub fn observe(&mut self, _key: EventKey, _event: &Event) {}
-
-    pub fn patterns(&self, _now: Moment, _min_confidence: Confidence, _judge: Judge) -> Vec<Pattern> {
-        Vec::new()
-    }
-
-    pub fn standing_sources(&self) -> Vec<EventKey> {
-        Vec::new()
-    }
-}
-
-/// Whether a message also counts as a task.
-pub(crate) fn is_request(text: &str, _previous_assistant: Option<&str>) -> bool {
-    !is_small_talk(text)
-}
-
-/// Whether `text` asks for nothing.
-pub(crate) fn is_small_talk(text: &str) -> bool {
-    crate::text::words(text).all(|word| ["hi", "hello", "thanks", "ok"].iter().any(|w| word.eq_ignore_ascii_case(w)))
-}
+pub(crate) use context::ContextBuilder;
+pub use context::LearnedContext;
+pub use finding::SignalKind;
+pub(crate) use lessons::Lessons;
+pub use signal::Signal;
+pub(crate) use signal::{is_request, is_small_talk};

@@ -1,0 +1,136 @@
+//! Common wishes that come in many wordings and exclude each other, such as "be brief" and "give more detail".
+
+use core::ops::Range;
+
+use super::{
+    gist::{Gist, Stems},
+    reading::{Class, Cues, Span, cues},
+};
+
+/// A matter on which a person wants one thing at a time.
+struct Axis {
+    name: &'static str,
+    /// Words that name the matter and add nothing to a choice, like "time" in "24-hour time".
+    about: Cues,
+    /// Whether an order that only makes a choice is meant to last, as "be brief" is and "use npm" may not be.
+    is_manner: bool,
+    choices: &'static [Choice],
+}
+
+/// One choice on an axis. Refusing one of two is choosing the other.
+struct Choice {
+    /// What is preferred.
+    name: &'static str,
+    cues: Cues,
+}
+
+macro_rules! axis {
+    ($name:literal, $is_manner:literal, $about:literal, $($choice:literal = [$($cue:literal),+]),+ $(,)?) => {
+        Axis {
+            name: $name,
+            about: cues![$about],
+            is_manner: $is_manner,
+            choices: &[$(Choice { name: $choice, cues: cues![$($cue),+] }),+],
+        }
+    };
+}
+
+#[rustfmt::skip]
+const AXES: &[Axis] = &[
+    axis!("length", true, "length|words|sweet|possible|straight|simple|getting|less|bit",
+        "concise responses" = [
+            "concise|concisely|brief|briefly|briefer|brevity|short|shorter|terse|terser|succinct|succinctly",
+            "to the point", "fewer words"],
+        "detailed responses" = [
+            "detail|details|detailed|verbose|wordy|thorough|thoroughly|elaborate|lengthy|longer|rambling|ramble|waffle",
+            "long winded?", "in? depth"]),
+    axis!("clock", true, "time|times|clock",
+        "24-hour time" = ["24|twentyfour hour|hr|h", "twenty four hour", "24h|24hr", "military time"],
+        "12-hour time" = ["12|twelve hour|hr|h", "12h|12hr|am/pm", "am and? pm"]),
+    axis!("temperature", true, "temperature|temperatures|degrees|temps",
+        "Celsius" = ["celsius|centigrade"], "Fahrenheit" = ["fahrenheit"]),
+    axis!("units", true, "system|measurements|measures|distance|distances",
+        "metric units" = ["metric|kilometers|kilometres|km"], "imperial units" = ["imperial|miles"]),
+    axis!("tone", true, "tone|language|less",
+        "a formal tone" = ["formal|formally|professional"], "a casual tone" = ["casual|casually|informal|informally"]),
+    axis!("layout", true, "form|list|lists",
+        "bullet points" = ["bullet|bulleted points|point|list|lists", "bullets"], "prose" = ["prose|paragraphs"]),
+    axis!("level", true, "language|terms|english|words|less",
+        "plain language" = ["plain|simple|simpler language|english|terms|words"],
+        "technical language" = ["technical|jargon"]),
+    axis!("emojis", true, "many|fewer|less", "emojis" = ["emoji|emojis|emoticons|smileys"]),
+    axis!("sources", true, "cite|citing|list|link|links", "cited sources" = ["sources|citations"]),
+    axis!("examples", true, "code", "code examples" = ["code example|examples|samples|snippets"]),
+    axis!("steps", true, "instructions|guide|guides|explain", "step-by-step instructions" = ["step by step", "numbered steps"]),
+    axis!("spelling", true, "english|spelling|spellings",
+        "British spelling" = ["british|uk english|spelling|spellings"],
+        "American spelling" = ["american|us english|spelling|spellings"]),
+    axis!("language", true, "language",
+        "responses in English" = ["in english"], "responses in Spanish" = ["in spanish"],
+        "responses in French" = ["in french"], "responses in German" = ["in german"],
+        "responses in Italian" = ["in italian"], "responses in Portuguese" = ["in portuguese"],
+        "responses in Dutch" = ["in dutch"], "responses in Chinese" = ["in chinese|mandarin"],
+        "responses in Japanese" = ["in japanese"]),
+    axis!("theme", false, "theme|themes", "dark mode" = ["dark mode|theme|themes"], "light mode" = ["light mode|theme|themes"]),
+    axis!("indentation", true, "indent|indents|indentation|indenting",
+        "tabs for indentation" = ["tabs"], "spaces for indentation" = ["spaces"]),
+    axis!("quotes", true, "strings", "single quotes" = ["single quotes"], "double quotes" = ["double quotes"]),
+    axis!("case", false, "names|naming",
+        "snake_case" = ["snake_case", "snake case"], "camelCase" = ["camelcase", "camel case"],
+        "kebab-case" = ["kebab case"], "PascalCase" = ["pascalcase", "pascal case"]),
+    axis!("javascript packages", false, "package|packages|manager|install|installs|dependencies",
+        "pnpm" = ["pnpm"], "npm" = ["npm"], "yarn" = ["yarn"], "bun" = ["bun"]),
+    axis!("python packages", false, "package|packages|manager|install|installs|dependencies|python",
+        "uv" = ["uv"], "pip" = ["pip"], "conda" = ["conda"], "pipenv" = ["pipenv"]),
+    axis!("music service", false, "music|play|songs|player|service",
+        "Spotify for music" = ["spotify"], "Apple Music" = ["apple music"], "YouTube Music" = ["youtube music"]),
+];
+
+/// Turns the choice that follows it round.
+const REVERSES: Cues = cues!["less|fewer|too|overly|no|not|without|cut|drop|lose|spare"];
+
+/// A choice that some words make.
+pub struct Style {
+    /// What is chosen, or with a negated gist, what is refused.
+    pub name: &'static str,
+    pub gist: Gist,
+    /// Whether the words say nothing else, so that the name can stand for them.
+    pub is_bare: bool,
+    pub is_manner: bool,
+}
+
+impl Style {
+    /// The first choice that `span` makes; `refused` says that it follows "don't" or the like.
+    pub fn of(span: Span, refused: bool) -> Option<Self> {
+        let (axis, index, found) = AXES.iter().find_map(|axis| {
+            let found =
+                axis.choices.iter().enumerate().filter_map(|(index, choice)| Some((index, choice.cues.find(span)?)));
+            found.min_by_key(|(_, range)| range.start).map(|(index, range)| (axis, index, range))
+        })?;
+        let reversal = REVERSES.find(span.before(found.start));
+        let (index, negated) = match (refused != reversal.is_some(), axis.choices.len()) {
+            (true, 2) => (1 - index, false),
+            (negated, _) => (index, negated),
+        };
+        let name = axis.choices[index].name;
+        let rest = axis.qualifiers(span, &[found, reversal.unwrap_or_default()]);
+        let gist =
+            Gist { topic: Stems::named(axis.name).with(&rest), choice: Stems::named(name), negated, ..Gist::default() };
+        Some(Self { name, gist, is_bare: rest.is_empty(), is_manner: axis.is_manner })
+    }
+}
+
+impl Axis {
+    /// What else `span` says, like "commit" in "keep commit messages short".
+    fn qualifiers(&self, span: Span, spent: &[Range<usize>]) -> Stems {
+        let adds = |index: usize| {
+            let word = &span.words[index];
+            word.is_content()
+                && !word.is(Class::Light)
+                && !word.is(Class::Degree)
+                && !spent.iter().any(|range| range.contains(&index))
+                && !self.about.start(span.slice(index..index + 1))
+        };
+        (0..span.len()).filter(|&index| adds(index)).map(|index| span.stem(&span.words[index])).collect()
+    }
+}
