@@ -25,6 +25,7 @@ pub trait EventLog {
 
     /// Durably stores those of the source's next admitted events that are new, and says what
     /// became of each. Copies within the source are kept; those stored before it began are not.
+    /// An undated source's overlap with earlier ones is judged by its first batch, so make that large.
     fn import(&mut self, events: &[Event]) -> Result<Vec<Imported>, StoreError>;
 
     /// Visits up to `limit` events after the key `after`, none later than `until`, in key order.
@@ -41,6 +42,11 @@ pub trait EventLog {
     /// How many events there are up to and including `key`, or in all. Its cost may grow with
     /// the number of events after `key`, never with those before.
     fn count_through(&mut self, key: Option<EventKey>) -> Result<LogCount, StoreError>;
+
+    /// Removes the events that `matches` picks, and returns how many. It starts a new epoch and
+    /// drops the cache. No byte stays of those events, nor of ledger records replaced or removed
+    /// earlier. Importing them again gives [`Imported::Forgotten`]; new occurrences are stored.
+    fn erase(&mut self, matches: &mut dyn FnMut(EventKey, &Event) -> bool) -> Result<u64, StoreError>;
 }
 
 /// What became of an imported event.

@@ -1,1 +1,46 @@
+//! habitude's data directory: an inbox, a redb store, a cache and the skill folders.
+//!
+//! [`DataDir`] is the [`Store`](habitude_core::store::Store) that an engine runs on. Any number of
+//! processes may use one directory at once. `docs/storage.md` describes the files.
+//!
+//! ```
+//! use habitude_core::store::EventLog;
+//! use habitude_core::{Event, EventKind};
+//! use habitude_redb::DataDir;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let mut store = DataDir::open(folder.path())?;
+//! store.append(&Event::new(EventKind::Task, "water the plants"))?;
+//! assert_eq!(store.count_through(None)?.events, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! redb panics on some damaged pages. This crate catches those panics and returns an error, and
+//! wraps the process's panic hook so that they print nothing. That needs `panic = "unwind"`.
 
+mod backend;
+mod backlog;
+mod cache;
+mod data_dir;
+mod database;
+mod disk;
+mod drain;
+mod erase;
+mod fault;
+mod frames;
+mod import;
+mod inbox;
+mod layout;
+mod ledger;
+mod log;
+mod problems;
+mod records;
+mod rewrite;
+mod rows;
+mod skills;
+#[cfg(test)]
+mod tests;
+mod tombstones;
+mod users;
+
+pub use data_dir::DataDir;

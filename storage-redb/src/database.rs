@@ -1,0 +1,148 @@
+//! Opening the redb store, in the weakest way that serves.
+
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use redb::backends::InMemoryBackend;
+use redb::{
+    Builder, ConcurrencyMode, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction, ReadableDatabase,
+    WriteTransaction,
+};
+
+use crate::backend::{OnDisk, Overlay};
+use crate::disk;
+use crate::fault::{At, Fault, Result, contain};
+use crate::records::Meta;
+use crate::rows::Tables;
+
+/// redb's default is 1 GiB. A larger cache than this made no import or scan faster.
+const CACHE_BYTES: usize = 1 << 20;
+
+fn builder(mode: ConcurrencyMode) -> Builder {
+    let mut builder = Builder::new();
+    builder.set_cache_size(CACHE_BYTES).set_concurrency_mode(mode);
+    builder
+}
+
+/// Opens `file` beside other processes, recovering from a crash. An empty file becomes a database.
+pub(crate) fn writable(file: File, path: &Path) -> Result<Database> {
+    Ok(builder(ConcurrencyMode::MultiWriter).create_with_backend(OnDisk::new(file).at(path)?)?)
+}
+
+/// Opens a database that nobody is writing, without changing it. `verify` checks every page first.
+pub(crate) fn untouched(path: &Path, verify: bool) -> Result<Database> {
+    let overlay = File::open(path).and_then(Overlay::new).at(path)?;
+    Ok(builder(ConcurrencyMode::ExclusiveWriter).set_check_integrity_on_open(verify).create_with_backend(overlay)?)
+}
+
+/// A snapshot of a store with nothing in it, which stands in for a file not yet created.
+pub(crate) fn blank() -> Result<ReadTransaction> {
+    static BLANK: OnceLock<Database> = OnceLock::new();
+    if let Some(database) = BLANK.get() {
+        return Ok(database.begin_read()?);
+    }
+    let database = builder(ConcurrencyMode::ExclusiveWriter).create_with_backend(InMemoryBackend::new())?;
+    let transaction = database.begin_write()?;
+    Tables::create(&transaction, Meta::default())?.close()?;
+    transaction.commit()?;
+    Ok(BLANK.get_or_init(|| database).begin_read()?)
+}
+
+enum Handle {
+    Reader(ReadOnlyDatabase),
+    Writer(Database),
+    /// Recovered from a crash in memory only.
+    Recovered(Database),
+}
+
+/// A handle on a database file, opened on demand and again whenever the file has been replaced.
+#[derive(Default)]
+pub(crate) struct Connection {
+    /// With the inode that it is open on.
+    open: Option<(u64, Handle)>,
+}
+
+impl Connection {
+    /// Connects for reading. Returns false if there is no such file.
+    pub(crate) fn connect(&mut self, path: &Path) -> Result<bool> {
+        let Some(inode) = self.drop_if_replaced(path)? else { return Ok(false) };
+        if self.open.is_none() {
+            let handle = match builder(ConcurrencyMode::MultiWriter).open_read_only(path) {
+                Ok(database) => Handle::Reader(database),
+                Err(DatabaseError::RepairAborted) => match open_writer(path) {
+                    Err(Fault::Io(..)) => Handle::Recovered(untouched(path, false)?),
+                    opened => Handle::Writer(opened?),
+                },
+                Err(error) => return Err(error.into()),
+            };
+            self.open = Some((inode, handle));
+        }
+        Ok(true)
+    }
+
+    /// The latest commit of the file last connected to.
+    pub(crate) fn begin_read(&self) -> Result<ReadTransaction> {
+        match &self.open {
+            Some((_, Handle::Reader(database))) => Ok(database.begin_read()?),
+            Some((_, Handle::Writer(database) | Handle::Recovered(database))) => Ok(database.begin_read()?),
+            None => blank(),
+        }
+    }
+
+    /// Waits for other writers, and starts a transaction on a file that exists.
+    pub(crate) fn begin_write(&mut self, path: &Path) -> Result<WriteTransaction> {
+        self.drop_if_replaced(path)?;
+        if let Some((_, Handle::Writer(database))) = &self.open {
+            return Ok(database.begin_write()?);
+        }
+        self.close();
+        let inode = fs::metadata(path).at(path)?.ino();
+        let database = open_writer(path)?;
+        let transaction = database.begin_write()?;
+        self.open = Some((inode, Handle::Writer(database)));
+        Ok(transaction)
+    }
+
+    /// Whether closing will write to the file.
+    pub(crate) fn is_writer(&self) -> bool {
+        matches!(self.open, Some((_, Handle::Writer(_))))
+    }
+
+    pub(crate) fn close(&mut self) {
+        if let Some(open) = self.open.take() {
+            // All commits are durable already, so a failure here only leaves work for the next open.
+            let _ = contain(|| {
+                drop(open);
+                Ok(())
+            });
+        }
+    }
+
+    /// Returns the file's inode.
+    fn drop_if_replaced(&mut self, path: &Path) -> Result<Option<u64>> {
+        let metadata = fs::metadata(path).if_present(path)?;
+        if metadata.as_ref().is_some_and(|metadata| metadata.len() == 0) {
+            return Err(Fault::Damaged(path.into(), "it is empty".into()));
+        }
+        let inode = metadata.map(|metadata| metadata.ino());
+        if self.open.as_ref().map(|(open_on, _)| *open_on) != inode {
+            self.close();
+        }
+        Ok(inode)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn open_writer(path: &Path) -> Result<Database> {
+    let file = disk::open_to_write(path).at(path)?;
+    // Whoever published the file may have been killed before its name was durable.
+    disk::sync_folder(disk::parent(path))?;
+    writable(file, path)
+}

@@ -1,0 +1,80 @@
+//! Deciding which of a source's events are new.
+//!
+//! An event with an id is known by it, a dated one by its instant and identity, and an undated
+//! one by its place in a sequence.
+
+mod dated;
+mod undated;
+
+use std::collections::HashMap;
+
+use habitude_core::Event;
+use habitude_core::store::Imported;
+
+use self::dated::Claims;
+use self::undated::Overlap;
+use crate::backlog::log_is_full;
+use crate::fault::Result;
+use crate::records::Logged;
+use crate::rows::Draft;
+use crate::tombstones;
+
+/// What is remembered of one source between its batches.
+#[derive(Default)]
+pub(crate) struct Source {
+    claims: Claims,
+    overlap: Overlap,
+    has_added_undated: bool,
+}
+
+impl Source {
+    /// Adds the new events of the source's next batch.
+    pub(crate) fn import(&mut self, draft: &mut Draft<'_>, events: &[Event]) -> Result<Vec<Imported>> {
+        let mut outcomes = vec![Imported::Stored; events.len()];
+        self.judge_by_id(draft, events, &mut outcomes)?;
+        self.claims.judge(draft, events, &mut outcomes)?;
+        self.overlap.judge(draft, events, &mut outcomes)?;
+
+        let mut added = Vec::new();
+        for (event, outcome) in events.iter().zip(&mut outcomes).filter(|(_, outcome)| **outcome == Imported::Stored) {
+            if tombstones::is_forgotten(draft, event)? {
+                *outcome = Imported::Forgotten;
+                continue;
+            }
+            let position = draft.meta.arrivals.next_imported().ok_or_else(log_is_full)?;
+            self.claims.claim(position);
+            let opens_run = is_sequenced(event) && !std::mem::replace(&mut self.has_added_undated, true);
+            added.push(Logged { position, opens_run, event: event.clone() });
+        }
+        draft.add_events(added)?;
+        Ok(outcomes)
+    }
+
+    fn judge_by_id(&mut self, draft: &Draft<'_>, events: &[Event], outcomes: &mut [Imported]) -> Result<()> {
+        let last_id = draft.ids.last()?.map(|entry| entry.id);
+        let mut in_batch = HashMap::new();
+        for (event, outcome) in events.iter().zip(outcomes) {
+            let Some(id) = &event.id else { continue };
+            let stored = if Some(id) <= last_id.as_ref() { draft.event_with_id(id)? } else { None };
+            let description = match &stored {
+                Some(stored) => Some(&stored.event.description),
+                None => in_batch.get(id).copied(),
+            };
+            match description {
+                Some(description) if *description == event.description => *outcome = Imported::Duplicate,
+                Some(_) => *outcome = Imported::Conflict,
+                None if tombstones::is_forgotten(draft, event)? => *outcome = Imported::Forgotten,
+                None => drop(in_batch.insert(id, &event.description)),
+            }
+            if let Some(stored) = stored.filter(|_| *outcome == Imported::Duplicate) {
+                self.claims.claim(stored.position);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether `event` can be known only by its neighbours.
+pub(crate) fn is_sequenced(event: &Event) -> bool {
+    event.id.is_none() && event.time.is_none()
+}

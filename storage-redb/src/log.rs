@@ -1,0 +1,144 @@
+//! The event log: the store's rows merged with the inbox's backlog.
+
+use std::ops::Bound;
+
+use habitude_core::store::{EventLog, Imported, LogCount, StoreError};
+use habitude_core::{Event, EventKey, Timestamp};
+
+use crate::DataDir;
+use crate::fault::{Fault, Result};
+use crate::import::Source;
+use crate::inbox::Inbox;
+use crate::records::{Meta, key_bytes};
+use crate::rows::Snapshot;
+
+/// A run of scans that began at the log's start. If the store stays as it is until the run ends,
+/// the rows seen must add up to its count: no checksum shows a row that is missing.
+#[derive(Clone, Copy)]
+pub(crate) struct FullScan {
+    meta: Meta,
+    reached: Option<EventKey>,
+    rows_seen: u64,
+}
+
+impl EventLog for DataDir {
+    fn append(&mut self, event: &Event) -> Result<(), StoreError> {
+        Inbox::of(&self.root).append(event).map_err(|fault| fault.explain(&self.root))
+    }
+
+    fn event_with_id(&mut self, id: &str) -> Result<Option<Event>, StoreError> {
+        self.attempt(|this| this.read(|snapshot, backlog| backlog.event_with_id(id, snapshot)))
+    }
+
+    fn begin_import(&mut self) -> Result<(), StoreError> {
+        self.source = Source::default();
+        Ok(())
+    }
+
+    fn import(&mut self, events: &[Event]) -> Result<Vec<Imported>, StoreError> {
+        if events.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.attempt(|this| {
+            let mut source = std::mem::take(&mut this.source);
+            let outcomes = this.write(|draft| source.import(draft, events))?;
+            this.source = source;
+            Ok(outcomes)
+        })
+    }
+
+    fn scan(
+        &mut self,
+        after: Option<EventKey>,
+        until: Timestamp,
+        limit: usize,
+    ) -> Result<Vec<(EventKey, Event)>, StoreError> {
+        let earlier = self.full_scan.take();
+        let (events, full_scan) = self.attempt(|this| {
+            this.read(|snapshot, backlog| {
+                let mut events = stored_events(snapshot, after, until, limit)?;
+                let waiting = backlog.events.range(keys_after(after)).take_while(|(key, _)| key.instant <= until);
+                let horizon = events.last().map(|(key, _)| *key).filter(|_| events.len() == limit);
+                let waiting = waiting.take(limit).take_while(|(key, _)| horizon.is_none_or(|last| **key < last));
+                events.extend(waiting.map(|(key, logged)| (*key, logged.event.clone())));
+                events.sort_by_key(|(key, _)| *key);
+                events.truncate(limit);
+
+                let start = FullScan { meta: snapshot.meta, reached: None, rows_seen: 0 };
+                let mut full_scan = [Some(start), earlier]
+                    .into_iter()
+                    .flatten()
+                    .find(|scan| scan.reached == after && scan.meta == snapshot.meta);
+                if let Some(scan) = &mut full_scan {
+                    scan.rows_seen += events.iter().filter(|(key, _)| !backlog.events.contains_key(key)).count() as u64;
+                    scan.reached = events.last().map(|(key, _)| *key).or(after);
+                    if events.len() < limit && scan.rows_seen + rows_after(snapshot, scan.reached)? != scan.meta.events
+                    {
+                        return Err(Fault::damaged_store("events are missing from the log"));
+                    }
+                }
+                Ok((events, full_scan))
+            })
+        })?;
+        self.full_scan = full_scan;
+        Ok(events)
+    }
+
+    fn event(&mut self, key: EventKey) -> Result<Option<Event>, StoreError> {
+        self.attempt(|this| {
+            this.read(|snapshot, backlog| match backlog.events.get(&key) {
+                Some(waiting) => Ok(Some(waiting.event.clone())),
+                None => snapshot.event(key),
+            })
+        })
+    }
+
+    fn count_through(&mut self, key: Option<EventKey>) -> Result<LogCount, StoreError> {
+        self.attempt(|this| {
+            this.read(|snapshot, backlog| {
+                let all = snapshot.meta.events + backlog.events.len() as u64;
+                let later = match key {
+                    Some(_) => rows_after(snapshot, key)? + backlog.events.range(keys_after(key)).count() as u64,
+                    None => 0,
+                };
+                let events = all.checked_sub(later).ok_or_else(|| Fault::damaged_store("it has too many events"))?;
+                Ok(LogCount { epoch: snapshot.meta.epoch, events })
+            })
+        })
+    }
+
+    fn erase(&mut self, matches: &mut dyn FnMut(EventKey, &Event) -> bool) -> Result<u64, StoreError> {
+        self.attempt(|this| this.erase_matching(matches))
+    }
+}
+
+fn keys_after(key: Option<EventKey>) -> (Bound<EventKey>, Bound<EventKey>) {
+    (key.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded)
+}
+
+fn bound_after(key: Option<&[u8; 16]>) -> Bound<&[u8]> {
+    key.map_or(Bound::Unbounded, |key| Bound::Excluded(key))
+}
+
+fn stored_events(
+    snapshot: &Snapshot,
+    after: Option<EventKey>,
+    until: Timestamp,
+    limit: usize,
+) -> Result<Vec<(EventKey, Event)>> {
+    let mut events = Vec::new();
+    for entry in snapshot.events.entries(bound_after(after.map(key_bytes).as_ref()))?.take(limit) {
+        let logged = entry?.record()?;
+        let key = logged.event_key();
+        if key.instant > until {
+            break;
+        }
+        events.push((key, logged.event));
+    }
+    Ok(events)
+}
+
+fn rows_after(snapshot: &Snapshot, key: Option<EventKey>) -> Result<u64> {
+    let mut entries = snapshot.events.entries(bound_after(key.map(key_bytes).as_ref()))?;
+    entries.try_fold(0, |count, entry| entry.map(|_| count + 1))
+}

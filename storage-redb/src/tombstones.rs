@@ -1,0 +1,94 @@
+//! What is kept of an erased event so that no import brings it back: salted hashes, and no text.
+
+use habitude_core::{Actor, Event, EventKind};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::fault::Result;
+use crate::records::{self, Salt, Tombstones};
+use crate::rows::{Draft, Readable, Tables};
+
+pub(crate) type Hash = [u8; 8];
+
+/// What tells apart two events of one instant. Details that a later export may add are left out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct Identity<'a> {
+    kind: EventKind,
+    actor: Actor,
+    description: &'a str,
+    channel: Option<&'a str>,
+    session: Option<&'a str>,
+    project: Option<&'a str>,
+    reference: Option<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    pub(crate) fn of(event: &'a Event) -> Self {
+        Self {
+            kind: event.kind,
+            actor: event.actor,
+            description: &event.description,
+            channel: event.channel.as_deref(),
+            session: event.session.as_deref(),
+            project: event.project.as_deref(),
+            reference: event.reference.as_deref(),
+        }
+    }
+}
+
+/// What a hash is taken of.
+#[derive(Serialize)]
+enum Subject<'a> {
+    Dated(i64, Identity<'a>),
+    Id { id: &'a str, description: &'a str },
+    Undated(Identity<'a>),
+}
+
+/// The first 8 bytes of the SHA-256 of the salt and the subject.
+fn hash(salt: Salt, subject: &Subject<'_>) -> Result<Hash> {
+    let digest = Sha256::digest(records::encode(&(salt, subject))?);
+    Ok(std::array::from_fn(|index| digest[index]))
+}
+
+/// The hashes by which `event` is known again: of its id, and of its time and identity.
+pub(crate) fn hashes(salt: Salt, event: &Event) -> impl Iterator<Item = Result<Hash>> {
+    let by_id = event.id.as_deref().map(|id| Subject::Id { id, description: &event.description });
+    let by_time = event.time.map(|time| Subject::Dated(time.instant.millis(), Identity::of(event)));
+    [by_id, by_time].into_iter().flatten().map(move |subject| hash(salt, &subject))
+}
+
+/// A short hash of an undated event, which means something only in a sequence of them.
+pub(crate) fn mark(salt: Salt, event: &Event) -> Result<u32> {
+    let [a, b, c, d, ..] = hash(salt, &Subject::Undated(Identity::of(event)))?;
+    Ok(u32::from_le_bytes([a, b, c, d]) >> 2)
+}
+
+/// 16,384 buckets keep a row small with millions of hashes, and a hash's cost near its 8 bytes.
+fn bucket(hash: &Hash) -> u16 {
+    u16::from_be_bytes([hash[0], hash[1]]) >> 2
+}
+
+pub(crate) fn is_forgotten(tables: &Tables<impl Readable>, event: &Event) -> Result<bool> {
+    let Some(salt) = tables.meta.salt else { return Ok(false) };
+    for hash in hashes(salt, event) {
+        let hash = hash?;
+        let row = tables.tombstones.get(&bucket(&hash).to_be_bytes())?;
+        if row.is_some_and(|row| row.hashes.binary_search(&hash).is_ok()) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub(crate) fn add(draft: &mut Draft<'_>, mut hashes: Vec<Hash>) -> Result<()> {
+    hashes.sort_unstable();
+    for added in hashes.chunk_by(|a, b| bucket(a) == bucket(b)) {
+        let bucket = bucket(&added[0]);
+        let mut hashes = draft.tombstones.get(&bucket.to_be_bytes())?.map_or_else(Vec::new, |row| row.hashes);
+        hashes.extend(added);
+        hashes.sort_unstable();
+        hashes.dedup();
+        draft.tombstones.put(&Tombstones { bucket, hashes })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Other people's directories, under `users/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use habitude_core::store::StoreError;
+
+use crate::layout::USERS;
+use crate::{DataDir, disk};
+
+/// A long name is split into nested folders of this many bytes, each but the last ending in `+`.
+const PIECE_LEN: usize = 200;
+const EMPTY: &str = "%";
+
+impl DataDir {
+    /// The data directory of `user`, inside `root`. Distinct names get distinct folders, even on a
+    /// disk that ignores case: all but `a-z`, `0-9`, `-` and `_` is written as `%` and two hex digits.
+    pub fn user_path(root: &Path, user: &str) -> PathBuf {
+        let escaped = escape(user);
+        let mut path = root.join(USERS);
+        let mut rest = escaped.as_str();
+        while rest.len() > PIECE_LEN {
+            path.push(format!("{}+", &rest[..PIECE_LEN]));
+            rest = &rest[PIECE_LEN..];
+        }
+        path.join(rest)
+    }
+
+    /// The names of the users who have a directory inside `root`, sorted.
+    pub fn users(root: &Path) -> Result<Vec<String>, StoreError> {
+        let mut users = Vec::new();
+        let mut folders = vec![(root.join(USERS), String::new())];
+        while let Some((folder, start)) = folders.pop() {
+            for name in disk::names(&folder).map_err(|fault| fault.explain(Path::new("")))? {
+                let path = folder.join(&name);
+                match name.strip_suffix('+') {
+                    _ if !fs::metadata(&path).is_ok_and(|metadata| metadata.is_dir()) => {}
+                    Some(piece) => folders.push((path, format!("{start}{piece}"))),
+                    None => users.extend(unescape(&format!("{start}{name}"))),
+                }
+            }
+        }
+        users.sort_unstable();
+        Ok(users)
+    }
+}
+
+/// `name` as a file name that no other name has.
+pub(crate) fn escape(name: &str) -> String {
+    if name.is_empty() {
+        return EMPTY.into();
+    }
+    name.bytes().fold(String::new(), |mut escaped, byte| {
+        match byte {
+            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => escaped.push(byte.into()),
+            _ => escaped.push_str(&format!("%{byte:02x}")),
+        }
+        escaped
+    })
+}
+
+/// `None` for anything that [`escape`] doesn't give.
+fn unescape(escaped: &str) -> Option<String> {
+    if escaped == EMPTY {
+        return Some(String::new());
+    }
+    let mut parts = escaped.split('%');
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        let (digits, plain) = part.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(digits, 16).ok()?);
+        bytes.extend(plain.bytes());
+    }
+    String::from_utf8(bytes).ok().filter(|name| escape(name) == escaped)
+}
