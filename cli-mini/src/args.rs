@@ -1,0 +1,105 @@
+//! The command line.
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    commands::*,
+    session::{Globals, Session},
+};
+
+/// Learns your habits and preferences offline, and proposes skills for your approval.
+#[derive(Parser)]
+#[command(name = "habitude", version, max_term_width = 80)]
+pub struct Cli {
+    #[command(flatten)]
+    pub globals: Globals,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Try it on a generated person, in a scratch store
+    Demo(demo::Args),
+    /// Store one event
+    Record(Box<record::Args>),
+    /// Import a log, a shell history, a transcript or a repository
+    Ingest(ingest::Args),
+    /// Export the log as JSON Lines
+    Events,
+    /// Mine, propose skills and review them
+    Learn(learn::Args),
+    /// List what was learned, or show one pattern's evidence
+    Patterns(patterns::Args),
+    /// Say that a pattern is true
+    Confirm(verdict::Args),
+    /// Say that a pattern is false, so that it never returns
+    Deny(verdict::Args),
+    /// Show the work profile
+    Profile(profile::Args),
+    /// Print the block for an assistant's system prompt
+    Context(context::Args),
+    /// Show what is due, what was missed and what is likely next
+    Next(next::Args),
+    /// List, rank, schedule and install approved skills
+    Skills(skills::Args),
+    /// Mine regularly and start scheduled skills
+    Daemon(daemon::Args),
+    /// Serve MCP on standard input and output
+    Serve(serve::Args),
+    /// Record a Claude Code hook's payload
+    Hook(hook::Args),
+    /// Print what connects a shell, an agent or systemd
+    Init(init::Args),
+    /// Show counts, sizes and health
+    Status(status::Args),
+    /// Erase events and all that came of them
+    Forget(forget::Args),
+    /// Write a portable copy of the data directory
+    Backup(backup::Args),
+    /// Bring a backup into an empty data directory
+    Restore(restore::Args),
+    /// Save all that is readable of a damaged store
+    Repair(repair::Args),
+    /// Learn everything again from the log
+    Rebuild,
+    /// Download the sentence model
+    Model(model::Args),
+    /// Show what turns of a conversation would teach; stores nothing
+    Signals(signals::Args),
+    /// Measure the guesses of `next` on a log; stores nothing
+    Backtest(backtest::Args),
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Demo(args) => demo::run(args, session),
+            Self::Record(args) => record::run(*args, session),
+            Self::Ingest(args) => ingest::run(args, session),
+            Self::Events => events::run(session),
+            Self::Learn(args) => learn::run(args, session),
+            Self::Patterns(args) => patterns::run(args, session),
+            Self::Confirm(args) => verdict::confirm(args, session),
+            Self::Deny(args) => verdict::deny(args, session),
+            Self::Profile(args) => profile::run(args, session),
+            Self::Context(args) => context::run(args, session),
+            Self::Next(args) => next::run(args, session),
+            Self::Skills(args) => skills::run(args, session),
+            Self::Daemon(args) => daemon::run(args, session),
+            Self::Serve(args) => serve::run(args, session),
+            Self::Hook(args) => hook::run(args, session),
+            Self::Init(args) => init::run(args, session),
+            Self::Status(args) => status::run(args, session),
+            Self::Forget(args) => forget::run(args, session),
+            Self::Backup(args) => backup::run(args, session),
+            Self::Restore(args) => restore::run(args, session),
+            Self::Repair(args) => repair::run(args, session),
+            Self::Rebuild => rebuild::run(session),
+            Self::Model(args) => model::run(args, session),
+            Self::Signals(args) => signals::run(args, session),
+            Self::Backtest(args) => backtest::run(args, session),
+        }
+    }
+}

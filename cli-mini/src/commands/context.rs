@@ -1,0 +1,12 @@
+//! `habitude context`.
+
+use anyhow::{Result, bail};
+
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Result<()> {
+    bail!("`context` is not built yet")
+}

@@ -1,0 +1,12 @@
+//! `habitude init`.
+
+use anyhow::{Result, bail};
+
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Result<()> {
+    bail!("`init` is not built yet")
+}

@@ -1,0 +1,112 @@
+//! `habitude patterns`: lists what was learned, or shows one pattern's evidence.
+
+use anyhow::Result;
+use console::style;
+use habitude_core::{Explanation, Pattern, Status, Weekday};
+
+use crate::{
+    json,
+    output::{self, COLUMNS, cell, say},
+    session::Session,
+};
+
+const SHADES: [char; 4] = ['░', '▒', '▓', '█'];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show this pattern's evidence
+    id: Option<String>,
+    /// Also list the weak and the denied ones
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(args: Args, session: &Session) -> Result<()> {
+    let (mut engine, now) = (session.engine()?, session.now());
+    if let Some(id) = args.id {
+        let explanation = engine.explain(&id, now)?;
+        return if session.json {
+            output::print_json(&[json::explanation(&explanation)])
+        } else {
+            explain(&explanation)
+        };
+    }
+    let patterns = if args.all { engine.all_patterns(now)? } else { engine.patterns(now)? };
+    if session.json {
+        return output::print_json(&json::patterns(&patterns));
+    }
+    if patterns.is_empty() {
+        return output::paragraph("", "No patterns yet. `habitude learn` says what evidence is still missing.");
+    }
+    for pattern in &patterns {
+        let status = if pattern.status == Status::Detected { "" } else { pattern.status.name() };
+        let lead = format!(
+            "{}  {:<10}  {} {:>5}x  ",
+            style(&pattern.id).dim(),
+            pattern.kind.name(),
+            pattern.confidence,
+            pattern.samples
+        );
+        let when = pattern
+            .schedule
+            .map(|schedule| schedule.to_string())
+            .or(pattern.frequency.map(|frequency| frequency.to_string()));
+        let notes = [when.as_deref().unwrap_or_default(), status]
+            .into_iter()
+            .filter(|note| !note.is_empty())
+            .collect::<Vec<_>>();
+        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+        output::paragraph(&lead, &format!("{}{notes}", pattern.description))?;
+    }
+    Ok(())
+}
+
+/// One line for each pattern, as the review opens with.
+pub fn print_brief(patterns: &[Pattern]) -> Result<()> {
+    for pattern in patterns {
+        let frequency = pattern.frequency.map(|frequency| frequency.to_string()).unwrap_or_default();
+        let lead = format!("  {:<10} ", pattern.kind.name());
+        let figures = format!(" {frequency:<8} {:>4}x  conf: {}", pattern.samples, pattern.confidence);
+        let width = COLUMNS.saturating_sub(lead.len() + figures.len());
+        let quoted = format!("\"{}\"", cell(&pattern.description, width - 2).trim_end());
+        say!("{lead}{}{figures}", cell(&quoted, width));
+    }
+    Ok(())
+}
+
+fn explain(explanation: &Explanation) -> Result<()> {
+    let Explanation { pattern, heat_map, standing, .. } = explanation;
+    output::paragraph(&format!("{}  ", style(&pattern.id).bold()), &pattern.description)?;
+    say!();
+    say!("  Kind        {}, {}", pattern.kind.name(), pattern.status.name());
+    say!("  Confidence  {}, from {}", pattern.confidence, output::counted(pattern.samples.into(), "sample"));
+    output::paragraph("  Evidence    ", &pattern.evidence)?;
+    if let Some(project) = &pattern.project {
+        output::paragraph("  Project     ", project)?;
+    }
+    for (index, example) in pattern.examples.iter().enumerate() {
+        output::paragraph(if index == 0 { "  Wordings    " } else { "              " }, &format!("\"{example}\""))?;
+    }
+    if let Some(heat_map) = heat_map {
+        print_heat_map(heat_map)?;
+    }
+    say!();
+    output::paragraph("", standing)
+}
+
+fn print_heat_map(hours_by_day: &[[u16; 24]; 7]) -> Result<()> {
+    let most = hours_by_day.iter().flatten().copied().max().map_or(0, usize::from);
+    if most == 0 {
+        return Ok(());
+    }
+    say!();
+    say!("       {}", (0..24).step_by(3).map(|hour| format!("{hour:02}    ")).collect::<String>().trim_end());
+    for (day, hours) in (1..=7).filter_map(Weekday::from_iso).zip(hours_by_day) {
+        let shade = |count: &u16| match usize::from(*count) {
+            0 => "· ".to_owned(),
+            count => SHADES[(count * SHADES.len()).div_ceil(most) - 1].to_string().repeat(2),
+        };
+        say!("  {:.3}  {}", day.name(), hours.iter().map(shade).collect::<String>().trim_end());
+    }
+    Ok(())
+}

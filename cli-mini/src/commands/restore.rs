@@ -1,0 +1,12 @@
+//! `habitude restore`.
+
+use anyhow::{Result, bail};
+
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Result<()> {
+    bail!("`restore` is not built yet")
+}

@@ -1,0 +1,12 @@
+//! `habitude skills`.
+
+use anyhow::{Result, bail};
+
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Result<()> {
+    bail!("`skills` is not built yet")
+}

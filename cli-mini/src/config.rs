@@ -1,0 +1,219 @@
+//! `config.toml`. A user's own file overrides the household's, key by key.
+
+use std::{
+    fs::File,
+    io::{ErrorKind, Read},
+    ops::RangeInclusive,
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use habitude_core::{Confidence, Settings, ToolCategories};
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Deserializer, de::Error};
+
+const FILE_NAME: &str = "config.toml";
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Clone)]
+pub struct Config {
+    pub settings: Settings,
+    pub timezone: Option<TimeZone>,
+    pub mine_interval_hours: f64,
+    /// The program that carries a skill out, and its first arguments.
+    pub runner: Option<Vec<String>>,
+    pub run_timeout_seconds: u32,
+    /// How late a scheduled skill may still start.
+    pub grace_minutes: u32,
+    /// The program that rewrites a proposal's body, and its arguments.
+    pub planner: Option<Vec<String>>,
+    pub planner_timeout_seconds: u32,
+    /// Whether an MCP client may approve skills.
+    pub allow_approve: bool,
+    /// Whether an MCP client may erase events.
+    pub allow_forget: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            timezone: None,
+            mine_interval_hours: 24.0,
+            runner: None,
+            run_timeout_seconds: 600,
+            grace_minutes: 30,
+            planner: None,
+            planner_timeout_seconds: 120,
+            allow_approve: false,
+            allow_forget: false,
+        }
+    }
+}
+
+impl Config {
+    /// Applies the config file in `folder`, if there is one.
+    pub fn read_from(&mut self, folder: &Path) -> Result<()> {
+        let path = folder.join(FILE_NAME);
+        let mut text = String::new();
+        match File::open(&path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(()),
+            file => file
+                .and_then(|file| {
+                    DecodeReaderBytesBuilder::new()
+                        .strip_bom(true)
+                        .build(file.take(MAX_BYTES))
+                        .read_to_string(&mut text)
+                })
+                .with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let file = toml::from_str(&text).map_err(|error| {
+            let start = error.span().map_or(0, |span| span.start);
+            let number = text.bytes().take(start).filter(|byte| *byte == b'\n').count();
+            let line = text.lines().nth(number).unwrap_or_default().trim();
+            anyhow!("{}:{}: {line}: {}", path.display(), number + 1, error.message())
+        })?;
+        self.apply(file);
+        Ok(())
+    }
+
+    fn apply(&mut self, file: ConfigFile) {
+        fn set<T>(value: &mut T, given: Option<T>) {
+            if let Some(given) = given {
+                *value = given;
+            }
+        }
+        let ConfigFile { timezone, patterns, privacy, tools, runner, planner, serve } = file;
+        let settings = &mut self.settings;
+        set(&mut settings.enabled, patterns.enabled);
+        set(&mut settings.min_confidence, patterns.min_confidence.map(Confidence::new));
+        set(&mut settings.min_samples, patterns.min_samples);
+        set(&mut settings.auto_propose, patterns.auto_propose);
+        set(&mut settings.lookback_days, patterns.lookback_days);
+        set(&mut settings.similarity_threshold, patterns.similarity_threshold.map(Some));
+        set(&mut settings.tools, tools);
+        // A user's file adds ignore rules; it can't drop the household's.
+        settings.ignore.extend(privacy.ignore);
+        set(&mut self.timezone, timezone.map(Some));
+        set(&mut self.mine_interval_hours, patterns.mine_interval_hours);
+        set(&mut self.runner, runner.command.map(Some));
+        set(&mut self.run_timeout_seconds, runner.timeout_seconds);
+        set(&mut self.grace_minutes, runner.grace_minutes);
+        set(&mut self.planner, planner.command.map(Some));
+        set(&mut self.planner_timeout_seconds, planner.timeout_seconds);
+        set(&mut self.allow_approve, serve.allow_approve);
+        set(&mut self.allow_forget, serve.allow_forget);
+    }
+}
+
+pub fn parse_zone(name: &str) -> Result<TimeZone> {
+    TimeZone::get(name.trim()).map_err(|_| anyhow!("unknown zone; use an IANA name such as Europe/Berlin"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ConfigFile {
+    #[serde(deserialize_with = "zone")]
+    timezone: Option<TimeZone>,
+    patterns: Patterns,
+    privacy: Privacy,
+    tools: Option<ToolCategories>,
+    runner: Runner,
+    planner: Planner,
+    serve: Serve,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Patterns {
+    enabled: Option<bool>,
+    #[serde(deserialize_with = "hours")]
+    mine_interval_hours: Option<f64>,
+    #[serde(deserialize_with = "fraction")]
+    min_confidence: Option<f32>,
+    #[serde(deserialize_with = "count")]
+    min_samples: Option<u32>,
+    auto_propose: Option<bool>,
+    #[serde(deserialize_with = "days")]
+    lookback_days: Option<u16>,
+    #[serde(deserialize_with = "fraction")]
+    similarity_threshold: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Privacy {
+    ignore: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Runner {
+    #[serde(deserialize_with = "command")]
+    command: Option<Vec<String>>,
+    #[serde(deserialize_with = "count")]
+    timeout_seconds: Option<u32>,
+    #[serde(deserialize_with = "minutes")]
+    grace_minutes: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Planner {
+    #[serde(deserialize_with = "command")]
+    command: Option<Vec<String>>,
+    #[serde(deserialize_with = "count")]
+    timeout_seconds: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Serve {
+    allow_approve: Option<bool>,
+    allow_forget: Option<bool>,
+}
+
+// Values are checked while they are parsed, so that an error carries its line.
+
+fn within<'de, D: Deserializer<'de>, T>(value: D, range: RangeInclusive<T>, what: &str) -> Result<Option<T>, D::Error>
+where
+    T: Deserialize<'de> + PartialOrd + std::fmt::Display,
+{
+    let number = T::deserialize(value).ok().filter(|number| range.contains(number));
+    number
+        .map(Some)
+        .ok_or_else(|| D::Error::custom(format!("expected {what} from {} to {}", range.start(), range.end())))
+}
+
+fn fraction<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f32>, D::Error> {
+    within(value, 0.0..=1.0, "a number")
+}
+
+fn hours<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
+    within(value, 0.01..=8760.0, "a number of hours")
+}
+
+fn days<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u16>, D::Error> {
+    within(value, 1..=3650, "a whole number of days")
+}
+
+fn minutes<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
+    within(value, 1..=1440, "a whole number of minutes")
+}
+
+fn count<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
+    within(value, 1..=1_000_000, "a whole number")
+}
+
+fn zone<'de, D: Deserializer<'de>>(value: D) -> Result<Option<TimeZone>, D::Error> {
+    parse_zone(&String::deserialize(value)?).map(Some).map_err(D::Error::custom)
+}
+
+fn command<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
+    let words =
+        Vec::<String>::deserialize(value).ok().filter(|words| words.first().is_some_and(|program| !program.is_empty()));
+    words
+        .map(Some)
+        .ok_or_else(|| D::Error::custom("expected a list such as [\"program\", \"argument\"]; no shell is used"))
+}

@@ -1,0 +1,149 @@
+//! Printing that fits a terminal, can't be steered by the text it prints, and survives a closed pipe.
+
+use std::{
+    fmt::{self, Write as _},
+    io::{self, BufRead, IsTerminal, Write},
+};
+
+use anyhow::Result;
+use console::{measure_text_width, style};
+use habitude_core::text::one_line;
+use serde::Serialize;
+
+/// The widest line that is printed.
+pub const COLUMNS: usize = 80;
+
+/// `println!` that returns a failed write as an error, rather than panicking.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stdout(), $($format)*)?
+    }};
+}
+pub(crate) use say;
+
+/// Ends a command with status 1 after it has told the user what went wrong.
+#[derive(Debug, thiserror::Error)]
+#[error("some input was rejected")]
+pub struct AlreadyReported;
+
+/// Whether `error` only means that the reader of the output has had enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// One line on standard error.
+pub fn warn(message: impl fmt::Display) {
+    let _ = writeln!(io::stderr(), "habitude: {}", one_line(&message.to_string()));
+}
+
+/// One line of JSON. It also escapes the control characters that JSON allows but terminals obey.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let line = serde_json::to_string(value)?;
+    let is_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !line.contains(is_control) {
+        return Ok(line);
+    }
+    let mut escaped = String::new();
+    for c in line.chars() {
+        if is_control(c) { write!(escaped, "\\u{:04x}", u32::from(c))? } else { escaped.push(c) }
+    }
+    Ok(escaped)
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    say!("{}", json_line(value)?);
+    Ok(())
+}
+
+/// A line in bold, where colour is wanted.
+pub fn heading(text: &str) -> Result<()> {
+    say!("{}", style(one_line(text)).bold());
+    Ok(())
+}
+
+/// Prints `text` safely after `lead`, wrapped to fit, with later lines indented to match.
+pub fn paragraph(lead: &str, text: &str) -> Result<()> {
+    let indent = measure_text_width(lead);
+    let text = one_line(text);
+    for (index, line) in wrap(&text, COLUMNS.saturating_sub(indent).max(20)).into_iter().enumerate() {
+        if index == 0 { say!("{lead}{line}") } else { say!("{:indent$}{line}", "") }
+    }
+    Ok(())
+}
+
+/// Prints a file's lines as they are, but with control characters spelled out.
+pub fn document(text: &str) -> Result<()> {
+    for line in text.lines() {
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        say!("{:indent$}{}", "", one_line(line));
+    }
+    Ok(())
+}
+
+/// `text` made safe, then cut or padded to exactly `width` columns.
+pub fn cell(text: &str, width: usize) -> String {
+    let text = one_line(text);
+    let cut = if measure_text_width(&text) > width {
+        console::truncate_str(&text, width, "…")
+    } else {
+        text.as_ref().into()
+    };
+    format!("{cut}{:padding$}", "", padding = width.saturating_sub(measure_text_width(&cut)))
+}
+
+/// "1 event" or "2 events".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Whether a person is there to answer questions.
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Asks at the terminal. The answer is trimmed and in lower case; `None` at the end of input.
+pub fn ask(prompt: &str) -> Result<Option<String>> {
+    write!(io::stdout(), "{prompt}")?;
+    io::stdout().flush()?;
+    let mut answer = Vec::new();
+    if io::stdin().lock().read_until(b'\n', &mut answer)? == 0 {
+        say!();
+        return Ok(None);
+    }
+    Ok(Some(String::from_utf8_lossy(&answer).trim().to_lowercase()))
+}
+
+/// Breaks at spaces, and inside a word only where it is wider than a line.
+fn wrap(text: &str, width: usize) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let mut rest = text;
+    while measure_text_width(rest) > width {
+        let fits = console::truncate_str(rest, width, "").len().max(rest.ceil_char_boundary(1));
+        let end = if rest[fits..].starts_with(' ') { fits } else { rest[..fits].rfind(' ').unwrap_or(fits) };
+        lines.push(&rest[..end]);
+        rest = rest[end..].trim_start();
+    }
+    lines.push(rest);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_characters_count_as_two_columns() {
+        assert_eq!(wrap("one two three", 7), ["one two", "three"]);
+        assert_eq!(wrap("打开客厅的灯", 5), ["打开", "客厅", "的灯"]);
+        assert_eq!(cell("打开客厅的灯", 6), "打开… ");
+    }
+
+    #[test]
+    fn json_holds_no_character_that_a_terminal_obeys() {
+        assert_eq!(json_line(&"\x1b\u{9b}2J").unwrap(), r#""\u001b\u009b2J""#);
+    }
+}
