@@ -96,6 +96,11 @@ impl Strings {
     }
 }
 
+/// The error for JSON that nests deeper than [`MAX_DEPTH`].
+pub fn too_deep() -> anyhow::Error {
+    anyhow!("the JSON nests deeper than the limit of {MAX_DEPTH} levels; flatten it")
+}
+
 fn check_depth(json: &str) -> Result<()> {
     if json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= MAX_DEPTH {
         return Ok(());
@@ -108,7 +113,7 @@ fn check_depth(json: &str) -> Result<()> {
             b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        ensure!(depth <= MAX_DEPTH, "the JSON nests deeper than the limit of {MAX_DEPTH} levels; flatten it");
+        ensure!(depth <= MAX_DEPTH, too_deep());
     }
     Ok(())
 }

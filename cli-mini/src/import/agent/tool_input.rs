@@ -1,0 +1,143 @@
+//! What a tool call does, as far as its name and input tell.
+
+use std::borrow::Cow;
+
+use habitude_core::Outcome;
+use shlex::Shlex;
+
+use crate::{
+    event_json::{raw, squash},
+    import::json::Object,
+};
+
+const SHELL_TOOLS: [&str; 9] = [
+    "bash",
+    "powershell",
+    "shell",
+    "shellcommand",
+    "localshell",
+    "exec",
+    "execcommand",
+    "containerexec",
+    "runterminal",
+];
+const EDIT_TOOLS: [&str; 6] = ["edit", "multiedit", "write", "notebookedit", "editfile", "writefile"];
+const PATCH_HEADINGS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Delete File: "];
+
+/// How far a to-do has come.
+#[derive(Clone, Copy)]
+pub(super) enum Progress {
+    Started,
+    Ended(Outcome),
+}
+
+/// The command line that a shell tool runs.
+pub(super) fn shell_command(tool: &str, input: &Object) -> Option<String> {
+    if !SHELL_TOOLS.contains(&squash(tool).as_str()) {
+        return None;
+    }
+    if let Some(command) = input.text("command").or_else(|| input.text("cmd")) {
+        return Some(command.into_owned());
+    }
+    let words: Vec<_> = input.items("command").into_iter().filter_map(raw::string).collect();
+    match &words[..] {
+        [] => None,
+        [shell, flags, script] if shell.ends_with("sh") && flags.ends_with('c') => Some(script.to_string()),
+        [program, patch] if program == "apply_patch" => Some(format!("apply_patch <<EOF\n{patch}")),
+        _ => shlex::try_join(words.iter().map(|word| &**word)).ok(),
+    }
+}
+
+/// `command` up to its first here-document, which is a file's contents rather than a command.
+pub(super) fn without_heredoc(command: &str) -> &str {
+    let end = command.find("<<").and_then(|start| Some(start + command[start..].find('\n')?));
+    &command[..end.unwrap_or(command.len())]
+}
+
+/// The files that an editing tool changes, or that a patch in its input or in `text` names.
+pub(super) fn edited_files(tool: &str, input: &Object, text: Option<&str>) -> Vec<String> {
+    let tool = squash(tool);
+    if EDIT_TOOLS.contains(&tool.as_str()) {
+        let path = ["file_path", "path", "notebook_path"].into_iter().find_map(|key| input.text(key));
+        return path.map(Cow::into_owned).into_iter().collect();
+    }
+    let patch = text.map(Cow::from).or_else(|| input.text("input")).or_else(|| input.text("patch"));
+    let patch = patch.filter(|patch| tool == "applypatch" || patch.contains("apply_patch")).unwrap_or_default();
+    let paths = patch.lines().filter_map(|line| PATCH_HEADINGS.iter().find_map(|heading| line.strip_prefix(heading)));
+    paths.map(str::trim).filter(|path| !path.is_empty()).map(String::from).collect()
+}
+
+/// The first line of the message, if `command` makes a git commit and gives one.
+pub(super) fn commit_subject(command: &str) -> Option<String> {
+    let script = without_heredoc(command);
+    let heredoc = command[script.len()..].lines().map(str::trim).find(|line| !line.is_empty());
+    // Cut before its here-document, `-m "$(cat <<EOF` has a quote left open.
+    let script = script.split("\"$(cat <<").next().unwrap_or(script);
+    let mut words = Shlex::new(script);
+    loop {
+        words.find(|word| word == "git")?;
+        let mut subcommand = words.next()?;
+        while subcommand == "-C" || subcommand == "-c" {
+            subcommand = words.nth(1)?;
+        }
+        if subcommand == "commit" {
+            break;
+        }
+    }
+    let message = loop {
+        let Some(word) = words.next() else { break heredoc?.to_owned() };
+        let is_short = word.starts_with('-') && !word.starts_with("--");
+        match word.strip_prefix("--message=").or_else(|| word.strip_prefix("-m").filter(|rest| !rest.is_empty())) {
+            Some(message) => break message.to_owned(),
+            None if word == "--message" || (is_short && word.ends_with('m')) => {
+                break words.next().or(heredoc.map(String::from))?;
+            }
+            None if matches!(word.as_str(), "--dry-run" | "&&" | "||" | ";" | "|") => return None,
+            None => {}
+        }
+    };
+    message.lines().map(str::trim).find(|line| !line.is_empty()).map(String::from)
+}
+
+/// The to-dos or plan steps that an update shows as begun or over.
+pub(super) fn tasks(tool: &str, input: &Object) -> Vec<(String, Progress)> {
+    let progress = |task: &Object| match task.tag("status").as_str() {
+        "in_progress" => Some(Progress::Started),
+        "completed" => Some(Progress::Ended(Outcome::Completed)),
+        "cancelled" | "canceled" | "deleted" => Some(Progress::Ended(Outcome::Canceled)),
+        _ => None,
+    };
+    let listed = |list: &str, text: &str| {
+        input.objects(list).filter_map(|task| Some((task.text(text)?.trim().to_owned(), progress(&task)?))).collect()
+    };
+    match squash(tool).as_str() {
+        "todowrite" => listed("todos", "content"),
+        "updateplan" => listed("plan", "step"),
+        // The update carries only the task's number.
+        "taskupdate" => input.text("taskId").map(|id| format!("Task {id}")).zip(progress(input)).into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_is_found_however_its_message_is_given() {
+        for command in [
+            "git commit -m 'Fix \"it\"'",
+            "git add -A && git -C app commit -qam \"Fix \\\"it\\\"\n\nBecause.\" && git push",
+            "git commit --message='Fix \"it\"'",
+            "git commit -m \"$(cat <<'EOF'\nFix \"it\"\n\nIt's broken.\nEOF\n)\"",
+            "git commit -F - <<EOF\nFix \"it\"\nEOF",
+        ] {
+            assert_eq!(commit_subject(command).as_deref(), Some("Fix \"it\""), "{command}");
+        }
+        for command in
+            ["git log -m x", "echo 'git commit -m x'", "git commit --dry-run -m x", "cat <<A\ngit commit -m x"]
+        {
+            assert_eq!(commit_subject(command), None, "{command}");
+        }
+    }
+}

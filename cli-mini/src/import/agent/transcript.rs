@@ -1,0 +1,149 @@
+//! What the transcript readers share: turns that wait for their replies, and calls for their results.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use habitude_core::{Actor, Event, EventKind, Outcome};
+
+use super::scope::{PromptKey, Scope};
+use crate::{
+    event_json::raw,
+    import::{fingerprint::outline, json::Object, sink::Sink},
+    when,
+};
+
+/// How many calls may wait for results. Agents run a few at once.
+const MAX_OPEN_CALLS: usize = 64;
+/// The reason for skipping text that a host put in the person's mouth.
+pub(super) const NOT_TYPED: &str = "messages that you didn't type";
+/// The reason for skipping records that are neither turns nor tool calls.
+pub(super) const BOOKKEEPING: &str = "transcript records of the agent's own bookkeeping";
+
+struct OpenCall {
+    line: u64,
+    id: String,
+    /// The `tool` event, then those of its effects.
+    events: Vec<Event>,
+}
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    pub scope: Scope,
+    started: bool,
+    /// The last prompt, with its line.
+    open_turn: Option<(u64, Event)>,
+    /// The assistant's latest words since that prompt.
+    reply: Option<String>,
+    open_calls: VecDeque<OpenCall>,
+    repeats: BTreeMap<String, u32>,
+    reported_tasks: BTreeSet<String>,
+}
+
+impl Transcript {
+    /// Moves on to the session called `id`, unless it is the current one.
+    pub fn enter(&mut self, host: &'static str, id: &str, sink: &mut Sink) {
+        if self.scope.host != host || self.scope.session != id {
+            self.finish(sink);
+            *self = Self { scope: Scope { host, session: id.to_owned(), ..Scope::default() }, ..Self::default() };
+        }
+    }
+
+    /// Moves to the time of `record`. Without one the record is skipped, and this returns false.
+    pub fn reach(&mut self, record: &Object, sink: &mut Sink) -> bool {
+        match record.text("timestamp").and_then(|time| when::parse(&time, &sink.options.zone).ok()) {
+            Some(time) => self.scope.time = time,
+            None => {
+                sink.skip("transcript records with no readable time");
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Takes text from `actor` that starts a turn.
+    pub fn prompt(&mut self, line: u64, text: &str, id: Option<&str>, actor: Actor, sink: &mut Sink) {
+        self.start(line, actor, sink);
+        let previous = self.end_turn(sink);
+        let key = id.map(PromptKey::Id).unwrap_or_else(|| {
+            PromptKey::Repeat(*self.repeats.entry(outline(text)).and_modify(|repeat| *repeat += 1).or_default())
+        });
+        let mut event = self.scope.prompt(text, key);
+        event.actor = actor;
+        event.previous_assistant = previous;
+        self.open_turn = Some((line, event));
+    }
+
+    /// Takes words of the assistant. The last before the next prompt are its reply.
+    pub fn reply(&mut self, text: &str) {
+        if !text.trim().is_empty() {
+            self.reply = Some(text.trim().to_owned());
+        }
+    }
+
+    /// Takes a tool call; one with no id goes by its line.
+    pub fn call(&mut self, line: u64, id: Option<&str>, name: &str, input: &str, sink: &mut Sink) {
+        if name.trim().is_empty() {
+            return;
+        }
+        if self.open_calls.len() == MAX_OPEN_CALLS {
+            self.close_call(0, None, sink);
+        }
+        let id = id.map_or_else(|| format!("line-{line}-{}", self.open_calls.len()), String::from);
+        let events = self.scope.tool_call(&id, name, input, None);
+        self.open_calls.push_back(OpenCall { line, id, events });
+    }
+
+    /// Takes the result of the call `id`.
+    pub fn result(&mut self, id: &str, failed: bool, sink: &mut Sink) {
+        if let Some(index) = self.open_calls.iter().position(|call| call.id == id) {
+            self.close_call(index, Some(if failed { Outcome::Failed } else { Outcome::Completed }), sink);
+        }
+    }
+
+    /// Gives what still waits. The transcript may yet grow, so the session isn't ended.
+    pub fn finish(&mut self, sink: &mut Sink) {
+        self.end_turn(sink);
+        while !self.open_calls.is_empty() {
+            self.close_call(0, None, sink);
+        }
+    }
+
+    fn start(&mut self, line: u64, actor: Actor, sink: &mut Sink) {
+        if !std::mem::replace(&mut self.started, true) {
+            let mut start = self.scope.session_start();
+            start.actor = actor;
+            sink.push(line, start);
+        }
+    }
+
+    /// Gives the open turn its reply, which is returned.
+    fn end_turn(&mut self, sink: &mut Sink) -> Option<String> {
+        if let Some((line, mut event)) = self.open_turn.take() {
+            event.assistant.clone_from(&self.reply);
+            sink.push(line, event);
+        }
+        self.reply.take()
+    }
+
+    fn close_call(&mut self, index: usize, outcome: Option<Outcome>, sink: &mut Sink) {
+        let Some(OpenCall { line, mut events, .. }) = self.open_calls.remove(index) else { return };
+        events[0].outcome = outcome;
+        if outcome == Some(Outcome::Failed) {
+            events.truncate(1);
+        }
+        for event in events {
+            let is_task = matches!(event.kind, EventKind::TaskStart | EventKind::TaskEnd);
+            if !is_task || self.reported_tasks.insert(event.id.clone().unwrap_or_default()) {
+                sink.push(line, event);
+            }
+        }
+    }
+}
+
+/// The text under `key`, which is a string or a list of blocks.
+pub(super) fn text_of(message: &Object, key: &str) -> String {
+    if let Some(text) = message.json(key).and_then(raw::string) {
+        return text.into_owned();
+    }
+    let texts = message.objects(key).filter(|block| block.is("type", "text")).filter_map(|block| block.text("text"));
+    texts.collect::<Vec<_>>().join("\n")
+}

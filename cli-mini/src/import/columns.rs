@@ -1,0 +1,55 @@
+//! Which field each column or key of an event log holds.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+
+use crate::event_json::{Field, Naming, squash};
+
+/// Keys that exports derive from other fields: `task` by habitude, the rest by OpenKoi.
+const DERIVED: [&str; 3] = ["task", "hour", "dayofweek"];
+
+/// The user's word that a column holds a field: `description=What I did`, or `description=3`.
+#[derive(Clone, Debug)]
+pub struct Mapping {
+    pub(super) field: Field,
+    pub(super) column: String,
+}
+
+impl Mapping {
+    /// The column's index, if it was given by its number.
+    pub(super) fn index(&self) -> Option<usize> {
+        self.column.parse::<usize>().ok()?.checked_sub(1)
+    }
+
+    pub(super) fn naming(&self) -> Naming {
+        Naming { field: self.field, rank: Naming::MAPPED }
+    }
+
+    pub(super) fn names(&self, key: &str) -> bool {
+        squash(&self.column) == squash(key)
+    }
+}
+
+impl FromStr for Mapping {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (field, column) = text.split_once('=').context("write it as FIELD=COLUMN, such as description=Task")?;
+        let naming = Naming::of(field).with_context(|| {
+            let fields: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
+            format!("no such field; use one of {}", fields.join(", "))
+        })?;
+        Ok(Self { field: naming.field, column: column.trim().to_owned() })
+    }
+}
+
+/// The field that `key` holds, by the user's word or else by its name.
+pub(super) fn naming(key: &str, mappings: &[Mapping]) -> Option<Naming> {
+    mappings.iter().find(|mapping| mapping.names(key)).map(Mapping::naming).or_else(|| Naming::of(key))
+}
+
+/// Whether nothing is lost by ignoring `key`.
+pub(super) fn is_derived(key: &str) -> bool {
+    key == "task" || DERIVED.contains(&squash(key).as_str())
+}

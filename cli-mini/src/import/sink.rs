@@ -1,0 +1,233 @@
+//! Where every reader's events go: batching, date order and the tally.
+
+use std::{collections::BTreeSet, fmt::Display, mem};
+
+use anyhow::{Result, anyhow};
+use habitude_core::{Error, Event, Moment, store::Imported};
+use jiff::tz::TimeZone;
+
+use super::{columns::Mapping, format::Format, report::Report};
+use crate::{
+    event_json::{Entry, quoted},
+    when::{DateOrder, Reading},
+};
+
+/// A batch is one transaction. Larger ones save syncs and cost memory.
+const BATCH_EVENTS: usize = 4096;
+/// Ends a batch of long records early.
+const BATCH_INPUT_BYTES: usize = 2 << 20;
+/// How many events may wait for a date that shows whether the day or the month comes first.
+const MAX_WAITING_EVENTS: usize = 20_000;
+const MAX_WAITING_INPUT_BYTES: usize = 8 << 20;
+const MAX_IGNORED_KEYS_NAMED: usize = 12;
+
+/// What the user said about their files.
+pub struct Options {
+    /// The zone of times that have no offset of their own.
+    pub zone: TimeZone,
+    /// The format, or `None` to detect it.
+    pub format: Option<Format>,
+    pub date_order: Option<DateOrder>,
+    pub columns: Vec<Mapping>,
+    /// Whose commits to take from a repository.
+    pub author: Option<String>,
+}
+
+/// What takes the events and tells the user how it goes.
+pub trait Destination {
+    /// The events that follow come from another source, of `bytes` if its size is known.
+    fn begin_source(&mut self, name: &str, bytes: Option<u64>);
+
+    /// So many more of the source's bytes were read.
+    fn advance(&mut self, bytes: u64);
+
+    /// Takes one user's next events and says what became of each. An error ends the import.
+    fn take(&mut self, user: Option<&str>, events: Vec<Event>) -> Result<Vec<Result<Imported, Error>>>;
+
+    /// Reports rejected input.
+    fn complain(&mut self, message: &str);
+}
+
+/// The destination failed, so no further source is worth reading.
+#[derive(Debug, thiserror::Error)]
+#[error("the import stopped; run it again once this is mended, and it adds only what is missing")]
+pub(super) struct Stopped;
+
+/// An event and the line it came from.
+struct Queued {
+    line: u64,
+    entry: Entry,
+    /// The time, if it waits for the date order.
+    unsettled: Option<Reading>,
+}
+
+/// What is known of the source being read.
+#[derive(Default)]
+struct Source {
+    name: String,
+    date_order: Option<DateOrder>,
+    first_unsettled_line: Option<u64>,
+    ignored_keys: BTreeSet<String>,
+    undated: u64,
+    dated: u64,
+    at_midnight: u64,
+    implausible: u64,
+}
+
+/// Collects the readers' events and passes them on in batches.
+pub struct Sink<'a> {
+    pub(super) options: &'a Options,
+    destination: &'a mut dyn Destination,
+    report: Report,
+    source: Source,
+    queue: Vec<Queued>,
+    queued_input_bytes: usize,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(options: &'a Options, destination: &'a mut dyn Destination) -> Self {
+        let (report, source, queue) = Default::default();
+        Self { options, destination, report, source, queue, queued_input_bytes: 0 }
+    }
+
+    pub fn into_report(self) -> Report {
+        self.report
+    }
+
+    pub(super) fn begin_source(&mut self, name: String, bytes: Option<u64>) {
+        self.destination.begin_source(&name, bytes);
+        self.source = Source { name, date_order: self.options.date_order, ..Source::default() };
+    }
+
+    pub(super) fn recognised(&mut self, format: Format) {
+        *self.report.formats.entry(format).or_default() += 1;
+    }
+
+    /// Queues an event that is complete.
+    pub(super) fn push(&mut self, line: u64, event: Event) {
+        self.queue.push(Queued { line, entry: Entry { user: None, event }, unsettled: None });
+    }
+
+    /// Queues an entry whose time may depend on the source's date order.
+    pub(super) fn push_written(&mut self, line: u64, mut entry: Entry, time: Option<Reading>) -> Result<()> {
+        if let Some(Reading::Ordered(_, order)) = time {
+            if *self.source.date_order.get_or_insert(order) != order {
+                return Err(anyhow!("this date has its day and month the other way round; write it as YYYY-MM-DD"));
+            }
+            self.source.first_unsettled_line = None;
+        }
+        entry.event.time = time.and_then(|time| time.moment(self.source.date_order));
+        let unsettled = time.filter(|_| entry.event.time.is_none());
+        if unsettled.is_some() {
+            self.source.first_unsettled_line.get_or_insert(line);
+        }
+        self.queue.push(Queued { line, entry, unsettled });
+        Ok(())
+    }
+
+    /// Counts something left out on purpose. `reason` follows a number in the summary.
+    pub(super) fn skip(&mut self, reason: &'static str) {
+        *self.report.skipped.entry(reason).or_default() += 1;
+    }
+
+    pub(super) fn note(&mut self, note: impl Display) {
+        self.report.notes.insert(format!("{}: {note}", self.source.name));
+    }
+
+    /// Notes that a column or key holds no field.
+    pub(super) fn ignore_key(&mut self, key: &str) {
+        let keys = &mut self.source.ignored_keys;
+        if keys.len() < MAX_IGNORED_KEYS_NAMED && !keys.contains(key) {
+            keys.insert(key.to_owned());
+        }
+    }
+
+    /// Reports a bad record; line 0 is the source as a whole.
+    pub(super) fn reject(&mut self, line: u64, cause: &anyhow::Error) {
+        self.report.rejected += 1;
+        let line = if line == 0 { String::new() } else { format!(":{line}") };
+        self.destination.complain(&format!("{}{line}: {cause:#}", self.source.name));
+    }
+
+    /// Ends a record of `bytes`: reports it if it was bad, and stores the queue if it is full.
+    /// An error means that the rest of the source can't be taken.
+    pub(super) fn end_record(&mut self, line: u64, bytes: usize, outcome: Result<()>) -> Result<()> {
+        if let Err(cause) = outcome {
+            self.reject(line, &cause);
+        }
+        self.queued_input_bytes += bytes;
+        let (max_events, max_bytes) = match self.source.first_unsettled_line {
+            Some(_) => (MAX_WAITING_EVENTS, MAX_WAITING_INPUT_BYTES),
+            None => (BATCH_EVENTS, BATCH_INPUT_BYTES),
+        };
+        if self.queue.len() >= max_events || self.queued_input_bytes >= max_bytes { self.flush() } else { Ok(()) }
+    }
+
+    /// Stores what is queued and notes what was odd about the source.
+    pub(super) fn end_source(&mut self) -> Result<()> {
+        self.flush()?;
+        let Source { undated, dated, at_midnight, implausible, .. } = self.source;
+        if !self.source.ignored_keys.is_empty() {
+            let keys: Vec<_> = self.source.ignored_keys.iter().map(|key| quoted(key)).collect();
+            self.note(format_args!("ignored {}; --column FIELD=NAME maps one to a field", keys.join(", ")));
+        }
+        if undated > 0 {
+            self.note(format_args!("events with no time ({undated}) count in order, and give no schedules"));
+        }
+        if dated > 1 && at_midnight == dated {
+            self.note("the dates have no time of day, so each counts as midnight");
+        }
+        if implausible > 0 {
+            self.note(format_args!("events dated before 1980 ({implausible}) are kept, and give no schedules"));
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.destination.advance(mem::take(&mut self.queued_input_bytes) as u64);
+        let mut queue = mem::take(&mut self.queue);
+        if let Some(line) = self.source.first_unsettled_line.take() {
+            return Err(anyhow!(
+                "the date on line {line} could be day/month or month/day, and no other date settles it; \
+                 give --date-order dmy or --date-order mdy"
+            ));
+        }
+        queue.sort_by(|a, b| a.entry.user.cmp(&b.entry.user));
+        let mut rest = queue.drain(..).peekable();
+        while let Some(user) = rest.peek().map(|queued| queued.entry.user.clone()) {
+            let (mut origins, mut events) = (Vec::with_capacity(rest.len()), Vec::with_capacity(rest.len()));
+            while let Some(Queued { line, mut entry, unsettled }) = rest.next_if(|next| next.entry.user == user) {
+                entry.event.time = entry.event.time.or_else(|| unsettled?.moment(self.source.date_order));
+                self.source.count_time(entry.event.time);
+                origins.push((line, entry.event.kind));
+                events.push(entry.event);
+            }
+            let fates = self.destination.take(user.as_deref(), events).map_err(|cause| cause.context(Stopped))?;
+            for ((line, kind), fate) in origins.into_iter().zip(fates) {
+                match fate {
+                    Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,
+                    Ok(Imported::Duplicate) => self.report.duplicates += 1,
+                    Ok(Imported::Conflict) => self.reject(
+                        line,
+                        &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),
+                    ),
+                    Ok(Imported::Forgotten) => self.skip("events that you had asked to forget"),
+                    Ok(_) => self.skip("events that config.toml keeps out"),
+                    Err(cause) => self.reject(line, &cause.into()),
+                }
+            }
+        }
+        drop(rest);
+        self.queue = queue;
+        Ok(())
+    }
+}
+
+impl Source {
+    fn count_time(&mut self, time: Option<Moment>) {
+        let Some(time) = time else { return self.undated += 1 };
+        self.dated += 1;
+        self.at_midnight += u64::from(time.minute().get() == 0);
+        self.implausible += u64::from(!time.is_plausible());
+    }
+}

@@ -1,0 +1,158 @@
+//! From a path to the reader of its format.
+
+use std::{
+    io::{BufReader, Cursor, Read},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use habitude_core::text::one_line;
+use walkdir::WalkDir;
+
+use super::{
+    format::Format,
+    git,
+    json::{self, Records},
+    lines::{self, Lines},
+    objects::{self, Wanted},
+    shell,
+    sink::{Sink, Stopped},
+    table::{self, Layout},
+};
+
+/// How much of a file's start its format is told from.
+const HEAD_BYTES: usize = 64 << 10;
+
+/// Imports a file, a repository, a folder of transcripts, or standard input for `-`. Bad input is
+/// reported through the sink; an error means that the destination failed.
+pub fn import(path: &Path, sink: &mut Sink) -> Result<()> {
+    let is_repository = match sink.options.format {
+        Some(format) => format == Format::Git,
+        None => git::is_repository(path),
+    };
+    if is_repository {
+        read_source(path, None, sink, |sink| git::read(path, sink))
+    } else if path.is_dir() {
+        import_folder(path, sink)
+    } else {
+        import_file(path, Wanted::Anything, sink)
+    }
+}
+
+fn import_folder(folder: &Path, sink: &mut Sink) -> Result<()> {
+    let mut found = false;
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_named_like_a_transcript(entry.path()) => {
+                found = true;
+                import_file(entry.path(), Wanted::Transcripts, sink)?;
+            }
+            Ok(_) => {}
+            Err(cause) => read_source(folder, None, sink, |_| Err(anyhow!("{cause}")))?,
+        }
+    }
+    read_source(folder, None, sink, |_| {
+        ensure!(found, "the folder is not a git repository and holds no .jsonl transcripts; name the files to import");
+        Ok(())
+    })
+}
+
+/// OpenClaw adds `.reset.TIME` to the name of a session that was started afresh.
+fn is_named_like_a_transcript(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".jsonl") || name.contains(".jsonl.reset.")
+}
+
+fn import_file(path: &Path, wanted: Wanted, sink: &mut Sink) -> Result<()> {
+    let bytes = path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    read_source(path, bytes, sink, |sink| read_stream(lines::open(path)?, &name, wanted, sink))
+}
+
+/// Runs `read` as one source, whose failure is reported and doesn't stop the next.
+pub(super) fn read_source(
+    path: &Path,
+    bytes: Option<u64>,
+    sink: &mut Sink,
+    read: impl FnOnce(&mut Sink) -> Result<()>,
+) -> Result<()> {
+    let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+    sink.begin_source(one_line(&name).into_owned(), bytes);
+    let report = |sink: &mut Sink, outcome: Result<()>| match outcome {
+        Err(cause) if !cause.is::<Stopped>() => {
+            sink.reject(0, &cause);
+            Ok(())
+        }
+        outcome => outcome,
+    };
+    let read = read(sink);
+    report(sink, read)?;
+    let ended = sink.end_source();
+    report(sink, ended)
+}
+
+/// Tells the format from the start of `input` and, where that leaves doubt, from the file's `name`.
+pub(super) fn read_stream(input: impl Read + Send, name: &str, wanted: Wanted, sink: &mut Sink) -> Result<()> {
+    let mut input = lines::without_bom(input);
+    let mut start = Vec::new();
+    input.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut start).context("can't read it")?;
+    let head = String::from_utf8_lossy(&start).into_owned();
+    if head.trim().is_empty() && start.len() < HEAD_BYTES {
+        return Ok(());
+    }
+    refuse_binary(&start)?;
+    let format = sink.options.format;
+    let columns = &sink.options.columns;
+    let syntax = match format {
+        Some(shell @ (Format::Bash | Format::Zsh | Format::Fish)) => Syntax::Shell(shell),
+        Some(Format::Csv) => Syntax::Table(Layout::find(&start, columns)?),
+        Some(Format::HomeAssistant | Format::Openkoi) if !json::looks_like(&head) => {
+            Syntax::Table(Layout::find(&start, columns)?)
+        }
+        Some(_) => Syntax::Json,
+        None if json::looks_like(&head) => Syntax::Json,
+        None => match (shell::by_markers(&head), Layout::find(&start, columns), name.rsplit('.').next()) {
+            (Some(shell), ..) => Syntax::Shell(shell),
+            (_, Ok(layout), _) if layout.is_convincing() => Syntax::Table(layout),
+            (_, _, Some("json" | "jsonl" | "ndjson")) => Syntax::Json,
+            (_, layout, Some("csv" | "tsv")) => Syntax::Table(layout?),
+            (_, layout, _) if !columns.is_empty() => Syntax::Table(layout?),
+            (_, layout, _) => match (shell::by_name_or_words(name, &head), layout) {
+                (Some(shell), _) => Syntax::Shell(shell),
+                (None, Ok(layout)) => Syntax::Table(layout),
+                (None, Err(_)) if head.contains("{\"") => Syntax::Json,
+                (None, Err(_)) => {
+                    bail!("can't tell its format; name it with --format, or map a table's columns with --column")
+                }
+            },
+        },
+    };
+    let input = BufReader::with_capacity(HEAD_BYTES, Cursor::new(start).chain(input));
+    match syntax {
+        Syntax::Json => objects::read(Records::new(input, &head)?, wanted, sink),
+        Syntax::Table(layout) => table::read(input, &layout, sink),
+        Syntax::Shell(shell) => shell::read(Lines::of_decoded(input), shell, &head, sink),
+    }
+}
+
+enum Syntax {
+    Json,
+    Table(Layout),
+    Shell(Format),
+}
+
+fn refuse_binary(start: &[u8]) -> Result<()> {
+    let advice = match start {
+        _ if start.starts_with(b"SQLite format 3") => {
+            "it is an SQLite database; for OpenKoi, import what `sqlite3 -json FILE 'SELECT * FROM usage_events'` prints"
+        }
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "it is a workbook or an archive; save it as CSV",
+        [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => "it is compressed; unpack it into `habitude ingest -`",
+        [1..=255, 0, _, 0, ..]
+        | [0, 1..=255, 0, 1..=255, ..]
+        | [0, 0, 0xfe, 0xff, ..]
+        | [0, 0, 1..=255, 0, 0, 0, ..] => "it is binary, UTF-32, or UTF-16 with no byte-order mark; save it as UTF-8",
+        _ => return Ok(()),
+    };
+    bail!(advice)
+}
