@@ -4,6 +4,7 @@ mod checkpoint;
 mod conversation;
 mod folds;
 mod foresight;
+mod forget;
 mod habits;
 mod log;
 mod patterns;
@@ -18,7 +19,7 @@ use alloc::boxed::Box;
 pub use patterns::Explanation;
 pub use review::Review;
 #[allow(unused_imports)]
-pub use {conversation::*, foresight::*, profile::*};
+pub use {conversation::*, foresight::*, forget::*, profile::*};
 
 use self::{folds::Conduct, replay::Replay, vectors::Vectors};
 use crate::{

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     Confidence, Error, Moment, Pattern, Status,
     habit::Habit,
-    ledger::{Entry, Ledger, SkillRecord, Stage, Subject},
-    skills::{document, naming, template, worth},
+    ledger::{Entry, Ledger, Origin, SkillRecord, Stage, Subject},
+    skills::{SkillKind, document, naming, template, worth},
     store::{Shelf, Store},
 };
 
@@ -89,7 +89,7 @@ impl<S: Store> Engine<S> {
                     Some(skill) => (skill.name, habit.pattern.confidence),
                     None => (fresh_name.clone(), habit.pattern.confidence),
                 };
-                entry.skill = Some(SkillRecord { name, stage: Stage::Proposed, confidence });
+                entry.skill = Some(SkillRecord::new(name, SkillKind::Task, Origin::Mined, Stage::Proposed, confidence));
                 entry.subject = Subject::of_habit(habit);
             }
             Ok(Some(entry))

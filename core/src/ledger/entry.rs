@@ -5,6 +5,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
+use super::{Origin, SkillRecord, Stage};
 use crate::{
     Confidence, Pattern, PatternKind, Schedule, Status,
     habit::{Habit, Step, Window},
@@ -24,6 +25,9 @@ pub(crate) struct Entry {
     pub subject: Subject,
     pub verdict: Option<Verdict>,
     pub skill: Option<SkillRecord>,
+    /// Numbered fields that a later release may add without a new version; this one carries them
+    /// along unread. It couldn't scrub them, so they must never hold the person's text.
+    pub additions: Vec<(u16, Vec<u8>)>,
 }
 
 /// A pattern as it was when last decided on.
@@ -44,22 +48,6 @@ pub(crate) struct Subject {
 pub(crate) enum Verdict {
     Confirmed,
     Denied,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SkillRecord {
-    pub name: String,
-    pub stage: Stage,
-    /// The pattern's confidence when the skill reached this stage.
-    pub confidence: Confidence,
-}
-
-/// Later stages outrank earlier ones when a merge brings two entries to one habit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Stage {
-    Proposed,
-    Dismissed,
-    Approved,
 }
 
 impl Subject {
@@ -83,11 +71,26 @@ impl Subject {
 
 impl Entry {
     pub fn new(id: String, subject: Subject) -> Self {
-        Self { id, subject, verdict: None, skill: None }
+        Self { id, subject, verdict: None, skill: None, additions: Vec::new() }
     }
 
     pub fn stage(&self) -> Option<Stage> {
         self.skill.as_ref().map(|skill| skill.stage)
+    }
+
+    /// Whether it is about a pattern, rather than only about a skill that the user wrote.
+    pub fn has_pattern(&self) -> bool {
+        self.skill.as_ref().is_none_or(|skill| skill.origin != Origin::HandWritten)
+    }
+
+    /// Every piece of the person's text in the entry. Its skill's name is made of their words
+    /// too, but it is also the name of a folder, so it changes only with the skill.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let Subject { description, key, steps, .. } = &mut self.subject;
+        let of_steps = steps
+            .iter_mut()
+            .flat_map(|Step { wordings, action, category, .. }| wordings.iter_mut().chain(action).chain(category));
+        [description].into_iter().chain(key).chain(of_steps)
     }
 
     /// The pattern as it was stored, for when no finding matches it any longer.
@@ -134,7 +137,7 @@ pub(crate) fn apply(verdict: Option<Verdict>, stage: Option<Stage>, pattern: &mu
         (Some(Verdict::Denied), _) => Status::Denied,
         (_, Some(Stage::Approved)) => Status::Approved,
         (Some(Verdict::Confirmed), _) => Status::Confirmed,
-        (None, Some(Stage::Dismissed)) => Status::Dismissed,
+        (None, Some(Stage::Dismissed | Stage::Retired)) => Status::Dismissed,
         (None, Some(Stage::Proposed)) => Status::Proposed,
         (None, None) => Status::Detected,
     };

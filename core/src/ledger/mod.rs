@@ -2,11 +2,13 @@
 
 mod entry;
 mod matching;
+mod skill;
 
 use alloc::vec::Vec;
 
-pub(crate) use entry::{Entry, SkillRecord, Stage, Subject, Verdict, apply};
+pub(crate) use entry::{Entry, Subject, Verdict, apply};
 pub(crate) use matching::{Claim, Resolved, claims};
+pub(crate) use skill::*;
 
 use crate::{
     Error, Pattern,

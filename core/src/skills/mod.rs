@@ -4,6 +4,7 @@ pub(crate) mod document;
 mod inert;
 pub(crate) mod naming;
 mod programs;
+pub(crate) mod start;
 pub(crate) mod template;
 pub(crate) mod worth;
 
@@ -11,6 +12,7 @@ use alloc::string::String;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::start::Start;
 use crate::{Confidence, event::named_enum};
 
 named_enum! {

@@ -1,0 +1,1 @@
+//! Erasing events and all that came of them.
