@@ -10,15 +10,30 @@ mod output;
 mod session;
 mod when;
 
-use std::process::ExitCode;
+use std::{env, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+
+use crate::{args::Cli, commands::hook, session::Session};
 
 fn main() -> ExitCode {
-    let cli = args::Cli::parse();
-    match session::Session::new(cli.globals).and_then(|session| cli.command.run(&session)) {
+    // A hook that fails would block its host, or erase the user's prompt.
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && names_hook() => {
+            hook::give_up(None, &error.into());
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
+    let is_hook = matches!(cli.command, args::Command::Hook(_));
+    match Session::new(cli.globals.clone()).and_then(|session| cli.command.run(&session)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_hook => {
+            hook::give_up(Some(&cli.globals), &error);
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             if !error.is::<output::AlreadyReported>() {
                 output::warn(format_args!("{error:#}"));
@@ -26,4 +41,19 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Whether a command line that doesn't parse was meant for `hook`: it names no other command first.
+fn names_hook() -> bool {
+    let cli = Cli::command();
+    let takes_value = |word: &str| {
+        cli.get_arguments()
+            .any(|option| option.get_long() == word.strip_prefix("--") && option.get_action().takes_values())
+    };
+    let words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let is_command = |pair: &&[String]| cli.find_subcommand(&pair[1]).is_some();
+    let mut commands = words.windows(2).filter(is_command);
+    // An empty variable may have left `--user hook`, so a value counts when nothing else does.
+    let named = commands.clone().find(|pair| !takes_value(&pair[0])).or_else(|| commands.next_back());
+    named.is_some_and(|pair| pair[1] == "hook")
 }
