@@ -1,12 +1,81 @@
 //! `habitude next`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use habitude_core::{Confidence, Expected, Forecast, Likely, Slot};
+use serde_json::{Value, json};
 
-use crate::session::Session;
+use crate::{
+    json,
+    output::{self, say},
+    session::Session,
+    when,
+};
 
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, _session: &Session) -> Result<()> {
-    bail!("`next` is not built yet")
+pub fn run(_args: Args, session: &Session) -> Result<()> {
+    let forecast = session.engine()?.next(session.now())?;
+    if session.json {
+        return output::print_json(&to_json(&forecast, session.globals.user.as_deref()));
+    }
+    if forecast == Forecast::default() {
+        say!("Nothing is due, and no next step stands out yet.");
+    }
+    let slots = |slots: &[Slot]| slots.iter().map(slot_row).collect();
+    let likely = forecast.likely.iter().map(|likely| (percent(likely.probability), likely.step.wording.clone()));
+    let sections: [(_, Vec<_>); 3] = [
+        ("Due soon", slots(&forecast.due)),
+        ("Missed today", slots(&forecast.missed)),
+        ("Likely next", likely.collect()),
+    ];
+    for (index, (title, rows)) in sections.iter().filter(|(_, rows)| !rows.is_empty()).enumerate() {
+        if index > 0 {
+            say!();
+        }
+        output::heading(title)?;
+        rows.iter().try_for_each(|(lead, text)| output::paragraph(lead, text))?;
+    }
+    Ok(())
+}
+
+fn percent(probability: Confidence) -> String {
+    format!("{:5.0}%  ", probability.get() * 100.0)
+}
+
+fn slot_row(slot: &Slot) -> (String, String) {
+    let lead = format!("{}{} to {}  ", percent(slot.probability), slot.schedule.start, slot.schedule.end());
+    (lead, slot.description.clone())
+}
+
+/// The forecast for `user`, as `--json` prints it.
+pub fn to_json(forecast: &Forecast, user: Option<&str>) -> Value {
+    json!({
+        "user": user,
+        "due": forecast.due.iter().map(slot_json).collect::<Value>(),
+        "missed": forecast.missed.iter().map(slot_json).collect::<Value>(),
+        "likely": forecast.likely.iter().map(likely_json).collect::<Value>(),
+    })
+}
+
+fn slot_json(slot: &Slot) -> Value {
+    json!({
+        "pattern": slot.pattern,
+        "description": slot.description,
+        "probability": json::confidence(slot.probability),
+        "opens": when::format(slot.opens),
+        "schedule": json::schedule(slot.schedule),
+        "steps": slot.steps.iter().map(step_json).collect::<Value>(),
+    })
+}
+
+fn likely_json(likely: &Likely) -> Value {
+    let mut fields = step_json(&likely.step);
+    fields["probability"] = json::confidence(likely.probability);
+    fields
+}
+
+fn step_json(step: &Expected) -> Value {
+    let action = step.action.as_deref().map(|json| serde_json::from_str(json).unwrap_or_else(|_| Value::from(json)));
+    json!({"task": step.task, "description": step.wording, "action": action})
 }

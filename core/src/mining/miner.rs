@@ -1,8 +1,16 @@
 //! The three miners as one fold over a person's acts.
 
+#[cfg(feature = "alloc")]
+use {
+    super::{Guess, JobSlot, REMEMBERED_ACTS},
+    crate::Moment,
+    alloc::vec::Vec,
+};
+
 use super::{
-    Act, Category, JobTables, Jobs, Placement, Step,
+    Act, Category, Job, JobTables, Jobs, Placement, Step,
     categories::{Categories, CategoryRow},
+    predictor::Predictor,
     schedule::{Diary, Schedules, Subject, Timeline},
     sessions::Sessions,
     stamp::Stamp,
@@ -56,6 +64,7 @@ pub struct Miner<'a> {
     pub(super) schedules: Schedules<'a>,
     pub(super) job_flows: Workflows<'a>,
     pub(super) category_flows: Workflows<'a>,
+    predictor: Predictor<'a>,
     sessions: Sessions,
 }
 
@@ -72,8 +81,34 @@ impl Miner<'static> {
             schedules: Schedules::new(Table::owned(JOBS), Table::owned(CATEGORIES)),
             job_flows: Workflows::new(Table::owned(JOBS)),
             category_flows: Workflows::new(Table::owned(CATEGORIES)),
+            predictor: Predictor::new(Table::owned(REMEMBERED_ACTS)),
             sessions: Sessions::default(),
         }
+    }
+
+    /// The likeliest `count` acts at `time` in this `session` and `project`, likeliest first.
+    pub(crate) fn guesses(
+        &self,
+        time: Option<Moment>,
+        session: Option<&str>,
+        project: Option<&str>,
+        count: usize,
+    ) -> Vec<Guess> {
+        let time = time.filter(|time| Stamp::new(*time).is_some());
+        let lead = self.sessions.lead_of(session, time.map(|time| time.instant)).in_project(project);
+        self.predictor.guesses(lead, time.map(Moment::minute), count)
+    }
+
+    /// Whether the job in `slot` was done from `since` to `until` on the person's clock.
+    pub(crate) fn was_done(&self, slot: JobSlot, since: Moment, until: Moment) -> bool {
+        let minutes = since.local_minutes()..=until.local_minutes();
+        let mut stamps = self.schedules.timeline(slot.index()).into_iter().flat_map(|timeline| timeline.stamps());
+        stamps.any(|stamp| minutes.contains(&stamp.0.into()))
+    }
+
+    /// The likeliest `count` acts at `now`, if the person goes on where they left off.
+    pub(crate) fn guesses_going_on(&self, now: Moment, count: usize) -> Vec<Guess> {
+        self.predictor.guesses(self.sessions.latest_lead(now.instant), Some(now.minute()), count)
     }
 }
 
@@ -93,6 +128,7 @@ impl<'a> Miner<'a> {
             ),
             job_flows: Workflows::new(Table::borrowed(&mut tables.job_trails)),
             category_flows: Workflows::new(Table::borrowed(&mut tables.category_trails)),
+            predictor: Predictor::new(Table::borrowed(&mut [])),
             sessions: Sessions::default(),
         }
     }
@@ -119,6 +155,9 @@ impl<'a> Miner<'a> {
         self.job_flows.observe(job, stamp, &mut session.jobs);
         if let (Some(_), Some(row)) = (given, category) {
             self.category_flows.observe(row, stamp, &mut session.categories);
+        }
+        if let Some(id) = self.jobs.get(placement.slot).map(Job::id) {
+            self.predictor.observe(act, placement, id, stamp.map(Stamp::minute), &mut session.lead);
         }
         placement
     }
@@ -154,6 +193,7 @@ impl<'a> Miner<'a> {
         self.schedules.save(writer)?;
         self.job_flows.save(writer)?;
         self.category_flows.save(writer)?;
+        self.predictor.save(writer)?;
         writer.put(&self.sessions)
     }
 
@@ -164,6 +204,7 @@ impl<'a> Miner<'a> {
         self.schedules.restore(reader)?;
         self.job_flows.restore(reader)?;
         self.category_flows.restore(reader)?;
+        self.predictor.restore(reader)?;
         self.sessions = reader.take()?;
         Ok(())
     }

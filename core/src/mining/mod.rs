@@ -6,6 +6,7 @@ mod categories;
 mod finding;
 mod jobs;
 mod miner;
+mod predictor;
 mod schedule;
 mod sessions;
 mod stamp;
@@ -17,3 +18,5 @@ pub use finding::{Finding, MAX_STEPS, Shape, Step};
 pub(crate) use jobs::*;
 pub use jobs::{Category, Job, JobSlot, Jobs, Placement, Wording};
 pub use miner::{Miner, MinerTables};
+#[cfg(feature = "alloc")]
+pub(crate) use predictor::{Guess, REMEMBERED_ACTS};

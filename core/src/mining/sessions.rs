@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::workflow::OpenRuns;
+use super::{predictor::Lead, workflow::OpenRuns};
 use crate::{Timestamp, text::hash, time::SESSION_GAP_MILLIS};
 
 /// How many sessions can be open at once; the one that has been quiet longest is closed.
@@ -16,6 +16,7 @@ pub(super) struct Session {
     latest: Option<Timestamp>,
     pub jobs: OpenRuns,
     pub categories: OpenRuns,
+    pub lead: Lead,
 }
 
 impl Session {
@@ -43,5 +44,22 @@ impl Sessions {
         let index = self.0.len();
         self.0.push(Session { name, latest: time, ..session }).ok();
         &mut self.0[index]
+    }
+
+    /// What leads up to an act at `time` in the session called `name`.
+    #[cfg(feature = "alloc")]
+    pub fn lead_of(&self, name: Option<&str>, time: Option<Timestamp>) -> Lead {
+        let name = name.map(|name| hash(name.bytes()));
+        let open = self.0.iter().rfind(|session| session.name == name && session.lasts_until(time));
+        open.map(|session| session.lead).unwrap_or_default()
+    }
+
+    /// What leads up to an act at `now`, if the person goes on where they left off. After a long
+    /// pause only the project is taken to be the same.
+    #[cfg(feature = "alloc")]
+    pub fn latest_lead(&self, now: Timestamp) -> Lead {
+        let Some(session) = self.0.last() else { return Lead::default() };
+        let paused = session.latest.is_some_and(|latest| now.millis_since(latest) >= SESSION_GAP_MILLIS);
+        if paused { session.lead.afresh() } else { session.lead }
     }
 }

@@ -84,6 +84,11 @@ impl Timeline {
         self.undated = self.undated.saturating_add(other.undated);
     }
 
+    /// When each occurrence began.
+    pub fn stamps(&self) -> impl Iterator<Item = Stamp> {
+        self.ring.iter().map(|occurrence| occurrence.stamp())
+    }
+
     /// The occurrences that count as evidence.
     pub fn occurrences(&self, lookback: Lookback) -> impl Iterator<Item = Occurrence> + Clone + '_ {
         let (older, newer) = self.ring.as_slices();
@@ -97,7 +102,7 @@ impl Timeline {
 
     pub(super) fn grid(&self, lookback: Lookback) -> Grid {
         let mut grid = Grid::EMPTY;
-        for stamp in self.ring.iter().map(|occurrence| occurrence.stamp()) {
+        for stamp in self.stamps() {
             grid.mark(quarter_of(stamp.minute()), lookback.only(stamp.day()));
         }
         grid

@@ -1,1 +1,0 @@
-//! What is due, what was missed and what is likely next.

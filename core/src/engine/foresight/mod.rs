@@ -1,0 +1,186 @@
+//! What is due, what was missed and what is likely next.
+
+mod backtest;
+
+use alloc::{string::String, vec::Vec};
+
+pub use backtest::{Backtest, Trial};
+
+use super::{Engine, folds::Mined, vectors::ModelUse};
+use crate::{
+    Confidence, Error, Moment, PatternKind, Schedule, Status,
+    habit::{Habit, Step},
+    ledger::Ledger,
+    mining::{ActKind, Guess, Step as MinedStep},
+    pattern::short_id,
+    store::Store,
+};
+
+/// How far ahead a slot counts as due.
+const SOON_MINUTES: i64 = 180;
+/// A job that was done this long before its window opened was done early, and isn't due.
+const EARLY_MINUTES: i64 = 60;
+/// How many guesses are given.
+const GUESSES: usize = 3;
+/// A guess below this is not worth showing.
+const LEAST_LIKELY: f32 = 0.02;
+
+/// What the person is expected to do.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The slots that are open, or open within three hours, and aren't kept yet; earliest first.
+    pub due: Vec<Slot>,
+    /// The slots that closed today with the job still not done; earliest first.
+    pub missed: Vec<Slot>,
+    /// The likeliest next acts, likeliest first.
+    pub likely: Vec<Likely>,
+}
+
+/// One day's window of a scheduled habit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slot {
+    /// The id of the habit's pattern.
+    pub pattern: String,
+    /// The habit, on one line.
+    pub description: String,
+    /// What carries it out, in order.
+    pub steps: Vec<Expected>,
+    /// The habit's window.
+    pub schedule: Schedule,
+    /// When the window opens on this day.
+    pub opens: Moment,
+    /// The chance that such a slot is kept.
+    pub probability: Confidence,
+}
+
+/// An act that may come next.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Likely {
+    /// The act.
+    pub step: Expected,
+    /// The chance that it is the very next one.
+    pub probability: Confidence,
+}
+
+/// A job in the person's own words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Expected {
+    /// The job's id.
+    pub task: String,
+    /// Its commonest wording, or for a guessed command the very line.
+    pub wording: String,
+    /// JSON text of the call that carried it out.
+    pub action: Option<String>,
+}
+
+impl<S: Store> Engine<S> {
+    /// What is due soon, what was missed today, and what is likely next if the person goes on
+    /// where they left off. What they denied is left out.
+    pub fn next(&mut self, now: Moment) -> Result<Forecast, Error> {
+        self.call(|engine| {
+            let ledger = Ledger::load(&mut engine.store)?;
+            let mut mined = engine.mined(now, ModelUse::Allowed)?;
+            let (denied, habits): (Vec<_>, Vec<_>) = mined
+                .habits(&ledger, now, Confidence::SHOWN)?
+                .into_iter()
+                .partition(|habit| habit.pattern.status == Status::Denied);
+            let mut slots: Vec<Slot> = routines(&habits).flat_map(|habit| mined.unkept_slots(habit, now)).collect();
+            slots.sort_by_key(|slot| slot.opens.instant);
+            let (missed, due) =
+                slots.into_iter().partition(|slot| closes(slot.opens, slot.schedule).instant <= now.instant);
+            Ok(Forecast { due, missed, likely: mined.likely(&denied, now)? })
+        })
+    }
+}
+
+/// The scheduled habits with a job to do. A timed workflow speaks for its first step.
+fn routines(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
+    let scheduled = habits.iter().filter(|Habit { pattern, .. }| {
+        pattern.schedule.is_some() && !pattern.tasks.is_empty() && pattern.confidence >= Confidence::SHOWN
+    });
+    scheduled.clone().filter(move |habit| {
+        !scheduled.clone().any(|other| {
+            other.steps.len() > habit.steps.len()
+                && (other.first_step, other.pattern.schedule) == (habit.first_step, habit.pattern.schedule)
+        })
+    })
+}
+
+fn closes(opens: Moment, schedule: Schedule) -> Moment {
+    opens.plus_minutes(schedule.minutes.into())
+}
+
+impl<S: Store> Mined<'_, S> {
+    /// The slots of `habit` from those that closed today to those that open soon, unless its job was done.
+    fn unkept_slots(&self, habit: &Habit, now: Moment) -> Vec<Slot> {
+        let (Some(schedule), Some(MinedStep::Job(job))) = (habit.pattern.schedule, habit.first_step) else {
+            return Vec::new();
+        };
+        let days = (-1..=1).map(|days| now.day().plus(days)).filter(|day| schedule.days.contains(day.weekday()));
+        let openings = days.map(|day| Moment::from_local(day, schedule.start, now.offset)).filter(|opens| {
+            closes(*opens, schedule).plus_minutes(-1).day() >= now.day()
+                && opens.instant <= now.instant.plus_minutes(SOON_MINUTES)
+                && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
+        });
+        let slot = |opens| Slot {
+            pattern: habit.pattern.id.clone(),
+            description: habit.pattern.description.clone(),
+            steps: habit
+                .pattern
+                .tasks
+                .iter()
+                .zip(&habit.steps)
+                .map(|(task, step)| expected(task.clone(), step))
+                .collect(),
+            schedule,
+            opens,
+            probability: self.slot_chance(habit, now),
+        };
+        openings.map(slot).collect()
+    }
+
+    /// The chance that a slot of `habit` is kept. A workflow's own confidence is that of its later
+    /// steps once it has begun, so it is multiplied by the chance that it begins.
+    fn slot_chance(&self, habit: &Habit, now: Moment) -> Confidence {
+        let mut chance = habit.pattern.confidence.get();
+        if let (PatternKind::Workflow, Some(MinedStep::Job(first))) = (habit.pattern.kind, habit.first_step) {
+            self.miner.job_findings(first, now, self.settings.lookback_days, &mut |finding| {
+                if finding.schedule == habit.pattern.schedule {
+                    chance *= finding.confidence.get();
+                }
+            });
+        }
+        Confidence::new(chance)
+    }
+
+    fn likely(&mut self, denied: &[Habit], now: Moment) -> Result<Vec<Likely>, Error> {
+        let is_denied = |guess: &Guess| {
+            let task = short_id(guess.job.into());
+            denied.iter().any(|Habit { pattern, .. }| pattern.schedule.is_none() && pattern.tasks == [task.as_str()])
+        };
+        let guesses = self.miner.guesses_going_on(now, GUESSES + denied.len());
+        let mut likely = Vec::new();
+        for guess in guesses.iter().filter(|guess| guess.probability >= LEAST_LIKELY && !is_denied(guess)).take(GUESSES)
+        {
+            let task = short_id(guess.job.into());
+            let step = match guess.job_in(self.miner.jobs()) {
+                Some(job) if job.kind() == ActKind::Request => Some(expected(task, &self.job_step(guess.slot)?)),
+                _ => self.store.event(guess.origin)?.map(|event| Expected {
+                    task,
+                    wording: event.description,
+                    action: event.action,
+                }),
+            };
+            likely.extend(step.map(|step| Likely { step, probability: Confidence::new(guess.probability).capped() }));
+        }
+        Ok(likely)
+    }
+}
+
+fn expected(task: String, step: &Step) -> Expected {
+    Expected { task, wording: step.wording().into(), action: step.action.clone() }
+}

@@ -1,0 +1,153 @@
+//! The predictor: which act is likely to come next.
+//!
+//! Observing only notes each act with the setting it was done in. All the work is left to the guess.
+
+#[cfg(feature = "alloc")]
+mod guess;
+#[cfg(feature = "alloc")]
+mod model;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "alloc")]
+pub(crate) use self::guess::Guess;
+use super::{Act, ActKind, JobSlot, Placement};
+use crate::{
+    EventKey, MinuteOfDay,
+    state::{StateError, StateReader, StateWriter},
+    table::Table,
+    text::hash,
+};
+
+/// How many acts an owned predictor remembers.
+#[cfg(feature = "alloc")]
+pub(crate) const REMEMBERED_ACTS: usize = 2048;
+
+/// What came just before in a session, latest first. All are short hashes, and 0 is nothing.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Lead {
+    items: [u32; 2],
+    jobs: [u32; 3],
+    /// The last argument that any command was given.
+    argument: u16,
+    project: u16,
+}
+
+impl Lead {
+    /// The same lead, going on in `project`.
+    pub fn in_project(self, project: Option<&str>) -> Self {
+        Self { project: short_hash(project), ..self }
+    }
+
+    /// The start of a new session in the same project.
+    #[cfg(feature = "alloc")]
+    pub fn afresh(self) -> Self {
+        Self { project: self.project, ..Self::default() }
+    }
+}
+
+/// All that is known before an act.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Setting {
+    lead: Lead,
+    minute: Option<MinuteOfDay>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Memory {
+    origin: EventKey,
+    /// What a guess has to get right: a request's job, or the whole line of any other act.
+    item: u32,
+    /// The low bits of its job's id.
+    job: u32,
+    slot: JobSlot,
+    argument: u16,
+    setting: Setting,
+}
+
+pub(super) struct Predictor<'a> {
+    /// The latest acts, as a ring.
+    memories: Table<'a, Memory>,
+    /// Where the ring begins.
+    oldest: u32,
+}
+
+impl<'a> Predictor<'a> {
+    pub fn new(memories: Table<'a, Memory>) -> Self {
+        Self { memories, oldest: 0 }
+    }
+
+    fn latest_first(&self) -> impl Iterator<Item = &Memory> {
+        let (newer, older) = self.memories.split_at(self.oldest as usize);
+        newer.iter().rev().chain(older.iter().rev())
+    }
+
+    /// Notes `act`, of the job with `job_id`, and moves its session's `lead` on.
+    pub fn observe(
+        &mut self,
+        act: &Act,
+        placement: Placement,
+        job_id: u64,
+        minute: Option<MinuteOfDay>,
+        lead: &mut Lead,
+    ) {
+        if self.memories.capacity() == 0 {
+            return;
+        }
+        let job = job_id as u32;
+        if let Some(absorbed) = placement.absorbed {
+            self.rename(absorbed, placement.slot, job);
+        }
+        let line = act.text.trim();
+        let (item, argument) = match act.kind {
+            ActKind::Request => (job, 0),
+            _ => (hash(line.bytes()) as u32, short_hash(argument_of(line))),
+        };
+        let setting = Setting { lead: lead.in_project(act.project), minute };
+        let memory = Memory { origin: act.key, item, job, slot: placement.slot, argument, setting };
+        if self.memories.push(memory.clone()).is_none() {
+            self.memories[self.oldest as usize] = memory;
+            self.oldest = (self.oldest + 1) % self.memories.len() as u32;
+        }
+        let argument = if argument == 0 { lead.argument } else { argument };
+        *lead =
+            Lead { items: [item, lead.items[0]], jobs: [job, lead.jobs[0], lead.jobs[1]], argument, ..setting.lead };
+    }
+
+    /// After a merge, calls the jobs that were in `absorbed` and `slot` by the id `job` that they now share.
+    fn rename(&mut self, absorbed: JobSlot, slot: JobSlot, job: u32) {
+        let old = [absorbed, slot].map(|slot| Some(self.latest_first().find(|memory| memory.slot == slot)?.job));
+        for memory in self.memories.iter_mut() {
+            if old.contains(&Some(memory.job)) {
+                memory.slot = slot;
+            }
+            let Lead { items, jobs, .. } = &mut memory.setting.lead;
+            let names = [&mut memory.item, &mut memory.job].into_iter().chain(items).chain(jobs);
+            names.filter(|name| old.contains(&Some(**name))).for_each(|name| *name = job);
+        }
+    }
+
+    pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        self.memories.save(writer)?;
+        writer.put(&self.oldest)
+    }
+
+    pub fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        self.memories.restore(reader)?;
+        let within = |oldest: &u32| *oldest == 0 || (*oldest as usize) < self.memories.len();
+        self.oldest = Some(reader.take()?).filter(within).ok_or(StateError)?;
+        Ok(())
+    }
+}
+
+/// 0 for nothing, and never for text.
+fn short_hash(text: Option<&str>) -> u16 {
+    text.map_or(0, |text| (hash(text.bytes()) as u16).max(1))
+}
+
+/// What a command works on: its last word without folder or extension, so that `vi src/a.c` and
+/// `cc a.c` share it.
+fn argument_of(line: &str) -> Option<&str> {
+    let (_, last) = line.rsplit_once(' ')?;
+    last.rsplit('/').next()?.split('.').next()
+}
