@@ -14,6 +14,8 @@ use crate::{
 
 const MIN_HANDOFFS: usize = 3;
 const MIN_BLOCKER_RATE: f32 = 0.3;
+/// After this long without a handoff, a host is taken to record none.
+const HOST_MEMORY_DAYS: f32 = 180.0;
 
 /// The recent sessions with a handoff.
 pub fn sessions(history: &History) -> Vec<&Session> {
@@ -22,7 +24,9 @@ pub fn sessions(history: &History) -> Vec<&Session> {
 
 /// The recent sessions that had a handoff or could have: finished work, on a host that records them.
 pub fn opportunities(history: &History, now: Timestamp) -> Vec<&Session> {
-    let hosts: BTreeSet<_> = history.all().iter().filter(|s| s.handoffs.total > 0).map(|s| s.channel).collect();
+    let is_current = |session: &&Session| session.last.is_none_or(|last| now.days_since(last) < HOST_MEMORY_DAYS);
+    let with_handoffs = history.all().iter().filter(|session| session.handoffs.total > 0);
+    let hosts: BTreeSet<_> = with_handoffs.filter(is_current).map(|session| session.channel).collect();
     history.recent(|s| {
         s.handoffs.total > 0 || (s.is_work && s.is_observed && s.is_over(now) && hosts.contains(&s.channel))
     })

@@ -21,6 +21,9 @@ const MAX_SEQUENCES: usize = 5;
 const MIN_SHARE: f32 = 0.4;
 /// How much more often than chance; with enough calls, even a trifling excess is significant.
 const MIN_LIFT: f64 = 1.2;
+/// Below this lift, the follower must also be rarer after other tools. A real habit makes its own
+/// follower common, so every other tool seems to lead to the rest a little more often than chance.
+const CLEAR_LIFT: f64 = 1.5;
 /// How often tools called at random may yield a sequence, over all pairs together.
 const FALSE_ALARMS: f64 = 0.005;
 
@@ -28,7 +31,7 @@ pub fn extract(history: &History, now: Timestamp) -> Reading {
     let sessions = history.recent(|session| session.calls.total > 1);
     let discipline = discipline(history, now);
     if discipline.is_none() {
-        require(sessions.len(), MIN_SESSIONS, "sessions with several tool calls or commands")?;
+        require(sessions.len(), MIN_SESSIONS, "sessions with 2 or more tool calls")?;
     }
     let moves = ranked(sessions.iter().flat_map(|s| s.calls.moves()).map(|(from, to, count)| ((from, to), count)));
     let tools = moves.iter().flat_map(|((from, to), _)| [from, to]).collect::<BTreeSet<_>>().len();
@@ -56,21 +59,33 @@ fn expected_moves(sessions: &[&Session], from: &str, to: &str) -> f64 {
     sessions.iter().map(|session| calls(session, from) * calls(session, to) / f64::from(session.calls.total)).sum()
 }
 
+/// Of a session's moves from the tools that `are_counted`, how many went to `to`, and how many there were.
+fn arrivals(session: &Session, are_counted: impl Fn(&str) -> bool, to: &str) -> (u32, u32) {
+    let moves = session.calls.moves().filter(|(first, ..)| are_counted(first));
+    moves.fold((0, 0), |(hits, all), (_, second, count)| {
+        (hits.saturating_add(if second == to { count } else { 0 }), all.saturating_add(count))
+    })
+}
+
+/// The share of the calls of the tools that `are_counted` after which `to` came next.
+fn follow_rate(sessions: &[&Session], are_counted: impl Fn(&str) -> bool + Copy, to: &str) -> Rate {
+    let calls = |session: &Session| session.calls.matching(|used| are_counted(&used.tool));
+    Rate::pooled(sessions.iter().map(|session| (arrivals(session, are_counted, to).0, calls(session))))
+}
+
 fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, significance: f64) -> Option<Finding> {
-    let tally = |session: &Session| {
-        let away = session.calls.moves().filter(|(first, ..)| *first == from);
-        away.fold((0_u32, 0_u32), |(hits, all), (_, second, count)| {
-            (hits.saturating_add(if second == to { count } else { 0 }), all.saturating_add(count))
-        })
-    };
+    let tally = |session: &Session| arrivals(session, |first| first == from, to);
     let share = Rate::pooled(sessions.iter().map(|session| tally(session)));
     let expected = expected_moves(sessions, from, to);
     let support = Support::new(sessions, |s| tally(s).0 > 0, share.hits, share.interval().0 * share.steadiness());
-    if share.get() < MIN_SHARE || f64::from(share.hits) < MIN_LIFT * expected || support.sessions.len() < MIN_SESSIONS {
+    let here = follow_rate(sessions, |tool| tool == from, to);
+    let elsewhere = follow_rate(sessions, |tool| tool != from && tool != to, to);
+    let lift = f64::from(share.hits) / expected;
+    let stands_out = lift >= CLEAR_LIFT || lift.min(f64::from(here.get() / elsewhere.get())) >= MIN_LIFT;
+    if share.get() < MIN_SHARE || !stands_out || support.sessions.len() < MIN_SESSIONS {
         return None;
     }
-    let chances = sessions.iter().map(|s| s.calls.matching(|used| used.tool == from)).fold(0, u32::saturating_add);
-    let is_proven = binomial_tail(share.hits, chances, expected / f64::from(chances)) < significance
+    let is_proven = binomial_tail(here.hits, here.trials, expected / f64::from(here.trials)) < significance
         && Rate::pooled([(share.hits, share.hits.saturating_add(runner_up))]).beats(0.5);
     let how_often = match share.interval().0 {
         0.85.. => "Almost always",

@@ -61,15 +61,8 @@ impl History {
         let found = match (name, event.kind) {
             (Some(_), _) => latest.find(|(_, session)| session.name == name),
             (None, EventKind::SessionStart) => None,
-            (None, kind) => latest.find(|(_, session)| {
-                // Git knows no session names, yet a commit made during a session is part of it.
-                let joins = match (kind, &event.project) {
-                    (EventKind::Commit | EventKind::FileEdit | EventKind::Handoff, Some(project)) => {
-                        session.visited(project)
-                    }
-                    _ => kind == EventKind::Handoff,
-                };
-                !session.ended && session.reaches(event) && (session.name.is_none() || joins)
+            (None, _) => latest.find(|(_, session)| {
+                !session.ended && session.reaches(event) && (session.name.is_none() || session.adopts(event))
             }),
         };
         found.filter(|(_, session)| session.reaches(event)).map(|(index, _)| index)

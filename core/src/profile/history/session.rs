@@ -8,6 +8,7 @@ use super::tallies::{Calls, Commits, Handoffs, Task};
 use crate::{
     Event, EventKind, Moment, Outcome, Timestamp, ToolCategories,
     profile::call::Call,
+    text,
     time::{MILLIS_PER_MINUTE, SESSION_GAP_MILLIS},
 };
 
@@ -57,13 +58,15 @@ pub struct Session {
     pub calls: Calls,
     pub files: Vec<EditedFile>,
     pub commits: Commits,
+    /// The hash of its last commit's message, and whether that came with a session's name.
+    last_commit: Option<(u32, bool)>,
     pub handoffs: Handoffs,
     pub tasks: Vec<Task>,
 }
 
 impl Session {
     pub fn new(name: Option<u64>, first: &Event) -> Self {
-        let channel = crate::text::hash(first.channel.iter().flat_map(|channel| channel.bytes())) as u16;
+        let channel = text::hash(first.channel.iter().flat_map(|channel| channel.bytes())) as u16;
         Self { name, channel, start: first.trusted_time(), ..Self::default() }
     }
 
@@ -107,7 +110,7 @@ impl Session {
                 }
             }),
             EventKind::FileEdit => self.edit(&event.description, event),
-            EventKind::Commit => self.commits.count(event),
+            EventKind::Commit => self.commit(event),
             EventKind::Handoff => self.handoffs.count(event),
             _ => {}
         }
@@ -133,6 +136,16 @@ impl Session {
         known.map(|place| place as u8)
     }
 
+    /// Counts a commit once, though both the agent that made it and git may report it.
+    fn commit(&mut self, event: &Event) {
+        let subject = event.description.trim().bytes().take_while(|byte| *byte != b'\n');
+        let (subject, is_named) = (text::hash(subject) as u32, event.session.is_some());
+        if self.last_commit.take() != Some((subject, !is_named)) {
+            self.last_commit = Some((subject, is_named));
+            self.commits.count(event);
+        }
+    }
+
     fn edit(&mut self, path: &str, event: &Event) {
         // One file over the cap marks a sweep.
         if self.files.len() > MAX_FILES || matches!(event.outcome, Some(Outcome::Failed | Outcome::Canceled)) {
@@ -142,7 +155,8 @@ impl Session {
         let path = path.trim();
         let inside = self.project(project).and_then(|root| path.strip_prefix(root)?.strip_prefix('/'));
         let path = tail(inside.or(path.strip_prefix("./")).unwrap_or(path));
-        if !path.is_empty() && !self.files.iter().any(|file| file.project == project && file.path == path) {
+        if !path.is_empty() && !self.files.iter().any(|file| file.project == project && is_same_file(&file.path, path))
+        {
             self.files.push(EditedFile { project, path: path.into() });
         }
     }
@@ -150,6 +164,19 @@ impl Session {
     /// The project at `place` in `stays`.
     pub fn project(&self, place: Option<u8>) -> Option<&str> {
         Some(&self.stays.get(usize::from(place?))?.project)
+    }
+
+    /// Whether an event with no session is part of this named one. Git knows no session names,
+    /// yet a commit made during a session belongs to it.
+    pub fn adopts(&self, event: &Event) -> bool {
+        let pause = event.trusted_time().zip(self.last).map(|(time, last)| time.instant.millis_since(last));
+        match (event.kind, &event.project) {
+            (EventKind::Handoff, project) => project.as_ref().is_none_or(|project| self.visited(project)),
+            (EventKind::Commit | EventKind::FileEdit, Some(project)) => {
+                pause.is_some_and(|pause| pause <= SESSION_GAP_MILLIS) && self.visited(project)
+            }
+            _ => false,
+        }
     }
 
     pub fn visited(&self, project: &str) -> bool {
@@ -172,6 +199,13 @@ fn is_work(event: &Event) -> bool {
 /// The form in which a project is kept and compared.
 pub fn project_key(project: &str) -> &str {
     tail(project.trim_ascii().trim_end_matches('/'))
+}
+
+/// Whether two paths are equal, or one is the absolute form of the other.
+fn is_same_file(a: &str, b: &str) -> bool {
+    let spells_out =
+        |whole: &str, part| whole.starts_with('/') && whole.strip_suffix(part).is_some_and(|root| root.ends_with('/'));
+    a == b || spells_out(a, b) || spells_out(b, a)
 }
 
 fn tail(path: &str) -> &str {

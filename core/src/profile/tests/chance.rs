@@ -47,6 +47,15 @@ fn a_planted_sequence_is_found_alone() {
 }
 
 #[test]
+fn a_real_sequence_makes_no_false_ones() {
+    let mut rng = Rng::with_seed(2);
+    let mut next = |previous| {
+        if previous == 0 && rng.u8(..5) > 0 { 1 } else { [0, 0, 0, 0, 1, 2, 2, 2, 3, 3, 3][rng.usize(..11)] }
+    };
+    assert_eq!(Person::daily(|day| calls(day, 200, &mut next)).shown("workflow_sequence").len(), 1);
+}
+
+#[test]
 fn tools_used_evenly_have_no_favourite() {
     assert!(people_shown("tool_preference", |rng, day| calls(day, 20, |_| rng.usize(..4))) <= 1);
 }

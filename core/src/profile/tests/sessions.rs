@@ -59,6 +59,18 @@ fn imported_commits_join_the_session_in_which_they_were_made() {
 }
 
 #[test]
+fn what_both_an_agent_and_git_report_is_counted_once() {
+    let agent =
+        (0..28).flat_map(|day| sitting(day, 9).on("a").edits(["/src/a/lib.rs"]).commits(1, "fix: b", "main").events);
+    let git = |minutes, message| {
+        unnamed((0..28).map(move |day| sitting(day, 9).on("a").wait(minutes).edits(["lib.rs"]).commits(1, message, "")))
+    };
+    let person = Person::from_events(agent.chain(git(1, "fix: b")).chain(git(180, "fix: made by hand")));
+    assert_eq!(person.pattern("git_workflow:conventional").samples, 2 * 28);
+    assert!(!person.shows("co_edit") && !person.shows("session_timing:length:long"));
+}
+
+#[test]
 fn undated_events_give_order_but_no_hours() {
     for time in [None, Some(Moment::default())] {
         let events = (0..28).flat_map(|day| sitting(day, 9).tools(["Grep", "Read", "Edit"]).events);
