@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String};
 
+use super::fields;
 use crate::{Error, Event, EventKind, text};
 
 /// For a description or an assistant's turn.
@@ -31,19 +32,8 @@ pub(super) fn check(event: &Event) -> Result<(), Error> {
 
 /// Cuts long text at a character boundary and marks the cut.
 pub(super) fn cut_to_size(event: &mut Event) {
-    cut(&mut event.description, TEXT_BYTES);
-    for turn in [&mut event.previous_assistant, &mut event.assistant].into_iter().flatten() {
-        cut(turn, TEXT_BYTES);
-    }
-    let names = [
-        &mut event.channel,
-        &mut event.category,
-        &mut event.session,
-        &mut event.project,
-        &mut event.branch,
-        &mut event.reference,
-    ];
-    names.into_iter().flatten().for_each(|name| cut(name, NAME_BYTES));
+    fields::turns_mut(event).for_each(|turn| cut(turn, TEXT_BYTES));
+    fields::names_mut(event).for_each(|name| cut(name, NAME_BYTES));
     for list in [
         &mut event.skills_used,
         &mut event.completed_tasks,

@@ -1,0 +1,53 @@
+//! Payment card numbers.
+
+use super::Word;
+
+/// 13 to 19 digits, whole or in groups, that start as a card does and pass the Luhn check.
+pub(super) fn card_number<'t>(at: &Word<'t>) -> Option<&'t str> {
+    if !at.word.starts_with(['2', '3', '4', '5', '6']) || at.before.strip_suffix('.').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit())) {
+        return None;
+    }
+    let mut digits = heapless::Vec::<u8, 19>::new();
+    let mut end = 0;
+    for group in crate::text::prefix(at.onward, 32).split([' ', '-']) {
+        let number = super::leading(group, |c| c.is_ascii_alphanumeric());
+        if number.len() < 3 || !number.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        digits.extend_from_slice(number.as_bytes()).ok()?;
+        end += number.len();
+        if digits.len() >= 13 && is_issued(&digits) && passes_luhn(&digits) {
+            return Some(&at.onward[..end]);
+        }
+        if number.len() < group.len() {
+            return None;
+        }
+        end += 1;
+    }
+    None
+}
+
+/// Of the numbers that start with 2, only 22 to 27 are cards, which spares timestamps of this century.
+fn is_issued(digits: &[u8]) -> bool {
+    !matches!(digits, [b'2', b'0' | b'1' | b'8' | b'9', ..])
+}
+
+fn passes_luhn(digits: &[u8]) -> bool {
+    let weighted = digits.iter().rev().enumerate().map(|(position, digit)| u32::from(digit - b'0') << (position % 2));
+    weighted.map(|value| value / 10 + value % 10).sum::<u32>().is_multiple_of(10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::check;
+
+    #[test]
+    fn cards_are_found_and_other_numbers_left() {
+        check(&[
+            "pay with «4111 1111 1111 1111» 123, please",
+            "«5500-0000-0000-0004», or «378282246310005».",
+            "order 4111111111111112 at 1771198200000 in 20260216093005_add_users.sql",
+            "call 555 123 4567 about 0.4111111111111111",
+        ]);
+    }
+}
