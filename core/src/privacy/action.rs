@@ -74,7 +74,8 @@ pub(super) fn redact(json: &str) -> Option<String> {
         // A key names its value, and in an argument list a flag names the next item.
         let is_named_secret = previous.as_ref().is_some_and(|name| {
             let between = json[name.span.end..value.span.start].trim();
-            (between == ":" || (between == "," && name.text.starts_with("--"))) && secrets::is_secret_field(&name.text, &value.text)
+            (between == ":" || (between == "," && name.text.starts_with("--")))
+                && secrets::is_secret_field(&name.text, &value.text)
         });
         let rules = if json[value.span.clone()].starts_with('"') { Rules::All } else { Rules::Unmistakable };
         let text = if is_named_secret { MARK.into() } else { secrets::redact(&value.text, rules) };
@@ -95,7 +96,10 @@ mod tests {
     #[test]
     fn json_stays_json() {
         for (json, expected) in [
-            (r#"{"command":"export DB_PASSWORD=\"a b\"\nls"}"#, r#"{"command":"export DB_PASSWORD=\"[redacted]\"\nls"}"#),
+            (
+                r#"{"command":"export DB_PASSWORD=\"a b\"\nls"}"#,
+                r#"{"command":"export DB_PASSWORD=\"[redacted]\"\nls"}"#,
+            ),
             (r#"{"service":"disarm","code": 4821,"n":[1]}"#, r#"{"service":"disarm","code": "[redacted]","n":[1]}"#),
             (r#"["login","--token","open sesame","-v"]"#, r#"["login","--token","[redacted]","-v"]"#),
             (r#"{"pass\u0077ord":"caf\u00e9"}"#, r#"{"pass\u0077ord":"[redacted]"}"#),

@@ -12,9 +12,21 @@ pub(super) fn turns_mut(event: &mut Event) -> impl Iterator<Item = &mut String> 
 
 /// All that someone wrote: the turns and a handoff's lists.
 pub(super) fn prose_mut(event: &mut Event) -> impl Iterator<Item = &mut String> {
-    let Event { description, previous_assistant, assistant, completed_tasks, blocked_items, next_steps, decisions_made, .. } = event;
+    let Event {
+        description,
+        previous_assistant,
+        assistant,
+        completed_tasks,
+        blocked_items,
+        next_steps,
+        decisions_made,
+        ..
+    } = event;
     let lists = [completed_tasks, blocked_items, next_steps, decisions_made];
-    [Some(description), previous_assistant.as_mut(), assistant.as_mut()].into_iter().flatten().chain(lists.into_iter().flatten())
+    [Some(description), previous_assistant.as_mut(), assistant.as_mut()]
+        .into_iter()
+        .flatten()
+        .chain(lists.into_iter().flatten())
 }
 
 /// What identifies something else, the event's own id aside.
@@ -27,8 +39,27 @@ pub(super) fn names_mut(event: &mut Event) -> impl Iterator<Item = &mut String> 
 pub(crate) fn mentions(event: &Event, mut holds: impl FnMut(&str) -> bool) -> bool {
     // Naming every field makes a new one a compile error here, rather than a leak.
     let Event {
-        id, description, channel, category, skills_used, session, project, action, previous_assistant, assistant, branch,
-        completed_tasks, blocked_items, next_steps, decisions_made, reference, time: _, kind: _, actor: _, score: _, outcome: _,
+        id,
+        description,
+        channel,
+        category,
+        skills_used,
+        session,
+        project,
+        action,
+        previous_assistant,
+        assistant,
+        branch,
+        completed_tasks,
+        blocked_items,
+        next_steps,
+        decisions_made,
+        reference,
+        time: _,
+        kind: _,
+        actor: _,
+        score: _,
+        outcome: _,
     } = event;
     let single = [id, channel, category, session, project, action, previous_assistant, assistant, branch, reference];
     let lists = [skills_used, completed_tasks, blocked_items, next_steps, decisions_made];

@@ -31,7 +31,11 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 }
 
 fn redact_event(event: &mut Event) {
-    if event.previous_assistant.as_deref().is_some_and(|question| secrets::answers_with_secret(question, &event.description)) {
+    if event
+        .previous_assistant
+        .as_deref()
+        .is_some_and(|question| secrets::answers_with_secret(question, &event.description))
+    {
         event.description = MARK.into();
     }
     for prose in fields::prose_mut(event) {

@@ -4,7 +4,9 @@ use super::Word;
 
 /// 13 to 19 digits, whole or in groups, that start as a card does and pass the Luhn check.
 pub(super) fn card_number<'t>(at: &Word<'t>) -> Option<&'t str> {
-    if !at.word.starts_with(['2', '3', '4', '5', '6']) || at.before.strip_suffix('.').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit())) {
+    if !at.word.starts_with(['2', '3', '4', '5', '6'])
+        || at.before.strip_suffix('.').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
+    {
         return None;
     }
     let mut digits = heapless::Vec::<u8, 19>::new();

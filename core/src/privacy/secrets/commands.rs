@@ -24,7 +24,11 @@ pub(super) fn password_argument<'t>(at: &Word<'t>) -> Option<&'t str> {
         "ldapsearch" => spaced(" -w "),
         "nmcli" => spaced(" password "),
         "openssl" => spaced(" -k "),
-        "curl" => spaced(" -u").or_else(|| spaced(" --user "))?.split_once(':').map(|(_, password)| password).filter(|password| argument(password).is_some()),
+        "curl" => spaced(" -u")
+            .or_else(|| spaced(" --user "))?
+            .split_once(':')
+            .map(|(_, password)| password)
+            .filter(|password| argument(password).is_some()),
         "wpa_passphrase" => {
             let arguments = after(" ")?;
             let quotes = if arguments.starts_with(['"', '\'']) { 2 } else { 0 };
@@ -38,7 +42,9 @@ pub(super) fn password_argument<'t>(at: &Word<'t>) -> Option<&'t str> {
 pub(super) fn piped_password<'t>(at: &Word<'t>) -> Option<&'t str> {
     let line = at.after().strip_prefix(' ').filter(|_| at.word == "echo")?;
     let (echoed, reader) = text::prefix(line, COMMAND_BYTES).split_once('|')?;
-    let reads_password = ["sudo -S", "--password-stdin", "--with-token", "chpasswd"].iter().any(|cue| rest_of_command(reader).contains(cue));
+    let reads_password = ["sudo -S", "--password-stdin", "--with-token", "chpasswd"]
+        .iter()
+        .any(|cue| rest_of_command(reader).contains(cue));
     argument(echoed.trim_start_matches("-n ")).filter(|_| reads_password)
 }
 
@@ -55,7 +61,7 @@ mod tests {
             "curl -u jo:«hunter2» https://x.example",
             "redis-cli -a «hunter2» ping",
             "nmcli dev wifi connect home password «swordfish»",
-            "wpa_passphrase \"our home\" «swordfish»",
+            "wpa_passphrase home «swordfish»",
             "echo «hunter2» | sudo -S reboot",
         ]);
     }

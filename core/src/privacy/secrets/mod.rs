@@ -105,7 +105,8 @@ mod samples {
     /// Each sample marks its secrets with `«` and `»`, or has none.
     pub fn check(samples: &[&str]) {
         for sample in samples {
-            let expected: String = sample.split(['«', '»']).enumerate().map(|(n, part)| if n % 2 == 1 { MARK } else { part }).collect();
+            let expected: String =
+                sample.split(['«', '»']).enumerate().map(|(n, part)| if n % 2 == 1 { MARK } else { part }).collect();
             assert_eq!(redact(&sample.replace(['«', '»'], ""), Rules::All), expected);
             assert_eq!(redact(&expected, Rules::All), expected, "redacting again changed it");
         }

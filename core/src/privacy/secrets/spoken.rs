@@ -36,7 +36,9 @@ pub(super) fn told_secret<'t>(at: &Word<'t>) -> Option<&'t str> {
     let mut rest = at.after();
     let mut link = "";
     for position in 0..7 {
-        if let Some(after) = rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")).or_else(|| rest.strip_prefix(':')) {
+        if let Some(after) =
+            rest.strip_prefix("'s").or_else(|| rest.strip_prefix("’s")).or_else(|| rest.strip_prefix(':'))
+        {
             (link, rest) = ("is", after);
         }
         rest = rest.strip_prefix(' ')?.trim_start_matches(' ');
@@ -95,13 +97,21 @@ fn number(text: &str) -> Option<&str> {
 
 /// Whether `answer` is the PIN or password that `question` asked for.
 pub(in crate::privacy) fn answers_with_secret(question: &str, answer: &str) -> bool {
-    let last_sentence = question.trim_end_matches(['.', '?', ':', ' ']).rsplit(['.', '?', '!', '\n']).next().unwrap_or(question).to_lowercase();
+    let last_sentence = question
+        .trim_end_matches(['.', '?', ':', ' '])
+        .rsplit(['.', '?', '!', '\n'])
+        .next()
+        .unwrap_or(question)
+        .to_lowercase();
     let words = text::words(&last_sentence);
     let asks = words.clone().any(|word| is_listed("what what's enter say tell give provide type need", word));
     let wanted = words.clone().zip([""].into_iter().chain(words)).find_map(|(word, previous)| kind_of(word, previous));
     let mut said = answer.split_whitespace();
     asks && match wanted {
-        Some(Told::Password) if said.clone().count() == 1 => !is_listed("cancel no nevermind ok okay skip stop sure why yes", &answer.trim().trim_end_matches(['.', '?', '!']).to_lowercase()),
+        Some(Told::Password) if said.clone().count() == 1 => !is_listed(
+            "cancel no nevermind ok okay skip stop sure why yes",
+            &answer.trim().trim_end_matches(['.', '?', '!']).to_lowercase(),
+        ),
         Some(told) if said.clone().count() <= 10 => {
             said.any(|word| answer.find(word).and_then(|start| value(told, &answer[start..], false)).is_some())
         }

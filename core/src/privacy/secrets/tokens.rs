@@ -4,13 +4,44 @@ use super::{Word, is_word_char, leading};
 
 /// Prefixes that services give their keys.
 const BRANDS: [&str; 33] = [
-    "AGE-SECRET-KEY-", "AIza", "AKIA", "ASIA", "SG.", "dckr_pat_", "dop_v1_", "eyJ", "gho_", "ghp_", "ghr_", "ghs_", "ghu_",
-    "github_pat_", "glpat-", "gsk_", "hf_", "hvs.", "npm_", "pypi-", "rk_live_", "rk_test_", "shpat_", "sk-", "sk_live_",
-    "sk_test_", "tskey-", "whsec_", "xai-", "xapp-", "xoxb-", "xoxp-", "ya29.",
+    "AGE-SECRET-KEY-",
+    "AIza",
+    "AKIA",
+    "ASIA",
+    "SG.",
+    "dckr_pat_",
+    "dop_v1_",
+    "eyJ",
+    "gho_",
+    "ghp_",
+    "ghr_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "gsk_",
+    "hf_",
+    "hvs.",
+    "npm_",
+    "pypi-",
+    "rk_live_",
+    "rk_test_",
+    "shpat_",
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "tskey-",
+    "whsec_",
+    "xai-",
+    "xapp-",
+    "xoxb-",
+    "xoxp-",
+    "ya29.",
 ];
 const SHORTEST_BODY: usize = 16;
 const SHORTEST_RANDOM: usize = 32;
-const WEBHOOKS: [&str; 4] = ["hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot", "api/webhook/"];
+const WEBHOOKS: [&str; 4] =
+    ["hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot", "api/webhook/"];
 
 /// A PEM block, to its end or to the end of the text.
 pub(super) fn private_key<'t>(at: &Word<'t>) -> Option<&'t str> {
@@ -29,8 +60,10 @@ pub(super) fn branded<'t>(at: &Word<'t>) -> Option<&'t str> {
     }
     let brand = BRANDS.iter().find(|brand| at.onward.starts_with(**brand))?;
     let body = leading(&at.onward[brand.len()..], |c| is_word_char(c) || c == '.').trim_end_matches('.');
-    let is_unreadable = |part: &str| part.len() >= 12 || (part.len() >= 8 && part.contains(|c: char| c.is_ascii_digit()));
-    (body.len() >= SHORTEST_BODY && body.split(['-', '_', '.']).any(is_unreadable)).then(|| &at.onward[..brand.len() + body.len()])
+    let is_unreadable =
+        |part: &str| part.len() >= 12 || (part.len() >= 8 && part.contains(|c: char| c.is_ascii_digit()));
+    (body.len() >= SHORTEST_BODY && body.split(['-', '_', '.']).any(is_unreadable))
+        .then(|| &at.onward[..brand.len() + body.len()])
 }
 
 /// The part of a URL that is all it takes to post through it.
@@ -49,7 +82,10 @@ pub(super) fn random<'t>(at: &Word<'t>) -> Option<&'t str> {
     let run = leading(at.onward, is_part);
     let class = |byte: &u8| [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit].map(|is| is(byte));
     let has_all = (0..3).all(|index| run.bytes().any(|byte| class(&byte)[index]));
-    let changes = run.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric) && class(&pair[0]) != class(&pair[1]));
+    let changes = run
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric) && class(&pair[0]) != class(&pair[1]));
     let is_digest = run.starts_with("sha256-") || run.starts_with("sha512-");
     (run.len() >= SHORTEST_RANDOM && has_all && !is_digest && changes.count() * 100 >= run.len() * 45).then_some(run)
 }
