@@ -1,12 +1,99 @@
-//! `habitude forget`.
+//! `habitude forget`: erases events and all that came of them.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use clap::ArgGroup;
+use habitude_core::{Engine, Forgotten, Selection};
+use habitude_redb::DataDir;
+use serde_json::{Value, json};
 
-use crate::session::Session;
+use crate::{
+    output::{self, COLUMNS, cell, counted, say},
+    session::Session,
+    when,
+};
+
+const PREVIEWED: usize = 5;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
+#[command(after_help = "Only events that meet every given condition are erased.")]
+pub struct Args {
+    /// Events that hold this text, in any letter case
+    text: Option<String>,
+    /// Events from this time on
+    #[arg(long, alias = "after", value_name = "TIME")]
+    since: Option<String>,
+    /// Events before this time
+    #[arg(long, value_name = "TIME")]
+    before: Option<String>,
+    /// Events of this project, by name or folder
+    #[arg(long)]
+    project: Option<String>,
+    /// The events behind this pattern
+    #[arg(long, value_name = "ID")]
+    pattern: Option<String>,
+    /// Spare the turns that standing preferences rest on
+    #[arg(long)]
+    keep_preferences: bool,
+    /// Don't ask first
+    #[arg(long, short)]
+    yes: bool,
+}
 
-pub fn run(_args: Args, _session: &Session) -> Result<()> {
-    bail!("`forget` is not built yet")
+pub fn run(args: Args, session: &Session) -> Result<()> {
+    let instant = |time: Option<String>, flag: &'static str| {
+        time.map(|time| when::parse(&time, &session.zone).map(|time| time.instant)).transpose().context(flag)
+    };
+    let mut selection = Selection::default();
+    (selection.since, selection.before) = (instant(args.since, "--since")?, instant(args.before, "--before")?);
+    (selection.text, selection.project, selection.pattern) = (args.text, args.project, args.pattern);
+    selection.keep_preferences = args.keep_preferences;
+
+    // A damaged model must not stand between a person and erasing their data.
+    let mut engine = if selection.pattern.is_some() { session.engine()? } else { session.engine_without_model()? };
+    if !args.yes && !is_wanted(&mut engine, &selection, session)? {
+        say!("Nothing was erased.");
+        return Ok(());
+    }
+    let forgotten = engine.forget(&selection, session.now())?;
+    // `context` and hooks never load the model, so they need the vectors made again.
+    if let Err(error) = session.engine().and_then(|mut engine| Ok(engine.catch_up(session.now())?)) {
+        output::warn(format_args!("erased, but not yet learned again from the rest: {error:#}"));
+    }
+    if session.json {
+        return output::print_json(&to_json(&forgotten));
+    }
+    say!("Erased {}.", counted(forgotten.events, "event"));
+    if !forgotten.skills.is_empty() {
+        output::paragraph(
+            "",
+            "These skills in skills/user/ still hold the text; edit or delete them, and any installed copy:",
+        )?;
+        forgotten.skills.iter().try_for_each(|name| output::paragraph("  ", name))?;
+    }
+    Ok(())
+}
+
+pub fn to_json(forgotten: &Forgotten) -> Value {
+    json!({"events": forgotten.events, "skills": forgotten.skills})
+}
+
+fn is_wanted(engine: &mut Engine<DataDir>, selection: &Selection, session: &Session) -> Result<bool> {
+    let (mut count, mut preview) = (0, Vec::new());
+    engine.selected(selection, session.now(), |event| {
+        count += 1;
+        let line = cell(&event.description, COLUMNS - 2);
+        if preview.len() < PREVIEWED && !preview.contains(&line) {
+            preview.push(line);
+        }
+    })?;
+    let events = counted(count, "event");
+    if session.json || !output::is_interactive() {
+        bail!("this would erase {events} for good, and there is no terminal to ask at; pass --yes");
+    }
+    say!("Selected {events}{}", if preview.is_empty() { "." } else { ", such as:" });
+    for line in preview {
+        say!("  {}", line.trim_end());
+    }
+    Ok(matches!(output::ask("Erase them and all that came of them, for good? [y/N] ")?.as_deref(), Some("y" | "yes")))
 }
