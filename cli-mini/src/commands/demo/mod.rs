@@ -1,0 +1,83 @@
+//! `habitude demo`: a generated person, through the real pipeline to the review.
+
+mod person;
+
+use std::{env, fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{context, learn, model, profile};
+use crate::{
+    json,
+    output::{self, say},
+    session::{Globals, Session},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Download the sentence model first (23 MB); offline, go on without it
+    #[arg(long)]
+    fetch_model: bool,
+    /// Another seed gives other days, times and wordings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: Args, invoked: &Session) -> Result<()> {
+    if args.fetch_model
+        && let Err(error) = model::folder().and_then(|folder| model::fetch_with_progress(&folder))
+    {
+        output::warn(format_args!("{error:#}"));
+        output::warn("going on without fetching the model");
+    }
+    let session =
+        Session::new(Globals { data_dir: Some(store_folder(invoked)?), user: None, ..invoked.globals.clone() })?;
+    let (mut engine, now) = (session.engine()?, session.now());
+    let events = person::live(args.seed, now, &session.zone);
+    let count = events.len();
+    engine.begin_import()?;
+    engine.import(events)?.into_iter().try_for_each(|fate| fate.map(drop))?;
+    engine.catch_up(now)?;
+
+    let (folder, embedder) = (session.root.to_string_lossy(), engine.embedder().name);
+    if session.json {
+        let mut review = json::review(&engine.learn(now)?);
+        review["data_dir"] = json!(folder);
+        review["embedder"] = json!(embedder);
+        return output::print_json(&review);
+    }
+    drop(engine);
+    let weeks = person::WEEKS;
+    output::paragraph(
+        "",
+        &format!("{weeks} weeks of a generated person: {count} events, read with the {embedder} embedder."),
+    )?;
+    output::paragraph("The store is in ", &folder)?;
+    output::paragraph("", "To look around in it, pass that as --data-dir to any command.")?;
+    say!();
+    profile::run(no_arguments()?, &session)?;
+    say!();
+    learn::run(no_arguments()?, &session)?;
+    say!();
+    output::heading("What an assistant would add to its prompt:")?;
+    context::run(no_arguments()?, &session)
+}
+
+/// `--data-dir` if it is empty, else a new scratch folder. Generated events never join real ones,
+/// so the directory that the environment names is left alone too.
+fn store_folder(session: &Session) -> Result<PathBuf> {
+    let standing = env::var_os("HABITUDE_DATA_DIR").map(PathBuf::from);
+    if let Some(given) = session.globals.data_dir.as_ref().filter(|given| Some(*given) != standing.as_ref()) {
+        if !given.exists() || fs::read_dir(given).is_ok_and(|mut entries| entries.next().is_none()) {
+            return Ok(given.clone());
+        }
+        output::warn(format_args!("{} is not empty, so the demo uses a scratch folder", given.display()));
+    }
+    Ok(tempfile::Builder::new().prefix("habitude-demo-").tempdir().context("cannot make a scratch folder")?.keep())
+}
+
+/// A command's arguments when none is given.
+fn no_arguments<A: clap::Args>() -> Result<A> {
+    Ok(A::from_arg_matches(&A::augment_args(clap::Command::new("demo")).try_get_matches_from(["demo"])?)?)
+}
