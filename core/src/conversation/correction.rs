@@ -17,7 +17,9 @@ const OUTRIGHT: Cues = cues![
     "you|youve misheard|misunderstood|misread|misspelled|misspelt|mispronounced|mistyped ... _",
     "you|youve got|have|had|spelled|spelt|heard|read the|my|our|her|his ... wrong|backwards|mixed",
     "you|youve mixed|swapped|confused up? @determiner|them",
-    "^ correction|typo",
+    "^ small|quick|one|minor|slight? correction|typo",
+    "^ i was talking|asking|referring about|to",
+    "^ you mean|meant _",
     "^ not that|this|the|those ... the|my",
     "^ the other one $",
 ];
@@ -52,7 +54,9 @@ const AMENDS: Cues = cues![
 
 /// Sets the right thing against the wrong one: "fifteen, not fifty".
 const CONTRASTS: Cues = cues![
-    "^ not !bad|now|yet|really|sure|at|right|today|quite|what|@praise|@gerund|@degree _",
+    "^ not !bad|now|yet|really|sure|at|right|today|quite|what|@praise|@pleased|@gerund|@degree _",
+    "^ i|we wanted !to|it|that _",
+    "^ @pointer is? !@negation|@degree|@gerund|@pleased|@praise|all|fine|ok|okay|it _ $",
     "@value|@name not @value|@name|@determiner",
     "@be ... not @value|@name",
     "@be !not|@degree|still|just _ not !@gerund|@praise|what _",
@@ -88,6 +92,10 @@ const DECLINES: Cues = cues![
     "im|were good|fine|done|ok|okay|set",
 ];
 
+/// One word that is an order or a murmur, not a thing.
+const STEERS: Cues =
+    cues!["next|louder|quieter|softer|brighter|dimmer|warmer|cooler|again|more|less|huh|back|previous|done|off"];
+
 /// Adds to a request rather than amending it.
 const ADDS: Cues = cues!["also|too|another", "as well"];
 
@@ -99,7 +107,8 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
     let reconsiders = cues!["actually|wait|oops|sorry"].occur_in(lead);
     let is_news = |word: &Word| word.is_content() && !prior.span().contains(word) && !word.is(Class::Fault);
 
-    if OUTRIGHT.occur_in(turn) && !(complains && !offers_more(turn))
+    let is_story = prior.did == Move::Absent && turn.len() > 14;
+    if OUTRIGHT.occur_in(turn) && !is_story && (!complains || offers_more(turn))
         || VERDICT.occur_in(turn) && says_what_is_right(turn)
     {
         return Some(Strength::Explicit);
@@ -120,7 +129,9 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
                 prior.span().has(Class::Value) && body.words.iter().any(|word| word.is(Class::Value) && is_news(word));
             let is_detailed = prior.span().has(Class::Value) || prior.span().has(Class::Name);
             let swaps = (objects || reconsiders) && (swaps_a_value || is_detailed && REPLACES.occur_in(turn));
-            (swaps && !prior.suggests() && !ADDS.occur_in(turn)).then_some(Strength::Implicit)
+            let checks_a_guess =
+                cues!["are|will you", "assume", "^ is|for|on"].occur_in(prior.span()) && prior.span().len() <= 10;
+            (swaps && !checks_a_guess && !prior.suggests() && !ADDS.occur_in(turn)).then_some(Strength::Implicit)
         }
         Move::Absent => {
             let states = !complains && !mood::asks(body) && cues!["@be !@negation _"].occur_in(body);
@@ -159,7 +170,8 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     if prior.suggests() || failed || ADDS.occur_in(turn) || mood::inquires(turn) {
         return None;
     }
-    let is_pleased = turn.has(Class::Thanks) || turn.has(Class::Praise) || ACCEPTS.start(body);
+    let is_pleased =
+        turn.has(Class::Thanks) || turn.has(Class::Praise) || turn.has(Class::Pleased) || ACCEPTS.start(body);
     if objects && !body.has(Class::Thanks) || !is_pleased && CONTRASTS.occur_in(body) {
         return Some(Strength::Explicit);
     }
@@ -176,10 +188,20 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     let new_value = [Class::Value, Class::Name]
         .iter()
         .any(|&class| said.has(class) && body.content().filter(is_new).any(|word| word.is(class)));
-    let is_about_self = cues!["i|ill|im|id|ive|well"].start(body);
-    let restates = (same_matter || new_value) && !is_about_self || same_matter && new_value;
+    // A lone noun in reply to a statement can only stand in for one of its words.
+    let substitutes = body.first_clause().len() == 1
+        && body.words.first().is_some_and(is_bare_noun)
+        && said.len() > 3
+        && !STEERS.start(body);
+    let is_about_self = cues!["ill|id|well", "i|im|ive !was|on|in|at|live|work|use|take"].start(body);
+    let substitutes = substitutes || cues!["the _ one|ones", "more like"].start(body);
+    let restates = substitutes || (same_matter || new_value) && !is_about_self || same_matter && new_value;
     let insists = reconsiders || cues!["though|actually|tho $"].occur_in(turn);
     (restates || insists).then_some(if insists { Strength::Explicit } else { Strength::Implicit })
+}
+
+fn is_bare_noun(word: &Word) -> bool {
+    word.is_content() && ![Class::Verb, Class::Social, Class::Yes, Class::Gerund].iter().any(|&class| word.is(class))
 }
 
 /// Whether a complaint also names the thing that was wanted.

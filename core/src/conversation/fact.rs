@@ -10,11 +10,9 @@ use super::{
     prior::{Move, Prior},
     reading::{Class, Cues, Span, cues},
     wish::Part,
-    wording::{about_addressee, about_user},
+    wording::{QUOTED_CHARS, about_addressee, about_user},
 };
 use crate::text;
-
-const QUOTED_CHARS: usize = 70;
 
 /// Leads up to the right answer.
 const LEAD_IN: Cues = cues![
@@ -43,6 +41,11 @@ const FLEETING: Cues = cues![
 const ACTS: Cues =
     cues!["i|ive|ill|im|heres|here|done|@gerund", "_ set|added|sent|booked|started|scheduled|created|turned"];
 
+/// The assistant states how things are, so that a correction stays true even if it can only be quoted.
+const BELIEVES: Cues = cues!["the|your|you|we _"];
+const REPORTS_A_STATE: Cues =
+    cues!["has|have been", "is|are|was|were now|set|done|ready|complete|booked|confirmed|updated|sent", "will|should"];
+
 /// A fact about the person holds in every project.
 const PERSONAL: Cues = cues!["my|your|i|im|timezone|zone"];
 
@@ -55,7 +58,12 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
         && !FLEETING.occur_in(turn)
         && !FLEETING.occur_in(said);
     let lasting = || {
-        let (draft, gist) = timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said))?;
+        let (draft, gist) =
+            timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said)).or_else(|| {
+                let is_belief =
+                    strength == Strength::Explicit && BELIEVES.start(said) && !REPORTS_A_STATE.occur_in(said);
+                is_belief.then(|| quoted(answer, said))
+            })?;
         let is_personal =
             PERSONAL.occur_in(answer) || PERSONAL.occur_in(said) && !ACTS.start(said) || draft.starts_with("Timezone");
         Some(Claim::new(Nature::Fact, &draft, gist, strength)?.reaching(if is_personal {
@@ -64,7 +72,11 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
             Reach::WhereSaid
         }))
     };
-    may_last.then(lasting).flatten().or_else(|| passing(if answer.is_empty() { turn } else { answer }, said, strength))
+    let passing = || {
+        let (draft, gist) = quoted(if answer.content().next().is_none() { turn } else { answer }, said);
+        Some(Claim::new(Nature::Passing, &draft, gist, strength)?.reaching(Reach::WhereSaid))
+    };
+    may_last.then(lasting).flatten().or_else(passing)
 }
 
 /// `turn` from where it starts to give the right answer, to the end of that sentence.
@@ -75,7 +87,7 @@ fn answer_in(turn: Span) -> Span {
         let is_verdict = clause.len() < rest.len() && (VERDICT.occur_in(clause) || cues!["typo"].start(clause));
         match LEAD_IN.prefix_of(rest).or(is_verdict.then_some(clause.len())) {
             Some(len) => rest = rest.after(len).trimmed(),
-            None => return rest.sentences().next().unwrap_or(rest).trimmed(),
+            None => return rest.sentences().next().filter(|first| first.len() > 1).unwrap_or(rest).trimmed(),
         }
     }
 }
@@ -133,16 +145,31 @@ fn fact(answer: Span, said: Span) -> Option<(String, Gist)> {
         if let Some(swapped) = swap(it_is, wrong, said) {
             return Some(swapped);
         }
-        let (subject, link, _) = believed.filter(|_| !it_is.is_empty())?;
+        // "It's memcached" can't finish "the cache is stored in Redis".
+        let is_plain =
+            |value: Span| !cues!["in|on|at|by|to|with"].start(value.after(1)) || value.starts_with(Class::Value);
+        let (subject, link, _) = believed.filter(|(.., value)| !it_is.is_empty() && is_plain(*value))?;
         return Some((
             format!("{} {} {}", about_addressee(subject), link.text(), about_user(it_is)),
             about(subject, it_is),
         ));
     }
-    if mood::asks(right) || right.starts_with(Class::Pointer) || cues!["he|she|hes|shes|they|you|not"].start(right) {
+    if mood::asks(right)
+        || ACTS.start(said)
+            && !cues!["is|are called|named|spelled|spelt"].occur_in(right)
+            && !cues!["my|our"].start(right)
+        || right.starts_with(Class::Pointer)
+        || cues!["he|she|hes|shes|they|you|not"].start(right)
+    {
         return None;
     }
-    if let Some((subject, link, value)) = subject_and_value(right) {
+    if let Some((mut subject, link, mut value)) = subject_and_value(right) {
+        // "Canberra is the capital" puts the value first.
+        if value.starts_with(Class::Determiner)
+            && believed.is_some_and(|(theirs, ..)| value.content().all(|word| theirs.contains(word)))
+        {
+            core::mem::swap(&mut subject, &mut value);
+        }
         // "The capital is Manila", after "The capital of the Philippines is Cebu".
         let fuller = believed
             .map(|(theirs, ..)| theirs)
@@ -186,7 +213,8 @@ fn subject_and_value(sentence: Span) -> Option<(Span, Span, Span)> {
     (names_something && !value.is_empty()).then(|| (subject, sentence.slice(link), value))
 }
 
-fn passing(answer: Span, said: Span, strength: Strength) -> Option<Claim> {
+/// Both sides in their own words, for want of a statement.
+fn quoted(answer: Span, said: Span) -> (String, Gist) {
     let quote = |span: Span| text::excerpt(span.text(), QUOTED_CHARS);
     let draft = match said.is_empty() {
         true => format!("Corrected you: \"{}\"", quote(answer)),
@@ -194,8 +222,5 @@ fn passing(answer: Span, said: Span, strength: Strength) -> Option<Claim> {
     };
     let choice: Stems = answer.words.iter().map(|word| word.id()).collect();
     let topic = if said.is_empty() { choice.clone() } else { Stems::of(said) };
-    Some(
-        Claim::new(Nature::Passing, &draft, Gist { topic, choice, ..Gist::default() }, strength)?
-            .reaching(Reach::WhereSaid),
-    )
+    (draft, Gist { topic, choice, ..Gist::default() })
 }

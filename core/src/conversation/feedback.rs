@@ -20,8 +20,8 @@ const COMPLAINS: Cues = cues![
     "^ you|youre|youve are|have|just|keep|still|@degree* @fault|ignored|ignoring|missed|forgot|misunderstood|misheard|suck|lied",
     "^ you|youre are|still? not|never|dont|didnt|arent even? listen|listening|understand|understanding|helping|answer|read|follow|get",
     "you just? made ... up",
-    "why did|do|would|are|cant|didnt|wont you !think|recommend|say|suggest|choose|pick|like",
-    "how many times do|have|must i",
+    "why cant|dont|wont you ever|just|listen|understand",
+    "how many times ... tell|told|say|said|ask|asked|repeat",
     "i didnt|never ask|asked",
     "makes|make|made no|zero sense",
     "doesnt|not make any? sense",
@@ -35,6 +35,22 @@ const COMPLAINS: Cues = cues![
 
 /// Finds fault if it follows something that the assistant did.
 const GRIPES: Cues = cues![
+    "why did|do|would|are|didnt|is you|it|this !think|recommend|say|suggest|choose|pick|like|called",
+    "^ forget it",
+    "not found|defined|supported|recognized|recognised",
+    "not going to work",
+    "what have|did you do|done",
+    "dont think you|that|this|it",
+    "round|around|going in circles",
+    "every single time",
+    "through the roof",
+    "nothing $",
+    "do it myself",
+    "old|previous|first|original|last one|version|way was better",
+    "was better|fine|working before",
+    "is|are|went|turned down|red|blank|empty|gone $",
+    "is|are|went|turned red again",
+    "twice as long|slow|big",
     "^ ugh|argh|seriously|sigh|jeez|geez|yikes|eww|yuck|damn|dammit",
     "^ come on $",
     "^ oh no|god|dear",
@@ -64,6 +80,7 @@ const GRIPES: Cues = cues![
 const RELIEF: Cues = cues![
     "no|not|isnt|doesnt|never|without|zero more|longer|half|too|a|so|any? @fault|errors|warnings|complaints",
     "@fault|error|errors|bug|warning|warnings is|are|has|have? gone|fixed|stopped|disappeared",
+    "no|zero|without ... error|errors|exception|bugs",
     "fixed|solved|catching|caught|fixing|spotting the|that|my",
     "my bad|mistake|fault",
     "i was wrong|confused",
@@ -80,6 +97,17 @@ const VOUCHES: Cues = cues![
     "^ it|everything? finally? works|worked $",
     "tests|build|ci|checks are|is|all|now|finally* pass|passes|passing|passed|green",
     "like a charm|dream|treat",
+    "read my mind",
+    "do without you",
+    "first try|time|go $",
+    "^ @yes ... thats|that the|it|what|more",
+    "i was after|looking|hoping",
+    "reads|works|runs|went|turned|came|looks out|@degree* well",
+    "just the|like that?",
+    "now i get|understand|see",
+    "^ yes|yep|yeah? thats it $",
+    "thats the one",
+    "couldnt have|be ... better|happier",
     "^ nailed|love|loved|loving it|this|that|the",
     "i @degree* love|loved|like|liked it|this|that|how|what|the|your|these",
     "spot on",
@@ -98,6 +126,22 @@ const VOUCHES: Cues = cues![
     "^ @pointer is|was|were|are? @degree* helpful|useful|handy|brilliant|beautiful|lovely|amazing|clear|clearer|cleaner|better|delicious|impressive",
 ];
 
+/// Takes what is offered, or looks ahead; it judges nothing that was done.
+const AGREES: Cues = cues![
+    "sounds|sound|seems|seem|sounding",
+    "for me|us",
+    "would|will|should|thatll|itll|thatd be|work|do",
+    "id|had|youd better",
+    "good morning|afternoon|evening|night|day|bye",
+];
+
+/// Tells of the person's own day, or of their own doing.
+const OWN_NEWS: Cues = cues![
+    "i|ive had|have|feel|havent|dont|cant|wont|was|forgot",
+    "im !not|@pleased|@degree|more|confused|still|getting",
+    "my day|bad"
+];
+
 /// Approves, of a result or just as well of an offer.
 const APPROVES: Cues = cues![
     "^ @degree* @praise $",
@@ -108,48 +152,96 @@ const APPROVES: Cues = cues![
 
 /// How plainly `turn` finds fault; `None` if it doesn't.
 pub fn complaint(turn: Span, prior: &Prior) -> Option<Strength> {
-    if RELIEF.occur_in(turn) {
+    if RELIEF.occur_in(turn) && !cues!["my|everything|all ... gone"].occur_in(turn) {
         return None;
     }
-    if COMPLAINS.occur_in(turn) {
+    // With no turn of the assistant's to point at, "it didn't work" in a long story is about something else.
+    if COMPLAINS.occur_in(turn) && (prior.did != Move::Absent || turn.len() <= 12) {
         return Some(Strength::Implicit);
     }
-    if prior.did != Move::Result || prior.suggests() && !turn.has(Class::Fault) {
-        let is_outburst = prior.did != Move::Absent && cues!["wrong|@fault again"].occur_in(turn);
-        return is_outburst.then_some(Strength::Implicit);
+    if prior.did != Move::Result {
+        let is_outburst = prior.did != Move::Absent && cues!["@fault again", "^ ugh|argh", "@fault $"].occur_in(turn);
+        return (is_outburst && prior.did != Move::Confirmation && turn.len() <= 6).then_some(Strength::Implicit);
     }
     // "Fix the broken link" is a request, whatever it says of the link.
-    let finds_fault = |clause: Span| !mood::asks(clause) && (clause.has(Class::Fault) || GRIPES.occur_in(clause));
+    let finds_fault = |clause: Span| {
+        let gripes = GRIPES.occur_in(clause) && (!mood::asks(clause) || cues!["^ why|what"].occur_in(clause));
+        gripes || !mood::asks(clause) && !OWN_NEWS.occur_in(clause) && tone(clause) == Some(Tone::Sour)
+    };
     let is_bare_no = turn.len() <= 3 && turn.words.iter().all(|word| word.is(Class::No));
-    (is_bare_no || turn.clauses().any(finds_fault)).then_some(Strength::Weak)
+    let turns_down = prior.suggests() && !turn.has(Class::Fault);
+    (!turns_down && (is_bare_no || turn.clauses().any(finds_fault))).then_some(Strength::Weak)
+}
+
+/// Whether `turn` remarks on a result, or on what it lacks. Asked last: people who are content say so or move
+/// on, so a remark that is no praise, assent, correction or request is most often a complaint.
+pub fn grumbles(turn: Span, prior: &Prior) -> bool {
+    const REMARKS: Cues = cues![
+        "@negation|again|still",
+        "^ @pointer|you|youve|youre|they|theyre _ _",
+        "^ sounds|looks|reads|feels like",
+        "^ now !i|we|for|@verb|the|lets _",
+        "you|your",
+    ];
+    const CONTENT: Cues = cues![
+        "@thanks|@yes|@praise|problem|worries|mind|yet|else|need|needed|needs|all|everything|bye|goodbye|too|also|interesting",
+        "makes sense",
+        "not now",
+        "^ dont",
+    ];
+    let remarks = |clause: Span| REMARKS.occur_in(clause) && !OWN_NEWS.occur_in(clause) && !AGREES.occur_in(clause);
+    let follows_a_deed = prior.did == Move::Result && !prior.suggests();
+    follows_a_deed
+        && !mood::is_social(turn)
+        && !CONTENT.occur_in(turn)
+        && !mood::asks(turn)
+        && turn.clauses().any(remarks)
+}
+
+#[derive(PartialEq)]
+enum Tone {
+    Warm,
+    Sour,
+}
+
+/// The tone of a clause's words; a negation sours the praise that follows it.
+fn tone(clause: Span) -> Option<Tone> {
+    let clause = clause.after(usize::from(clause.starts_with(Class::No)));
+    if clause.has(Class::Fault) {
+        return Some(Tone::Sour);
+    }
+    let praise = clause.words.iter().position(|word| word.is(Class::Praise) || word.is(Class::Pleased))?;
+    Some(if clause.before(praise).has(Class::Negation) { Tone::Sour } else { Tone::Warm })
 }
 
 /// How plainly `turn` praises; `None` if it doesn't. Thanks alone are weak.
 pub fn praise(turn: Span, prior: &Prior) -> Option<Strength> {
-    let declines = cues!["no|nope|nah|not"].start(turn)
-        && !RELIEF.occur_in(turn)
-        && (prior.awaits_answer() || cues!["no ... @thanks"].start(turn) && prior.did == Move::Absent);
+    let starts_with_no = cues!["no|nope|nah|not"].start(turn) && !RELIEF.occur_in(turn);
+    let declines = starts_with_no && (prior.awaits_answer() || prior.did == Move::Absent && turn.has(Class::Thanks));
     if declines || cues!["but|however|except"].occur_in(turn) && !turn.has(Class::Thanks) {
         return None;
     }
-    let is_choosing = prior.awaits_answer() || prior.suggests();
+    let (follows_result, asks) = (prior.did == Move::Result, mood::asks(turn));
     let vouches = |clause: Span| VOUCHES.occur_in(clause) && !mood::asks(clause);
-    if !is_choosing && turn.clauses().any(vouches) && (prior.did == Move::Result || !mood::asks(turn)) {
-        return Some(Strength::Implicit);
-    }
-    // Before a further request, "great" and "thanks" only take the floor.
-    if mood::asks(turn) && turn.clauses().any(|clause| mood::asks(clause) && !clause.has(Class::Negation)) {
-        return None;
-    }
-    let thanks = turn.has(Class::Thanks)
-        && (prior.did != Move::Absent || cues!["^ @praise|many|i|much|really* @thanks"].occur_in(turn));
-    let greets = cues!["good morning|afternoon|evening|night|day|bye"].occur_in(turn);
-    if !is_choosing
-        && !greets
-        && (APPROVES.occur_in(turn)
-            || prior.did == Move::Result && RELIEF.occur_in(turn) && !cues!["my|i|too"].occur_in(turn))
+    if (follows_result || !asks && prior.did != Move::Question && prior.did != Move::Confirmation)
+        && turn.clauses().any(vouches)
     {
         return Some(Strength::Implicit);
     }
-    (thanks && !(prior.awaits_answer() && turn.starts_with(Class::Yes))).then_some(Strength::Weak)
+    // Before a further request, "great" only takes the floor.
+    if !asks && !prior.awaits_answer() && !prior.suggests() {
+        let is_warm =
+            |clause: Span| tone(clause) == Some(Tone::Warm) && !AGREES.occur_in(clause) && !OWN_NEWS.occur_in(clause);
+        let is_relieved = RELIEF.occur_in(turn) && !cues!["my|i|too"].occur_in(turn);
+        if APPROVES.occur_in(turn) || follows_result && (is_relieved || turn.clauses().any(is_warm)) {
+            return Some(Strength::Implicit);
+        }
+    }
+    let thanks = match prior.did {
+        Move::Result => turn.has(Class::Thanks) && !(asks && prior.suggests()),
+        Move::Absent => !asks && cues!["^ @praise|many|i|much|really* @thanks"].occur_in(turn),
+        Move::Offer => !asks && turn.has(Class::Thanks) && !turn.starts_with(Class::Yes),
+        Move::Question | Move::Confirmation => false,
+    };
+    thanks.then_some(Strength::Weak)
 }

@@ -14,17 +14,19 @@ pub const POLITE: Cues = cues![
 ];
 
 const ORDERS: Cues = cues![
-    "^ @verb !is|are|was|were|looks|works|worked|failed|fails|still|passes|passed|doesnt|didnt|isnt|wont|has|went|@thanks _",
+    "^ @verb !work|job|and|explanation|answer|first|is|are|was|were|looks|works|worked|failed|fails|still|passes|passed|doesnt|didnt|isnt|wont|has|went|@thanks _",
     "^ can|could|would|will|may you|u|i|we",
     "^ lets|let",
     "i|we also|just|really|still|only|now|do* want|wanna|need|wish !it|that|this _",
     "id|wed|would also|really? like|love to|a|an|some|you|@value",
-    "im|am|were also? looking|searching|trying|planning|interested",
+    "im|am|were also? looking|searching|trying|planning|interested !forward",
 ];
 
 const QUESTIONS: Cues = cues![
     "^ what|whats|where|wheres|which|who|whos|why|how|hows !a|an|@praise",
     "^ when @auxiliary",
+    "what|how|where should|do|can i",
+    "should i",
     "^ is|are|was|does|did|will|would|should|has @pointer|@determiner|there|they|he|she|i|we|you|any",
     "^ do|have|can|could|am i|you|we|they",
 ];
@@ -32,8 +34,9 @@ const QUESTIONS: Cues = cues![
 /// Whether some clause asks for something to be done.
 pub fn orders(span: Span) -> bool {
     // "That's all I need for now" and "just what I need" want nothing more.
-    let is_content =
-        |clause: Span| cues!["all|what|everything that? i|we", "^ take care", "^ keep it up"].occur_in(clause);
+    let is_content = |clause: Span| {
+        cues!["all|what|everything that? i|we", "^ take care", "^ keep it up", "^ ship it"].occur_in(clause)
+    };
     ORDERS.occur_in(span) && span.clauses().any(|clause| ORDERS.occur_in(clause) && !is_content(clause))
 }
 

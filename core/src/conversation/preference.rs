@@ -18,20 +18,39 @@ const RECURS: Cues = cues![
     "always|never !mind",
     "dont|not ever",
     "ever again",
-    "dont|not|stop ... anymore|again",
-    "any more $",
+    "dont|not|stop @verb|@gerund _ ... anymore|again",
     "whenever|anytime|everytime",
     "every|each|any time",
-    "^ when|if|before|after|unless you|youre|i|im|we|@gerund",
-    "when|unless|before|after|if i|you|we ask|say|write|suggest|give|tell|mention|commit|edit|answer",
+    "^ when|if|before|unless you !finish|are|have|can|get|could|had|want|dont|were",
+    "^ when|if youre unsure|not|in|writing|editing|reviewing|uncertain|stuck",
+    "^ when|before @gerund",
+    "^ when in doubt",
+    "when|unless|if i|we ask|say|write|tell|mention|request",
+    "when|unless you write|suggest|give|tell|mention|commit|edit|answer|reply|read|add|make",
+    "ask|check|confirm|warn|tell ... before you|@gerund",
+    "where|wherever|when|whenever possible",
+    "for anything|everything|new",
+    "in the mornings|evenings|afternoons",
+    "@verb ... every|each night|morning|evening|day ... without|automatically",
+    "everywhere|routinely|consistently",
+    "^ ever $",
+    "all the time",
+    "thats how i|we like|do|want",
+    "want|like|keep|write|format|give|show all my|your|the? @plural in|as|to|with",
+    "on weekends|weekdays|mondays|fridays|saturdays|sundays ... dont|no|never",
+    "every|each answer|reply|response|commit|pr|function|file|message|email",
     "my|the|our|as default !branch|value|settings",
     "default to|for",
-    "for|in|on|with|to all|every|any my|our|your|the|new|future* @plural|task|project|file|commit|answer|response|reply|code|function",
+    "for|in|on|with all|every|any my|our|your|new|future* projects|repos|answers|responses|replies|messages|emails|commits|code|task|project",
+    "all|any new|future _",
     "at all times",
     "^ only @verb",
     "without asking|checking",
     "dont|not|stop|no|quiet|down ... after|before|during|past @value|work|meetings|bedtime|dinner",
     "dont|not|stop|no|quiet|down ... at|on|every night|weekends|weekdays|morning|mornings|day|evening",
+    "keep ... at night",
+    "keep ... every night|morning|day|evening",
+    "^ after|before|during|at ... keep|dont|no",
 ];
 
 /// These keep a wish to the task at hand.
@@ -48,15 +67,23 @@ const NOT_JUST: Cues = cues!["not only|just"];
 
 /// Orders that can only be about how the assistant behaves.
 const HABIT_BREAKING: Cues = cues![
-    "stop|quit !playing|recording|running|charging|streaming|cleaning|vacuuming|listening|timing|ringing|brewing|heating @gerund _",
-    "no more !@value|questions|errors|warnings|thanks|help|for _",
+    "stop|quit !playing|recording|running|charging|streaming|cleaning|working|vacuuming|listening|timing|ringing|brewing|heating @gerund _",
+    "no more !@value|questions|errors|warnings|thanks|help|for|talking _",
     "enough with",
     "dont|no need|have|bother? to? apologize|apologise|explain|repeat|ask|announce|narrate|summarize|summarise|greet|sugarcoat|lecture",
     "dont call me",
     "dont use|add|include|suggest|recommend|write|put|show|give|send|play|read me? any? !@determiner|@pointer ... @plural",
     "avoid !@determiner|@pointer _",
+    "stick to|with the? !@pointer|plan _",
+    "you dont need|have to",
+    "not @verb",
+    "keep your _",
+    "dont be so|too|such",
+    "be more|less",
+    "be ... with me",
+    "refer to ... as",
+    "go easy on",
     "skip|drop|cut|lose the preamble|pleasantries|intro|intros|apologies|disclaimers|fluff|chatter|greeting|greetings|small",
-    "speak|talk more|a|bit|little* slower|slowly|faster|clearly",
 ];
 
 /// Verbs with which a bare choice of style is a wish: "use Celsius", but not "convert to Celsius".
@@ -72,7 +99,8 @@ pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
     for sentence in turn.sentences() {
         let Some(wish) = Wish::parse(sentence) else { continue };
         if let Some(strength) = strength(&wish, sentence, turn, lasting, prior) {
-            wishes.push((strength, wish.claims(strength, IN_THIS_PROJECT.occur_in(sentence))));
+            let claims = wish.claims(strength, IN_THIS_PROJECT.occur_in(sentence), prior);
+            wishes.push((strength, claims));
         }
     }
     let strength = wishes.iter().map(|(strength, _)| *strength).max()?;
@@ -85,7 +113,7 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
     use wish::Form;
 
     let just_now = sentence.clauses().any(|clause| JUST_NOW.occur_in(clause) && !NOT_JUST.occur_in(clause));
-    if just_now && !lasting || mood::inquires(sentence) && !lasting {
+    if just_now && !lasting || mood::inquires(sentence) && !cues!["^ ok|okay|right $"].occur_in(sentence) {
         return None;
     }
     let marked = lasting || RECURS.occur_in(sentence);
@@ -93,7 +121,14 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
     let manner = || Style::of(wish.object, false).is_some_and(|style| style.is_manner && style.is_bare);
     let answers = prior.awaits_answer() || prior.suggests();
     // "I like jazz, find me a concert" gives a reason for a request.
-    let serves_a_request = || turn.clauses().any(|clause| mood::asks(clause) && !clause.overlaps(wish.words));
+    let serves_a_request = || {
+        let is_own = |clause: Span| clause.overlaps(wish.words.first_clause());
+        turn.clauses().any(|clause| {
+            !is_own(clause)
+                && mood::asks(clause)
+                && !cues!["^ dont|keep|use|avoid|skip|stick|never|always|no"].occur_in(clause)
+        }) || cues!["can|could you", "play|find|change|put me|it|some|something"].occur_in(wish.object)
+    };
     match wish.form {
         Form::Order
             if cues!["^ remind|wake|set|schedule|book|find|search|list|check"].start(wish.words) && !lasting =>
@@ -108,17 +143,35 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         Form::Order if HABIT_BREAKING.start(wish.words) => Some(Strength::Implicit),
         Form::Order => {
             let is_about_this = wish.object.words.iter().rev().take(1).any(|word| word.is(Class::Pointer));
-            (SETS_A_MANNER.start(wish.words) && !is_about_this && wish.sets_a_manner()).then_some(Strength::Implicit)
+            let sets = SETS_A_MANNER.start(wish.words)
+                || !wish.words.starts_with(Class::Verb)
+                    && prior.did == Move::Absent
+                    && cues!["please|only|not"].occur_in(sentence);
+            (sets && !is_about_this && wish.sets_a_manner()).then_some(Strength::Implicit)
+        }
+        Form::Want
+            if cues!["to"].start(wish.object) && !lasting && !cues!["always|never|ever"].start(wish.words.after(1)) =>
+        {
+            None
         }
         Form::Want => (marked || manner() && !answers).then_some(Strength::Explicit),
         Form::Taste { .. } | Form::Rule | Form::Name | Form::Trait if lasting => Some(Strength::Explicit),
         Form::Taste { .. } if wish.is_about_the_last_turn() => None,
         Form::Taste { .. } => (manner() || !answers && !serves_a_request()).then_some(Strength::Explicit),
-        Form::Name | Form::Trait => (!answers || marked).then_some(Strength::Explicit),
-        Form::Rule if marked || scoped || wish::NAMES_A_RULE.occur_in(sentence) => Some(Strength::Explicit),
+        Form::Name if wish.object.starts_with(Class::Pointer) => None,
+        Form::Name | Form::Trait => (!prior.awaits_answer() || marked).then_some(Strength::Explicit),
+        Form::Rule if cues!["i ... forget|lose|wonder|miss|get|have"].start(wish.words) && !lasting => None,
+        Form::Rule if marked || scoped => Some(Strength::Explicit),
+        Form::Rule if wish::NAMES_A_RULE.occur_in(sentence) => {
+            (!answers && !serves_a_request()).then_some(Strength::Explicit)
+        }
         Form::Rule => {
             (prior.did == Move::Absent && wish.is_team_practice() && !serves_a_request()).then_some(Strength::Implicit)
         }
-        Form::Remark => (lasting && wish::KEEP_IN_MIND.occur_in(turn)).then_some(Strength::Explicit),
+        Form::Remark => {
+            let is_kept = lasting && wish::KEEP_IN_MIND.occur_in(turn) && !just_now;
+            (is_kept || scoped && prior.did == Move::Absent && !mood::asks(turn) && !turn.has(Class::Fault))
+                .then_some(Strength::Explicit)
+        }
     }
 }

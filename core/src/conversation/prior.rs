@@ -25,11 +25,13 @@ const OFFERS: Cues =
 const ASKS: Cues = cues![
     "^ @wh @auxiliary|many|much|long|time|kind|type|city|date|day",
     "^ tell|give me",
-    "^ let me know @wh",
+    "you tell me",
+    "^ let me know @wh|your",
     "^ please tell|provide|specify|give|choose",
 ];
 const SUGGESTS: Cues = cues![
-    "i|ive|id have|would? found|suggest|recommend",
+    "i|id would? suggest|recommend",
+    "found @value|a|an|one|some|several",
     "there is|are @value|a|an|one",
     "you might|may|could|would like|enjoy|try",
     "^ how|what about",
@@ -92,7 +94,7 @@ fn move_of(turn: Span) -> Move {
         return move_of(turn.before(turn.len() - last.len()));
     }
     last = turn.sentences().rfind(|sentence| sentence.has_question_mark()).unwrap_or(last);
-    let asks = last.has_question_mark();
+    let asks = last.has_question_mark() || cues!["@wh ... would|do you"].start(last);
     let is_open = ASKS.occur_in(last) || asks && last.has(Class::Wh) && !OFFERS.occur_in(last);
     let has_details = turn.has(Class::Value) || turn.has(Class::Name) || turn.len() > 8;
     if !is_open && (READS_BACK.occur_in(turn) && has_details || asks && TAG_QUESTION.occur_in(last)) {

@@ -60,7 +60,10 @@ fn find_in(turn: Span, prior: &Prior) -> Option<Finding> {
     };
     match complaint {
         Some(strength) => Some(judged(SignalKind::Negative, strength)),
-        None => Some(judged(SignalKind::Positive, feedback::praise(turn, prior)?)),
+        None => match feedback::praise(turn, prior) {
+            Some(strength) => Some(judged(SignalKind::Positive, strength)),
+            None => feedback::grumbles(turn, prior).then(|| Finding::new(SignalKind::Negative, Strength::Weak, None)),
+        },
     }
 }
 
@@ -76,7 +79,7 @@ pub(crate) fn is_request(text: &str, previous_assistant: Option<&str>) -> bool {
     let turn = turn.span();
     match find_in(turn, &prior).map(|finding| finding.kind) {
         // "That worked. Now deploy it" asks for something new.
-        Some(SignalKind::Positive) => mood::orders(turn),
+        Some(SignalKind::Positive) => mood::asks(turn),
         Some(_) => false,
         None => !(prior.awaits_answer() && is_bare_answer(turn, &prior)),
     }

@@ -6,10 +6,12 @@ use super::{
     finding::{Claim, Nature, Reach, Strength},
     gist::{Gist, Stems},
     mood::POLITE,
+    prior::Prior,
     reading::{Class, Cues, Span, cues},
     style::Style,
-    wording::about_user,
+    wording::{QUOTED_CHARS, about_them, about_user},
 };
+use crate::text;
 
 /// Says that a wish lasts, and nothing else; a statement leaves it out.
 pub const FROM_NOW_ON: Cues = cues![
@@ -18,7 +20,8 @@ pub const FROM_NOW_ON: Cues = cues![
     "going|moving forward|forwards",
     "in the? future $",
     "^ in the? future",
-    "for the? future reference?",
+    "for the? future reference? $",
+    "^ for future reference",
     "for? next time $",
     "^ next time !i|you|we",
     "^ as a general? rule of? thumb?",
@@ -32,14 +35,32 @@ pub const FROM_NOW_ON: Cues = cues![
     "keep|bear that|this|it? in mind that?",
     "^ remember that|this",
     "^ remember $",
-    "^ remember !to|when|what|where|me|the",
-    "just? so you know",
+    "^ remember !to|when|what|where|me",
+    "so you know",
+    "^ you know !what|how|the|where|who|if|when|any",
+    "^ note for the? future|later",
+    "make it a habit|rule|point to|of",
+    "get in|into the habit of",
+    "until i say|tell you? otherwise",
+    "until further notice",
     "^ for the record",
     "^ new|general|standing|house|ground? rule $",
+    "^ stick to that $",
+    "^ worth remembering|knowing",
 ];
 
 /// Asks for a plain remark to be kept.
-pub const KEEP_IN_MIND: Cues = cues!["in mind", "^ remember", "future reference", "from now on", "going forward"];
+pub const KEEP_IN_MIND: Cues = cues![
+    "in mind",
+    "^ remember that|i|im|my|we",
+    "stick to that",
+    "worth remembering|knowing",
+    "for the? future",
+    "for the record",
+    "future reference",
+    "from now on",
+    "going forward"
+];
 
 pub const IN_THIS_PROJECT: Cues = cues![
     "in|for|on|within|throughout|across this|our repo|repository|project|codebase|workspace|crate|package|monorepo|app",
@@ -49,13 +70,28 @@ pub const IN_THIS_PROJECT: Cues = cues![
 
 pub const NAMES_A_RULE: Cues = cues![
     "our|my|team|house|the|teams team|code|coding|naming|house? convention|conventions|rule|policy|standard|style|preference|practice is|are|here",
-    "my|our preferred|favorite|favourite|default|usual",
+    "my|our preferred|favorite|favourite|default|usual _ ... is|are",
+    "my|our go to",
+    "my|our standard|regular|normal _ is",
+    "helps me when|if",
+    "its|is easier|better|best|nicer ... when|if you",
+    "were a|an ... household|family|shop|team $",
+    "works|work best|better for me|us",
+    "suits|suit me better|best",
+    "is|are my|our thing",
+    "i find ... easier|better|clearer|annoying|distracting|harder|helpful|useful",
+    "im ... a|an ... person|guy|girl|fan $",
+    "arent|isnt|not|never allowed",
+    "off limits",
+    "annoy|annoys|bother|bothers|irritate|irritates me",
+    "drives|drive me ... mad|nuts|crazy",
     "is|are my|our preferred|favorite|favourite|default|preference|convention|standard",
 ];
 
 const PREFERS: Cues = cues![
     "i|we|id|wed would|do|always|@degree* prefer it? if|when?",
     "i|we|id|wed would|@degree* rather have?",
+    "^ prefer",
     "i|we tend to prefer",
     "my preference is for|to?",
 ];
@@ -73,48 +109,57 @@ const DISLIKES: Cues = cues![
 ];
 const WANTS: Cues = cues![
     "i|we|id|wed would|always|only|@degree* want|like|need|expect",
+    "itd|would|it would? be @praise if",
     "i|we dont|never ever? want|need",
     "i|we do not ever? want|need",
 ];
 const NAMES: Cues = cues![
     "you? can? call me !a|an|the|at|on|in|back|when|if|later|up|after|before|@value",
     "address|refer to? me as",
-    "i go by",
+    "i go by the? name?",
     "i prefer|like|want to be called",
     "my name is",
+    "my names|name ... i go by",
 ];
 const TRAITS: Cues = cues![
     "im|were|am a|@degree* vegetarian|vegan|pescatarian|allergic|diabetic|coeliac|celiac|kosher|halal|teetotal|colorblind|colourblind|dyslexic",
     "im|were|am lactose|gluten|dairy|color|colour|left|hard intolerant|free|blind|handed|of",
     "i am a|@degree* vegetarian|vegan|pescatarian|allergic|diabetic|lactose|gluten|colorblind|colourblind",
-    "i|we dont|never|cant eat|drink !@pointer",
+    "i|we dont|never|cant|only eat|drink|listen|watch|buy|fly !@pointer",
+    "i|we usually|normally|generally|mostly|typically|work ... so @verb|dont|please|no|@plural",
+    "im a|an|new ... so @verb|dont|please|no",
+    "we keep kosher|halal",
     "i|we do not eat|drink",
     "i have a|an ... allergy|intolerance",
     "my pronouns are",
 ];
 const RULES: Cues = cues![
+    "we|i always|never|only @verb|have|do",
     "we|i always|never|only|usually|dont* use|write|follow|indent|deploy|commit|squash|rebase|keep|name|put|run|take|test",
     "this repo|repository|project|codebase|workspace|monorepo|team uses|follows|requires|prefers",
     "!@pointer|you|i|@wh ... should|must always|never|all",
-    "all|every|any ... should|must|need|needs|go|goes",
-    "@plural should|must|go|always",
+    "all|every|any|each ... should|must|need|needs|go|goes|get|gets|has|have",
+    "@plural should|must|go|always|belong|live",
+    "_ @plural should|must|always",
 ];
 const ORDERS: Cues = cues![
     "always|never|only? @verb !is|are|was|were|@be",
     "always|never !mind|@be|@determiner|been|heard|seen|thought|had _",
     "dont !know|think|understand|worry|care|see|remember|forget|mind _",
     "do not",
+    "not|you? dont? @verb _",
+    "you dont need|have to",
     "quit|enough",
     "no more|need",
 ];
 /// A bare choice of style is an order too: "shorter answers please", "no emojis".
-const ELLIPTICAL: Cues = cues!["no|less|more|fewer|shorter|longer _"];
+const ELLIPTICAL: Cues = cues!["no|less|more|fewer|shorter|longer|only _"];
 /// An order can follow its condition without a comma: "when I ask for the time give me 24-hour".
 const CONDITIONS: Cues =
     cues!["when|whenever|if|before|after|unless|anytime|during|at|on|for|in", "every|each|any|next time"];
 
 const REFUSES: Cues = cues![
-    "i|we? dont|never ever|need|have|bother|want* to?",
+    "i|we|you? dont|never|didnt|wouldnt ever|need|have|bother|want* to?",
     "do not ever?",
     "stop|quit|avoid|skip|omit|exclude",
     "enough with",
@@ -159,28 +204,15 @@ impl<'a> Wish<'a> {
     pub fn parse(sentence: Span<'a>) -> Option<Self> {
         let body = without_markers(sentence);
         let is_conditional = CONDITIONS.start(body);
-        let mut clause_start = 0;
-        for clause in body.clauses() {
-            let lead_in = clause.len() - without_lead_in(clause).len();
-            let unpunctuated = (3..clause.len())
-                .filter(|&at| is_conditional && clause.len() == body.len() && may_start_order(clause, at));
-            for at in core::iter::once(lead_in).chain(unpunctuated).map(|at| clause_start + at) {
-                let words = without_markers(body.after(at));
-                if let Some((form, object_at)) = form_of(words) {
-                    let condition = body.before(if is_conditional {
-                        clause_start.max(if at > clause_start + lead_in { at } else { 0 })
-                    } else {
-                        0
-                    });
-                    return Some(Self {
-                        form,
-                        condition: without_markers(condition),
-                        words,
-                        object: words.after(object_at),
-                    });
-                }
+        let is_unpunctuated = is_conditional && body.first_clause().len() == body.len();
+        let starts =
+            (0..body.len()).filter(|&at| body.starts_clause(at) || is_unpunctuated && may_start_order(body, at));
+        for at in starts {
+            let words = without_markers(body.after(at));
+            if let Some((form, object_at)) = form_of(words) {
+                let condition = without_markers(body.before(if is_conditional { at } else { 0 }));
+                return Some(Self { form, condition, words, object: words.after(object_at) });
             }
-            clause_start += clause.len();
         }
         let remark = Self { form: Form::Remark, condition: body.before(0), words: body, object: body };
         (body.content().count() >= 2).then_some(remark)
@@ -200,6 +232,17 @@ impl<'a> Wish<'a> {
         self.object.is_empty() || POINTS_BACK.start(self.object) && !(compares && cues!["the"].start(self.object))
     }
 
+    /// Whether it leans on the turn before for its meaning, as "never do that again" does.
+    fn needs_antecedent(&self) -> bool {
+        cues![
+            "do|doing|say|saying|use|using|like @pointer again|anymore|without|unless|ever",
+            "@verb|do|doing|like|using it|this|that $"
+        ]
+        .occur_in(self.words)
+            && !self.sets_a_manner()
+            && self.words.content().count() <= 4
+    }
+
     /// Whether it only chooses a manner of answering.
     pub fn sets_a_manner(&self) -> bool {
         self.parts()
@@ -207,17 +250,28 @@ impl<'a> Wish<'a> {
     }
 
     pub fn is_team_practice(&self) -> bool {
-        cues!["we"].start(self.words)
-            || cues!["should|must"].occur_in(self.words) && self.words.starts_with(Class::Plural)
+        cues![
+            "we !use",
+            "we use !a|an|too|so|@determiner",
+            "every|all|each ... should|must",
+            "@plural should|must",
+            "_ @plural should|must"
+        ]
+        .start(self.words)
     }
 
     /// What it teaches: one claim, or one for each style in "be brief and skip the emojis".
-    pub fn claims(&self, strength: Strength, this_project: bool) -> Vec<Claim> {
+    pub fn claims(&self, strength: Strength, this_project: bool, prior: &Prior) -> Vec<Claim> {
         let styles: Option<Vec<_>> =
             self.parts().map(|part| part.as_style().filter(|_| self.condition.is_empty())).collect();
         let drafts =
             styles.filter(|styles| !styles.is_empty()).unwrap_or_else(|| alloc::vec![(self.draft(), self.gist())]);
-        let claim = |(mut draft, gist): (String, Gist)| {
+        let claim = |(mut draft, mut gist): (String, Gist)| {
+            if self.needs_antecedent() {
+                let antecedent = prior.span().sentences().next()?;
+                draft = format!("{draft} (said after \"{}\")", text::excerpt(antecedent.text(), QUOTED_CHARS));
+                gist.topic = gist.topic.with(&Stems::of(antecedent));
+            }
             if this_project && !draft.to_ascii_lowercase().contains("this ") {
                 draft.push_str(" in this project");
             }
@@ -256,9 +310,10 @@ impl<'a> Wish<'a> {
     }
 
     fn draft(&self) -> String {
-        let object = about_user(self.object);
+        let object = about_them(self.object);
         let wish = match self.form {
-            Form::Taste { verb, .. } if cues!["you"].start(self.object) => format!("{verb} that {object}"),
+            Form::Taste { verb, .. } if cues!["you"].start(self.object) => format!("{verb} it if {object}"),
+            Form::Want if cues!["you"].start(self.object) => format!("Prefers it if {object}"),
             Form::Taste { verb, .. }
                 if cues!["rather"].occur_in(self.words.before(self.words.len() - self.object.len())) =>
             {
@@ -365,7 +420,7 @@ fn third_person(words: Span) -> String {
         (cues!["were", "we are"], "They are"),
     ];
     let subject = SUBJECTS.iter().find_map(|(cues, third)| Some((cues.prefix_of(words)?, third)));
-    subject.map_or_else(|| about_user(words), |(len, third)| format!("{third} {}", about_user(words.after(len))))
+    subject.map_or_else(|| about_user(words), |(len, third)| format!("{third} {}", about_them(words.after(len))))
 }
 
 /// The form of a wish that starts `words`, and where its object starts.
@@ -387,14 +442,15 @@ fn form_of(words: Span) -> Option<(Form, usize)> {
     } else if RULES.start(words) || NAMES_A_RULE.occur_in(words.first_clause()) {
         whole(Form::Rule)
     } else {
-        None
+        let is_style = words.len() <= 4 && Style::of(words, false).is_some() && !words.has(Class::Be);
+        is_style.then_some((Form::Order, 0))
     }
 }
 
 /// Whether an order may start at `at`, in the midst of a clause.
 fn may_start_order(clause: Span, at: usize) -> bool {
-    const GOVERNS_A_VERB: Cues = cues!["i|you|we|to|they|@determiner|@auxiliary|@negation|for|of"];
-    !GOVERNS_A_VERB.start(clause.slice(at - 1..at))
+    const GOVERNS_A_VERB: Cues = cues!["i|you|we|to|they|@determiner|@auxiliary|@negation|for|of|some|any"];
+    at >= 2 && !GOVERNS_A_VERB.start(clause.slice(at - 1..at))
 }
 
 /// `span` from its first word that is no filler, marker or politeness.

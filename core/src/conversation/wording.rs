@@ -8,6 +8,9 @@ use crate::text;
 /// A longer statement is not learned: cutting it short could drop its "unless".
 pub const MAX_STATEMENT_BYTES: usize = 180;
 
+/// How much of a turn a statement quotes.
+pub const QUOTED_CHARS: usize = 70;
+
 /// "They" agrees with verbs as "I" does, so no verb but "am" has to change.
 const FROM_THE_USER: &[(&str, &str)] = &[
     ("i", "they"),
@@ -27,6 +30,11 @@ const FROM_THE_USER: &[(&str, &str)] = &[
     ("dont", "don't"),
 ];
 const FROM_THE_ASSISTANT: &[(&str, &str)] = &[("your", "the user's"), ("you're", "the user is")];
+
+/// The person's words, after a subject that already names them.
+pub fn about_them(span: Span) -> String {
+    about_user(span).replace("the user's", "their").replace("the user", "them")
+}
 
 /// The person's words, about them.
 pub fn about_user(span: Span) -> String {

@@ -26,6 +26,8 @@ pub enum Class {
     No,
     Thanks,
     Praise,
+    /// Speaks well of a result, but only where one is being judged.
+    Pleased,
     Fault,
     /// Found in greetings and farewells.
     Social,
@@ -49,7 +51,7 @@ impl Class {
 const CLASSES: &[(Class, &str, &str)] = &[
     (Class::Filler, "filler",
      "um umm uh uhh er erm hm hmm hmmm oh ah ooh ugh wow well ok okay k alright so and but also then now hey hi hello \
-      please pls plz just yeah yep yes no nope nah actually wait sorry anyway btw fyi honestly kindly lol oops dude"),
+      please pls plz just yeah yep yes no nope nah actually wait sorry anyway btw fyi honestly kindly lol oops ahh ohh aw aww ha haha hah ow ouch dude"),
     (Class::Tail, "tail", "please pls plz though tho now then thanks thx ok okay actually lol mate man dude too anyway"),
     (Class::Function, "function",
      "a an the i me my mine myself im ive id ill we us our ours weve you your yours youre youve youd youll he him his \
@@ -62,9 +64,11 @@ const CLASSES: &[(Class, &str, &str)] = &[
       provide providing write writing get getting want wants like love prefer need stick go see try have having tell \
       telling mention mentioning always ever again anymore stop quit avoid skip default thing things stuff way kind \
       answer answers answering response responses respond reply replies replying explanation explanations more set \
-      switch say saying talk speak format style mode unit units message messages output text remember sure"),
+      switch habit say saying talk speak format style mode unit units message messages output text remember sure"),
     (Class::Verb, "verb",
-     "add address adjust alert allow announce answer apply arm arrange ask assume avoid be begin block book brew bring \
+     "add address adjust alert allow announce answer apply arm arrange ask assign assume attach avoid extract inline insert investigate migrate rerun reset retry \
+      split trace visit watch capitalise capitalize charge comment consult credit dial filter force interrupt \
+      label mock park prioritise prioritize pronounce scroll separate silence surface water be begin block book brew bring \
       build bump buy calculate call cancel cast change check choose cite clean clear close commit compare compile \
       confirm continue convert copy create cut debug decrease default define delete deploy describe dim disable display \
       document double draft drop edit email enable end ensure exclude explain export favor favour fetch file find \
@@ -99,6 +103,12 @@ const CLASSES: &[(Class, &str, &str)] = &[
       neat sweet helpful useful handy clear clearer clean cleaner better nicer easier simpler faster elegant ideal \
       flawless flawlessly impressive genius legend lifesaver bingo bravo lgtm delicious solid smart clever slick ace \
       hooray yay woohoo gorgeous stellar incredible phenomenal 👍 🙏 🎉 ❤ 👌 💯 🙌 😍 👏"),
+    (Class::Pleased, "pleased",
+     "happy glad pleased delighted thrilled impressed satisfied enjoyed enjoying enjoy love loved loving liked adore \
+      works worked working passes passed passing green compiles fixed solved sorted resolved helped helps saved saves \
+      improvement improved best favourite favorite funny hilarious fun tasty comfy cosy cozy accurate correct relevant \
+      readable tidy tidier neater smoother smooth quicker snappy crisp thorough informative insightful natural \
+      polished fan wow whoa vibe peace relief kiss cleanly bliss charm gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+"),
     (Class::Fault, "fault",
      "wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
       worthless rubbish garbage trash crap crappy shit junk nonsense gibberish mess messy broken broke breaks buggy \
@@ -106,7 +116,13 @@ const CLASSES: &[(Class, &str, &str)] = &[
       idiot annoying annoyed irritating frustrating frustrated disappointing disappointed ridiculous pathetic \
       hopeless confusing confused unclear unreadable unusable unacceptable irrelevant ugly sucks lame sloppy ruined \
       messed screwed botched wrecked hallucinated hallucinating overcomplicated overkill slower disaster waste wasted \
-      outdated misleading vague lousy poor meh argh wtf ffs smh 👎 😡 🤦 😠 🙄"),
+      outdated generic burnt overcooked soggy stale bugs opposite forever lie lies lied lying hate hated error \
+      errors exception denied refused rejected timeout hung dead died disconnected stalls stutters skipping missing unnatural robotic bland boring clunky awkward convoluted bloated messier uglier harder flaky \
+      glitchy laggy sluggish stuck corrupted corrupt garbled mangled wiped regression regressed backwards unhappy \
+      dissatisfied unimpressed angry furious infuriating rude condescending patronising patronizing creepy gross \
+      disgusting inedible bogus fabricated invented ignored ignoring incomplete inconsistent nonsensical dumbest \
+      atrocious abysmal appalling horrendous hideous incompetent mistakes timeouts traceback typeerror leaking leaks \
+      errored erroring unusably fail failure bullshit sake downgrade mediocre repetitive cringe misleading vague lousy poor meh argh wtf ffs smh 👎 😡 🤦 😠 🙄"),
     (Class::Social, "social",
      "hi hello hey hiya howdy yo morning afternoon evening night day goodnight bye goodbye later soon cya care doing \
       going up sup today welcome worries problem lol haha hahaha see got mind nevermind sounds sense makes gotcha \

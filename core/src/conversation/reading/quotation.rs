@@ -8,7 +8,7 @@ use super::{Cues, Span, Turn, cues, word::Pause};
 const REPORTS: Cues = cues![
     "he|she|they|someone|somebody|everyone|people|who|@name said|says|say|wrote|writes|told|thinks|asked|replied",
     "my|our|the|his|her _ said|says|wrote|writes|told|thinks|reads|replied|insists",
-    "if|suppose|imagine|pretend|when i|we|someone said|say|told|asked",
+    "if|suppose|imagine|pretend i|we|someone said|say|told|asked",
     "^ translate|spell|define|proofread|rephrase|paraphrase|suppose|imagine|pretend|hypothetically|tweet",
     "^ tell|text|email|message|ask|thank !me|us|you|for|is|was|goodness|god|format|@plural _",
     "you|and tell|text|email|message !me|us _",
@@ -18,12 +18,15 @@ const REPORTS: Cues = cues![
     "how do|would|to|can i|you? say|spell|write|pronounce",
     "word|words|phrase|sentence|song|book|movie|album|note|list called|named|titled",
     "^ what does|do",
+    "^ lets play",
+    "^ play|put|queue on? never|always|dont|no|thank|thanks|i|you|stop",
 ];
 
 /// Before a colon, these announce that the person's own wishes follow, not pasted text.
 const OWN_WORDS: Cues = cues![
     "rule|rules|preference|preferences|convention|conventions|remember|correction|forward|future|mind|reference",
     "now on",
+    "^ note to self",
     "one|another more? thing",
     "^ note|fyi|btw|reminder|important|no|nope|actually|wrong|typo|ps|thanks $",
 ];

@@ -79,6 +79,10 @@ impl<'a> Span<'a> {
         self.split(Pause::Clause)
     }
 
+    pub fn starts_clause(self, index: usize) -> bool {
+        index == 0 || self.words[index - 1].pause != Pause::None
+    }
+
     /// Up to the first punctuation.
     pub fn first_clause(self) -> Self {
         self.clauses().next().unwrap_or(self)
@@ -113,7 +117,8 @@ impl<'a> Span<'a> {
     /// A hash of `word` that its plural, its past tense and its -ing form share.
     pub fn stem(self, word: &Word) -> u32 {
         let spelling = self.source[word.start..word.end].trim_matches(|c: char| !c.is_alphanumeric()).as_bytes();
-        let mut stem = spelling;
+        let mut stem =
+            [&b"'s"[..], "’s".as_bytes()].iter().find_map(|owns| spelling.strip_suffix(*owns)).unwrap_or(spelling);
         for ending in [&b"s"[..], b"ing", b"ed", b"e", b"y", b"i"] {
             stem = stem.strip_suffix(ending).filter(|rest| rest.len() >= 3).unwrap_or(stem);
         }
