@@ -13,7 +13,7 @@ const MAX_WORDS: usize = 128;
 // Tuned for grouping F1 on CLINC150, HWU64, BANKING77 and the German and Chinese of xSID.
 const FILLER_WEIGHT: f32 = 0.3;
 const STEM_WEIGHT: f32 = 0.5;
-const LISTED_WEIGHT: f32 = 0.8;
+const LISTED_WEIGHT: f32 = 0.7;
 const LISTED_LETTERS_WEIGHT: f32 = 0.6;
 const LETTER_PAIR_WEIGHT: f32 = 0.7;
 const STEM_LETTERS: usize = 5;
@@ -23,8 +23,14 @@ const FULL_WORD_LETTERS: usize = 7;
 const HALF_WEIGHT_PLACE: f32 = 20.0;
 
 /// Describes [`lexical_vector`].
-pub const LEXICAL: EmbedderInfo =
-    EmbedderInfo { name: "lexical", revision: 2, dimensions: DIMENSIONS, similarity_threshold: 0.48, costly: false };
+pub const LEXICAL: EmbedderInfo = EmbedderInfo {
+    name: "lexical",
+    revision: 2,
+    dimensions: DIMENSIONS,
+    similarity_threshold: 0.51,
+    costly: false,
+    multilingual: true,
+};
 
 /// The vector of `text`'s spelling. Texts are close when they share words, parts of words or
 /// common English synonyms. It doesn't allocate.

@@ -13,7 +13,10 @@ does did doing done can could would should shall might must please pls plz kindl
 what whats how hows when where wheres which who whos why have has had want wanna need like let lets just some any \
 anything something get got give gimme take make turn switch flip toggle ahead now right away quickly again also \
 really hey hello okay ok youre ive ill id into onto if know help able going gonna currently current bit little \
-/ a an i im me we us he she is am was do will may to of for at by as or but so go hi u all s";
+/ a an i im me we us he she is am was do will may to of for at by as or but so go hi u all s \
+der das den dem eine einen ich mir mich mein meine meinen und ist bitte für el la los las un una mi por para que de \
+le les une du des je mon ma mes il lo di che per mio mia het een ik mijn voor jeg og til det en um uma meu minha \
+yang saya untuk bir lütfen";
 
 /// Words that reverse a request.
 pub(super) const NEGATIONS: &str = "\
@@ -40,7 +43,7 @@ minimize minimise downward
 in inside indoor / out outside outdoor
 lock / unlock
 mute silence / unmute
-next following forward skip / previous prev last back backward rewind prior
+next forward skip / previous prev last back backward rewind prior
 push / pull
 upload / download
 import / export
@@ -50,7 +53,7 @@ attach / detach
 join enter arrive arrival / leave depart departure
 approve accept allow permit grant whitelist allowlist confirm / reject decline deny refuse block ban revoke forbid \
 blacklist denylist
-buy purchase / sell
+buy purchase order / sell
 deposit / withdraw withdrawal
 lend / borrow
 pass succeed success successful green / fail failure broken red
@@ -66,7 +69,7 @@ true / false
 public / private
 backup / restore
 undo revert rollback / redo
-merge combine / split separate
+merge combine squash / split separate
 compress zip pack / decompress unzip unpack extract
 wake awake / sleep asleep
 income earning revenue / expense spending
@@ -77,13 +80,32 @@ busy / free
 wet / dry
 upgrade / downgrade
 extend lengthen / shorten retract
-always / sometimes";
+fill / drain
+freeze / thaw defrost
+tighten / loosen
+snooze / dismiss
+acquire / relinquish
+hire / fire
+win / lose
+plus / minus
+multiply / divide
+positive / negative
+cheap cheaper cheapest / expensive
+horizontal landscape / vertical portrait
+uppercase / lowercase
+clockwise / anticlockwise counterclockwise
+automatic auto / manual
+internal / external
+long longer / short shorter
+loud / quiet
+new fresh / old stale
+big large huge / small tiny";
 
 /// Requests that differ by these, and little else, are different jobs.
 pub(super) const SIBLINGS: &str = "\
 kitchen / bedroom / bathroom restroom / lounge living / hall hallway corridor / porch / garage / office study / \
 basement cellar / attic loft / garden yard backyard / patio terrace deck / dining / nursery / balcony / driveway / \
-upstairs / downstairs / shed
+upstairs / downstairs / shed / pantry / guest
 light lamp lighting bulb / tv television telly / fan / radio / blind shade shutter / curtain drape / door / window / \
 gate / oven / dishwasher / dryer / kettle / fridge refrigerator / freezer / sprinkler / camera / wifi / bluetooth
 mum mom mother mummy mommy mama / dad father daddy papa / sister / brother / wife / husband / son / daughter / \
@@ -93,6 +115,7 @@ morning / afternoon / evening / night
 weekday workday / weekend
 hourly / daily / nightly / weekly / monthly / quarterly / yearly annual
 sunrise dawn / sunset dusk
+summer / winter / autumn / spring
 north / south / east / west
 front / rear
 left / middle centre center
@@ -101,7 +124,7 @@ coffee / tea
 dog puppy / cat kitten
 celsius centigrade / fahrenheit
 checking chequing / savings
-staging / production prod / dev development / qa / sandbox / canary / preview
+staging / production prod / dev development / qa / uat / sandbox / canary / preview
 frontend / backend
 client / server
 local / remote
@@ -112,7 +135,7 @@ debug / release
 unit / integration e2e / smoke
 primary / replica secondary
 chrome / firefox / safari
-cpu / gpu / memory ram / disk
+cpu / gpu / memory ram / disk disc
 input / output
 source / target destination
 read / write
@@ -123,7 +146,7 @@ slack / discord / teams / whatsapp / telegram";
 
 /// Words that no request is told apart by.
 pub(super) const SYNONYMS: &str = "\
-run execute exec trigger invoke perform kick rerun
+run execute exec trigger invoke perform kick rerun retry
 deploy ship publish rollout deployment
 build compile rebuild
 test spec suite
@@ -131,11 +154,11 @@ fix repair mend correct resolve solve
 check verify inspect examine validate review look
 find search locate lookup seek hunt
 change modify alter edit adjust tweak amend
-update refresh renew bump
+update refresh renew bump increment
 summarize summarise summary recap digest overview rundown brief briefing sum tldr
 explain describe clarify
 tell say
-draft compose
+draft compose jot
 reply respond answer response
 copy duplicate clone
 move transfer relocate shift
@@ -151,12 +174,26 @@ convert transform
 pick choose select
 suggest recommend suggestion recommendation
 finish complete
-track monitor watch
-record log note jot
+track monitor watch tail follow
+record log note
 vacuum hoover
 water irrigate
 brew prepare cook
-tidy organize organise sort
+tidy organize organise sort arrange
+refactor restructure rework rewrite
+wash rinse scrub
+navigate navigation route direction
+rename relabel
+tag label mark
+analyze analyse analysis audit
+benchmark bench
+laundry washing
+playlist mix
+recipe dish
+meal food
+bike bicycle
+fuel gas petrol
+football soccer
 folder directory dir
 file document doc documentation
 repo repository
@@ -189,15 +226,14 @@ taxi cab ride
 car vehicle
 trip journey travel commute
 holiday vacation pto
-route direction
 bin rubbish garbage
 sofa couch
 lawn grass
 kid child children
 doctor gp physician
 workout exercise training
-medicine medication meds pill
-money cash fund
+medicine medication meds pill vitamin
+money fund
 bill invoice
 price cost fee charge
 computer pc laptop machine
@@ -207,9 +243,6 @@ hour hr
 second sec
 today todays tonight
 quick simple easy
-big large huge
-small tiny
-new fresh
 favourite favorite fave
 colour color
 nearby near nearest closest

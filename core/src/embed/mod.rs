@@ -23,12 +23,14 @@ pub struct EmbedderInfo {
     pub similarity_threshold: f32,
     /// Whether embedding is slow enough that vectors are worth storing.
     pub costly: bool,
+    /// Whether it understands languages besides English. If not, they are compared by spelling.
+    pub multilingual: bool,
 }
 
 impl EmbedderInfo {
-    /// Describes an embedder whose vectors are worth storing.
+    /// Describes an embedder of English whose vectors are worth storing.
     pub const fn new(name: &'static str, revision: u32, dimensions: usize, similarity_threshold: f32) -> Self {
-        Self { name, revision, dimensions, similarity_threshold, costly: true }
+        Self { name, revision, dimensions, similarity_threshold, costly: true, multilingual: false }
     }
 }
 

@@ -7,9 +7,9 @@ use super::centroids::Neighbour;
 use crate::embed::EmbedderInfo;
 
 /// How far below the embedder's threshold the bar lies where there is no crowd at all.
-const OPEN_SPACE: f32 = 0.09;
-const CROWDING_GAIN: f32 = 1.4;
-const MAX_CROWDING_RISE: f32 = 0.33;
+const OPEN_SPACE: f32 = 0.115;
+const CROWDING_GAIN: f32 = 1.55;
+const MAX_CROWDING_RISE: f32 = 0.35;
 /// Among many jobs one is near by chance, so the bar rises with each doubling beyond this many.
 const FEW_JOBS: f32 = 256.0;
 const RISE_PER_DOUBLING: f32 = 0.04;
@@ -39,13 +39,13 @@ impl Bar {
     }
 
     /// The bar for two requests, with no other jobs in view.
-    #[cfg(any(feature = "alloc", test))]
+    #[cfg(feature = "alloc")]
     pub fn alone(self) -> f32 {
         self.fixed.unwrap_or(self.calibrated)
     }
 
     /// The bar for a request to join `job`, one of `jobs`:
-    /// `threshold - 0.09 + min(1.4 × crowding, 0.33) + 0.04 × log2(jobs / 256)`.
+    /// `threshold - 0.115 + min(1.55 × crowding, 0.35) + 0.04 × log2(jobs / 256)`.
     pub fn to_join(self, job: &Neighbour, jobs: usize) -> f32 {
         self.fixed.unwrap_or_else(|| {
             let crowd = (CROWDING_GAIN * job.crowding).clamp(0.0, MAX_CROWDING_RISE);

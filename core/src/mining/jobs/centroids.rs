@@ -135,6 +135,12 @@ impl Centroids<'_> {
         nearest
     }
 
+    pub fn clear(&mut self) {
+        self.rows.truncate(0);
+        self.phrases.truncate(0);
+        self.blocks.truncate(0);
+    }
+
     pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         writer.put(&self.layout)?;
         self.rows.save(writer)?;

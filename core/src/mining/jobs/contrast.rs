@@ -9,7 +9,7 @@ const MAX_WORDS: usize = 64;
 
 // How many other terms may differ while a contrast still counts. Tuned for grouping F1 on
 // CLINC150, HWU64 and BANKING77.
-const OPPOSITE_SLACK: usize = 4;
+const OPPOSITE_SLACK: usize = 2;
 const SIBLING_SLACK: usize = 2;
 
 /// After these verbs "on" is a state rather than a preposition, and "of" a misspelt "off".
@@ -109,6 +109,11 @@ impl Gist {
             && self.terms_not_in(other).is_empty()
     }
 
+    /// Whether this gist, of `text`, is `other` but for word order, fillers, synonyms or one typo.
+    pub fn rewords(&self, text: &str, other: &Self) -> bool {
+        self.restates(other) || self.swap(other).is_some_and(|swap| swap.is_typo(text))
+    }
+
     /// The one word in which the two differ, if there is just one.
     pub fn swap(&self, other: &Self) -> Option<Swap> {
         let mut swaps = self.terms.iter().zip(&other.terms).enumerate().filter(|(_, (ours, theirs))| ours != theirs);
@@ -124,8 +129,12 @@ impl Swap {
     /// A model puts synonyms closer than siblings. The lexicon knows most opposed verbs, so an
     /// unlisted verb is more often a synonym. Tuned on model-written pairs with MiniLM.
     pub fn matters(self, cosine: Option<f32>) -> bool {
-        let unlisted_verb = self.leads && !(self.ours.is_listed() && self.theirs.is_listed());
-        cosine.is_none_or(|cosine| cosine < if unlisted_verb { 0.78 } else { 0.88 })
+        let synonyms_from = match (self.leads, self.ours.is_listed() && self.theirs.is_listed()) {
+            (true, false) => 0.68,
+            (true, true) => 0.83,
+            (false, _) => 0.87,
+        };
+        cosine.is_none_or(|cosine| cosine < synonyms_from)
     }
 
     /// Whether one slip of the finger turns our word, which is in `text`, into theirs.
@@ -157,12 +166,12 @@ fn any_slip(word: &str, test: impl Fn(&str) -> bool) -> bool {
 
 /// Whether two wordings surely ask for different things, however alike they look: they differ by
 /// an opposite, a known sibling, a negation or a direction.
-#[cfg(any(feature = "alloc", test))]
+#[cfg(feature = "alloc")]
 pub(crate) fn contrasts(a: &str, b: &str) -> bool {
     Gist::of(a).opposes(&Gist::of(b))
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "alloc"))]
 mod tests {
     use super::*;
 

@@ -189,20 +189,27 @@ impl<'a> Jobs<'a> {
         self.retention.save(writer)
     }
 
-    /// After an error the tables hold a part of the state, and the miner must be made anew.
+    /// After an error the miner is empty.
     pub(crate) fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        self.has_labelled_commands = reader.take()?;
-        self.jobs.restore(reader)?;
-        self.centroids.restore(reader)?;
-        self.retention.restore(reader)?;
-        if !self.is_consistent() {
-            return Err(StateError);
-        }
         self.index.clear();
+        self.read_tables(reader).inspect_err(|_| {
+            self.jobs.truncate(0);
+            self.centroids.clear();
+            self.retention.clear();
+            self.has_labelled_commands = false;
+        })?;
         for (slot, job) in (0..=u16::MAX).map(JobSlot).zip(self.jobs.iter()) {
             job.keys().for_each(|key| self.index.insert(key, slot));
         }
         Ok(())
+    }
+
+    fn read_tables(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        self.has_labelled_commands = reader.take()?;
+        self.jobs.restore(reader)?;
+        self.centroids.restore(reader)?;
+        self.retention.restore(reader)?;
+        self.is_consistent().then_some(()).ok_or(StateError)
     }
 
     /// Whether the tables agree on the slots, and each request and its centroid name each other.

@@ -25,19 +25,22 @@ const SPELLING: usize = 1;
 pub(super) struct Layout {
     meaning: u8,
     spelling: u8,
+    /// Meaning is trusted in any language.
+    multilingual: bool,
 }
 
 impl Layout {
     pub fn of(info: EmbedderInfo) -> Self {
         let dimensions = if info.name == LEXICAL.name { 0 } else { info.dimensions.min(MAX_DIMENSIONS) };
-        Self { meaning: dimensions.div_ceil(BLOCK_LEN) as u8, spelling: SPELLING_BLOCKS as u8 }
+        let meaning = dimensions.div_ceil(BLOCK_LEN) as u8;
+        Self { meaning, spelling: SPELLING_BLOCKS as u8, multilingual: info.multilingual }
     }
 
     /// With room for only one short vector, which is the embedder's.
     pub fn narrow(info: EmbedderInfo) -> Self {
         match Self::of(info) {
             lexical @ Self { meaning: 0, .. } => lexical,
-            Self { meaning, spelling } => Self { meaning: meaning.min(spelling), spelling: 0 },
+            wide => Self { meaning: wide.meaning.min(wide.spelling), spelling: 0, ..wide },
         }
     }
 
@@ -70,7 +73,7 @@ impl Scale {
         match (both_have(MEANING), both_have(SPELLING)) {
             (false, _) => 0.0,
             (true, false) => 1.0,
-            (true, true) => (self.trust + other.trust) / 2.0,
+            (true, true) => self.trust.min(other.trust),
         }
     }
 
@@ -95,7 +98,7 @@ impl PointRef<'_> {
         product as f32 * self.scale.inverse_norms[part] * other.scale.inverse_norms[part]
     }
 
-    /// `share × cosine of meanings + (1 - share) × cosine of spellings`, where `share` is the mean trust.
+    /// `share × cosine of meanings + (1 - share) × cosine of spellings`, where `share` is the lower trust.
     pub fn similarity(self, other: Self) -> f32 {
         let share = self.scale.meaning_share(other.scale);
         let weighed = |part, weight: f32| if weight > 0.0 { weight * self.cosine(other, part) } else { 0.0 };
@@ -131,7 +134,7 @@ impl Point {
         let mut point = Self::zero(layout);
         if let Some(vector) = vector.filter(|_| layout.meaning > 0) {
             point.set(MEANING, vector.components().iter().copied());
-            point.scale.trust = trust(text, vector.fluency());
+            point.scale.trust = if layout.multilingual { 1.0 } else { trust(text, vector.fluency()) };
         }
         point.set(SPELLING, lexical_vector(text).components().iter().copied());
         point.scale.lengths = [1.0; 2];
@@ -168,15 +171,13 @@ impl Point {
     }
 }
 
-/// How far to trust a model's vector of `text`: `(fluency + 1.5 × english - 0.7) / 0.3`, from 0 to 1,
-/// where `english` is the share of its words that are common English ones. English with jargon
-/// scores low on fluency alone. Tuned on the German and Chinese of xSID.
+/// How far to trust an English model's vector of `text`, from 0 to 1:
+/// `(fluency + 2.5 × (english + 0.4) / (words + 2) - 1.1) / 0.3`, where `english` counts its common
+/// English words. Fluency alone is low for English jargon, and high for languages with short words.
+/// Tuned on the German and Chinese of xSID against CLINC150, HWU64 and BANKING77.
 fn trust(text: &str, fluency: f32) -> f32 {
-    if fluency >= 1.0 {
-        return 1.0;
-    }
-    let (english, all) = spellings(text).take(64).fold((0_u8, 0_u8), |(english, all), word| {
-        (english + u8::from(word.is_ascii() && word.len() > 2 && Term::of(&word).suggests_english()), all + 1)
+    let (english, words) = spellings(text).take(64).fold((0_u8, 0_u8), |(english, words), word| {
+        (english + u8::from(word.is_ascii() && word.len() > 2 && Term::of(&word).suggests_english()), words + 1)
     });
-    ((fluency + 1.5 * f32::from(english) / f32::from(all.max(1)) - 0.7) / 0.3).clamp(0.0, 1.0)
+    ((fluency + 2.5 * (f32::from(english) + 0.4) / (f32::from(words) + 2.0) - 1.1) / 0.3).clamp(0.0, 1.0)
 }

@@ -19,7 +19,7 @@ impl Jobs<'_> {
     pub(super) fn observe_new_wording(&mut self, act: &Act, hash: u64) -> Placement {
         let (point, gist) = (Point::of(self.centroids.layout, act.text, act.vector), Gist::of(act.text));
         let nearest = self.centroids.search(point.as_ref(), None);
-        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, &gist)) else {
+        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, act.text, &gist)) else {
             let slot = self.create_request(act, hash, &point, gist, 1);
             self.share_categories(slot, &nearest);
             return Placement::fresh(slot);
@@ -52,7 +52,7 @@ impl Jobs<'_> {
     /// The job that a request would join, if no job held its wording.
     pub(super) fn nearest_job(&self, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
         let (point, gist) = (Point::of(self.centroids.layout, text, vector), Gist::of(text));
-        self.centroids.search(point.as_ref(), None).iter().find(|job| self.admits(job, &gist)).map(|job| job.slot)
+        self.centroids.search(point.as_ref(), None).iter().find(|job| self.admits(job, text, &gist)).map(|job| job.slot)
     }
 
     /// The uses and the gist of each counted wording of the job in `row`.
@@ -62,8 +62,9 @@ impl Jobs<'_> {
         used.map(|(tally, phrase)| (tally.wording.count, &phrase.gist))
     }
 
-    fn admits(&self, job: &Neighbour, gist: &Gist) -> bool {
-        let restates = || self.bar.admits_restatements() && self.gists(job.row).any(|(_, held)| gist.restates(held));
+    fn admits(&self, job: &Neighbour, text: &str, gist: &Gist) -> bool {
+        let restates =
+            || self.bar.admits_restatements() && self.gists(job.row).any(|(_, held)| gist.rewords(text, held));
         (job.similarity >= self.bar.to_join(job, self.centroids.rows.len()) || restates())
             && !self.gists(job.row).any(|(_, held)| gist.opposes(held))
     }
@@ -191,7 +192,7 @@ fn settled_uses(uses: u32) -> u32 {
 }
 
 /// Whether two well-used requests would be one job: they are similar, and neither opposites nor siblings.
-#[cfg(any(feature = "alloc", test))]
+#[cfg(feature = "alloc")]
 pub(crate) fn same_request(
     info: crate::embed::EmbedderInfo,
     threshold: Option<f32>,
@@ -204,6 +205,6 @@ pub(crate) fn same_request(
     let (here, there) = (points[0].as_ref(), points[1].as_ref());
     let is_rival =
         ours.swap(&theirs).is_some_and(|swap| swap.matters(here.trusted_cosine(there)) && !swap.is_typo(a.0));
-    let is_similar = here.similarity(there) >= bar.alone() || bar.admits_restatements() && ours.restates(&theirs);
+    let is_similar = here.similarity(there) >= bar.alone() || bar.admits_restatements() && ours.rewords(a.0, &theirs);
     super::wording_hash(a.0) == super::wording_hash(b.0) || is_similar && !is_rival && !ours.opposes(&theirs)
 }

@@ -74,6 +74,12 @@ impl<'a> Retention<'a> {
         self.ghosts.get(row).is_some_and(|row| row.contains(&fingerprint))
     }
 
+    pub fn clear(&mut self) {
+        self.leases.truncate(0);
+        self.ghosts.truncate(0);
+        self.created = 0;
+    }
+
     pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         writer.put(&self.created)?;
         self.leases.save(writer)?;
