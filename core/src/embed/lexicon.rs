@@ -128,7 +128,7 @@ staging / production prod / dev development / qa / uat / sandbox / canary / prev
 frontend / backend
 client / server
 local / remote
-ios iphone / android / linux / macos mac / windows
+ios iphone / android / linux / macos mac
 major / minor / patch
 alpha / beta / stable
 debug / release
@@ -197,7 +197,7 @@ football soccer
 folder directory dir
 file document doc documentation
 repo repository
-dependency dependencies dep package library libraries lib module
+dependency dep package library lib module
 config configuration settings preference
 database db
 app application program
@@ -220,7 +220,7 @@ weather forecast whether
 temperature temp thermostat
 news headline
 volume sound audio
-shopping grocery groceries
+shopping grocery
 shop supermarket
 taxi cab ride
 car vehicle

@@ -143,16 +143,15 @@ fn without_prefix<'a>(word: &'a str, prefixes: &[&str]) -> Option<&'a str> {
 
 /// The listed content word of which `word` is a plural, a past tense or a participle.
 fn look_up_inflected(word: &str) -> Option<Term> {
-    let content = |stem: &[u8]| look_up(stem).filter(|term| term.role() == Role::Content);
-    ["s", "es", "ed", "ing"].into_iter().find_map(|ending| {
-        let stem = word.strip_suffix(ending).filter(|stem| stem.len() >= SHORTEST_STEM - 1)?.as_bytes();
-        if ending.ends_with('s') {
-            return content(stem).filter(|_| stem.len() >= SHORTEST_STEM);
-        }
-        let mut with_e = heapless::Vec::<u8, 32>::from_slice(stem).ok()?;
-        with_e.push(b'e').ok()?;
-        let undoubled = stem.split_last().filter(|(last, rest)| rest.last() == Some(last)).map(|(_, rest)| rest);
-        content(&with_e).or_else(|| content(stem)).or_else(|| content(undoubled?))
+    const ENDINGS: [(&str, &str); 8] =
+        [("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")];
+    let content =
+        |stem: &[u8]| look_up(stem).filter(|term| stem.len() >= SHORTEST_STEM && term.role() == Role::Content);
+    ENDINGS.into_iter().find_map(|(ending, replacement)| {
+        let mut stem = Spelling::try_from(word.strip_suffix(ending)?).ok()?;
+        stem.push_str(replacement).ok()?;
+        let undoubled = stem.as_bytes().split_last().filter(|(last, rest)| rest.last() == Some(last));
+        content(stem.as_bytes()).or_else(|| content(undoubled?.1))
     })
 }
 
