@@ -69,7 +69,7 @@ impl Features {
     fn add_word(&mut self, word: &str, weight: f32) {
         let (term, letters) = (Term::of(word), word.chars().count());
         let letters_weight = if term.role() == Role::Content && term.is_listed() && letters > 2 {
-            self.add_hashed(hash(term.bits().to_be_bytes()), weight * LISTED_WEIGHT);
+            self.add_hashed(hash(term.bits().to_le_bytes()), weight * LISTED_WEIGHT);
             weight * LISTED_LETTERS_WEIGHT
         } else {
             let share = letters.min(FULL_WORD_LETTERS) as f32 / FULL_WORD_LETTERS as f32;

@@ -34,7 +34,7 @@ on enable activate start begin launch play resume continue boot spin engage eins
 accendi aan 开 / off disable deactivate stop halt end kill terminate quit exit abort shutdown disengage ausschalten \
 apaga éteins spegni uit 关 / pause suspend hold / restart reboot relaunch bounce reload
 add create set put insert append schedule book reserve generate / remove delete erase drop cancel clear wipe purge \
-discard trash scrap flush empty rid destroy prune clean cleanup / hide conceal / show display list view print see \
+discard trash scrap teardown flush empty rid destroy prune clean cleanup / hide conceal / show display list view print see \
 reveal
 open reopen / close shut
 up increase raise boost louder higher brighten brighter more bigger larger enlarge grow expand maximize maximise \
@@ -144,7 +144,8 @@ dark / bright
 call ring phone dial telephone / text sms / email mail inbox
 slack / discord / teams / whatsapp / telegram";
 
-/// Words that no request is told apart by.
+/// Members of these families are details of one job, until two wordings differing only by them
+/// are both repeated. Most families are just one set of synonyms.
 pub(super) const SYNONYMS: &str = "\
 run execute exec trigger invoke perform kick rerun retry
 deploy ship publish rollout deployment
@@ -152,7 +153,7 @@ build compile rebuild
 test spec suite
 fix repair mend correct resolve solve
 check verify inspect examine validate review look
-find search locate lookup seek hunt
+find search locate lookup seek hunt grep
 change modify alter edit adjust tweak amend
 update refresh renew bump increment
 summarize summarise summary recap digest overview rundown brief briefing sum tldr
@@ -241,7 +242,12 @@ mobile cellphone cell
 minute mins
 hour hr
 second sec
-today todays tonight
+today todays tonight / tomorrow / yesterday
+monday / tuesday / wednesday / thursday / friday / saturday / sunday
+day / week / month / year
+relaxing calm calming soothing
+variable var
+connect pair link
 quick simple easy
 favourite favorite fave
 colour color

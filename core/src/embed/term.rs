@@ -25,21 +25,21 @@ pub(crate) enum Contrast {
     Sibling,
 }
 
-/// A word's meaning in 16 bits: two flags, then its family and member in the lexicon, or else a
+/// A word's meaning in 32 bits: two flags, then its family and member in the lexicon, or else a
 /// hash of its stem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Term(u16);
+pub(crate) struct Term(u32);
 
-const KNOWN: u16 = 1 << 15;
-const REVERSED: u16 = 1 << 14;
-const MEMBER_BITS: u16 = 5;
+const KNOWN: u32 = 1 << 31;
+const REVERSED: u32 = 1 << 30;
+const MEMBER_BITS: u32 = 5;
 
-const FILLER_FAMILY: u16 = 0;
-const NEGATION_FAMILY: u16 = 1;
-const NUMBER_FAMILY: u16 = 2;
-const FIRST_OPPOSITES: u16 = 3;
-const FIRST_SIBLINGS: u16 = 128;
-const FIRST_SYNONYMS: u16 = 256;
+const FILLER_FAMILY: u32 = 0;
+const NEGATION_FAMILY: u32 = 1;
+const NUMBER_FAMILY: u32 = 2;
+const FIRST_OPPOSITES: u32 = 3;
+const FIRST_SIBLINGS: u32 = 128;
+const FIRST_SYNONYMS: u32 = 256;
 
 /// `unpin` reverses `pin`, and `decrypt` reverses `encrypt`.
 const REVERSING_PREFIXES: [&str; 9] = ["under", "un", "dis", "de", "ex", "non", "down", "out", "post"];
@@ -49,7 +49,7 @@ const SHORTEST_STEM: usize = 3;
 impl Term {
     const NUMBER: Self = Self::listed(NUMBER_FAMILY, 0);
 
-    const fn listed(family: u16, member: u16) -> Self {
+    const fn listed(family: u32, member: u32) -> Self {
         Self(KNOWN | family << MEMBER_BITS | member)
     }
 
@@ -69,7 +69,7 @@ impl Term {
         }
     }
 
-    pub fn bits(self) -> u16 {
+    pub fn bits(self) -> u32 {
         self.0
     }
 
@@ -77,7 +77,7 @@ impl Term {
         self.0 & KNOWN != 0
     }
 
-    fn family(self) -> Option<u16> {
+    fn family(self) -> Option<u32> {
         self.is_listed().then_some((self.0 & !(KNOWN | REVERSED)) >> MEMBER_BITS)
     }
 
@@ -156,7 +156,7 @@ fn look_up_inflected(word: &str) -> Option<Term> {
 }
 
 /// A hash of `word` without its ending, in which letters that sound alike are alike.
-fn sound_hash(word: &str) -> u16 {
+fn sound_hash(word: &str) -> u32 {
     let strip = |word, endings: &[&str]| {
         let stems = endings.iter().filter_map(|ending| str::strip_suffix(word, ending));
         stems.into_iter().find(|stem| stem.len() >= SHORTEST_STEM).unwrap_or(word)
@@ -180,16 +180,17 @@ fn sound_hash(word: &str) -> u16 {
         rest = &rest[len..];
         Some(sound)
     });
-    (crate::text::hash(sounds.filter(|&sound| core::mem::replace(&mut previous, sound) != sound)) >> 48) as u16
+    (crate::text::hash(sounds.filter(|&sound| core::mem::replace(&mut previous, sound) != sound)) >> 32) as u32
 }
 
 /// The lexicon as an open-addressed table of word hashes, built at compile time.
 struct Lexicon {
     hashes: [u32; Self::SLOTS],
-    terms: [Term; Self::SLOTS],
+    /// The family and member of each word, plus one; zero in an empty slot.
+    meanings: [u16; Self::SLOTS],
 }
 
-static LEXICON: Lexicon = Lexicon { hashes: [0; Lexicon::SLOTS], terms: [Term(0); Lexicon::SLOTS] }
+static LEXICON: Lexicon = Lexicon { hashes: [0; Lexicon::SLOTS], meanings: [0; Lexicon::SLOTS] }
     .with(FILLERS, FILLER_FAMILY)
     .with(NEGATIONS, NEGATION_FAMILY)
     .with(NUMBERS, NUMBER_FAMILY)
@@ -208,13 +209,13 @@ impl Lexicon {
             word = rest;
         }
         let mut slot = (hash ^ hash >> 16) as usize % Self::SLOTS;
-        while self.terms[slot].0 != 0 && self.hashes[slot] != hash {
+        while self.meanings[slot] != 0 && self.hashes[slot] != hash {
             slot = (slot + 1) % Self::SLOTS;
         }
         (slot, hash)
     }
 
-    const fn with(mut self, list: &str, mut family: u16) -> Self {
+    const fn with(mut self, list: &str, mut family: u32) -> Self {
         let (mut rest, mut member) = (list.as_bytes(), 0);
         while let [first, tail @ ..] = rest {
             match first {
@@ -229,9 +230,9 @@ impl Lexicon {
                     let word;
                     (word, rest) = rest.split_at(len);
                     let (slot, hash) = self.probe(word);
-                    assert!(self.terms[slot].0 == 0, "a word stands twice in the lexicon");
+                    assert!(self.meanings[slot] == 0, "a word stands twice in the lexicon");
                     assert!(member < 1 << MEMBER_BITS, "a family has too many members");
-                    (self.hashes[slot], self.terms[slot]) = (hash, Term::listed(family, member));
+                    (self.hashes[slot], self.meanings[slot]) = (hash, Term::listed(family, member).0 as u16 + 1);
                 }
             }
         }
@@ -240,7 +241,7 @@ impl Lexicon {
 }
 
 fn look_up(word: &[u8]) -> Option<Term> {
-    Some(LEXICON.terms[LEXICON.probe(word).0]).filter(|term| term.is_listed())
+    LEXICON.meanings[LEXICON.probe(word).0].checked_sub(1).map(|meaning| Term(KNOWN | u32::from(meaning)))
 }
 
 #[cfg(test)]
@@ -266,9 +267,9 @@ mod tests {
 
     #[test]
     fn each_list_fits_its_range_of_families() {
-        assert!(OPPOSITES.lines().count() <= usize::from(FIRST_SIBLINGS - FIRST_OPPOSITES));
-        assert!(SIBLINGS.lines().count() <= usize::from(FIRST_SYNONYMS - FIRST_SIBLINGS));
-        assert!(SYNONYMS.lines().count() <= usize::from((REVERSED >> MEMBER_BITS) - FIRST_SYNONYMS));
+        assert!(OPPOSITES.lines().count() <= (FIRST_SIBLINGS - FIRST_OPPOSITES) as usize);
+        assert!(SIBLINGS.lines().count() <= (FIRST_SYNONYMS - FIRST_SIBLINGS) as usize);
+        assert!(SYNONYMS.lines().count() <= ((1 << 16 >> MEMBER_BITS) - FIRST_SYNONYMS) as usize);
         assert!([FILLERS, NEGATIONS, NUMBERS].iter().all(|list| list.lines().count() == 1));
     }
 }

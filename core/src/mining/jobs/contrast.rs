@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::idioms::Idioms;
 use crate::embed::term::{Contrast, Role, Spelling, Term, spellings};
 
-const MAX_TERMS: usize = 12;
+const MAX_TERMS: usize = 10;
 const MAX_WORDS: usize = 64;
 
 // How many other terms may differ while a contrast still counts. Tuned for grouping F1 on
@@ -12,19 +13,16 @@ const MAX_WORDS: usize = 64;
 const OPPOSITE_SLACK: usize = 2;
 const SIBLING_SLACK: usize = 2;
 
-/// After these verbs "on" is a state rather than a preposition, and "of" a misspelt "off".
-const SWITCHING_VERBS: [&str; 6] = ["turn", "switch", "power", "toggle", "flip", "flick"];
-/// Right after these verbs "in" and "on" belong to the verb.
-const PHRASAL_VERBS: [&str; 9] = ["log", "sign", "zoom", "check", "clock", "punch", "opt", "fade", "put"];
-
-type Terms = heapless::Vec<Term, MAX_TERMS>;
+type Terms = heapless::Vec<Term, MAX_TERMS, u8>;
 
 /// The content words of a wording, in order: enough to compare wordings without keeping their text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Gist {
     terms: Terms,
-    /// The term after the last "to".
-    goal: Option<Term>,
+    /// The place of the term after the last "from".
+    source: Option<u8>,
+    /// The place of the term after the last "to".
+    goal: Option<u8>,
     negated: bool,
     /// It begins by saying what not to do.
     forbids: bool,
@@ -40,47 +38,24 @@ pub(super) struct Swap {
 }
 
 impl Gist {
-    pub const EMPTY: Self = Self { terms: Terms::new(), goal: None, negated: false, forbids: false };
+    pub const EMPTY: Self = Self { terms: Terms::new(), source: None, goal: None, negated: false, forbids: false };
 
     pub fn of(text: &str) -> Self {
-        let mut gist = Self::EMPTY;
+        let (mut gist, mut idioms) = (Self::EMPTY, Idioms::default());
         let mut words = spellings(text).take(MAX_WORDS).peekable();
-        let (mut previous, mut switching, mut after_to) = (Spelling::new(), false, false);
         while let Some(word) = words.next() {
-            let after = |verbs: &[&str]| verbs.contains(&previous.as_str());
-            let ends = words.peek().is_none_or(|next| ["please", "now"].contains(&next.as_str()));
-            let meant = match word.as_str() {
-                "of" if switching && (ends || after(&SWITCHING_VERBS)) => "off",
-                "an" | "ein" if ends => "on",
-                "aus" if ends => "off",
-                "on" if switching => "on",
-                "on" | "in" if !ends && !after(&PHRASAL_VERBS) => "at",
-                "forget" if gist.negated && gist.terms.is_empty() => {
-                    gist = Self::EMPTY;
-                    "at"
-                }
-                word => word,
-            };
-            switching = SWITCHING_VERBS.contains(&meant) || switching && !["on", "off"].contains(&meant);
-            after_to |= ["to", "into"].contains(&meant);
-            let term = Term::of(meant);
-            match term.role() {
-                Role::Negation => {
-                    gist.negated = true;
-                    gist.forbids |= gist.terms.is_empty() && (["dont", "never"].contains(&meant) || previous == "do");
-                }
-                Role::Content if gist.terms.contains(&term) => {}
-                Role::Content => {
-                    if gist.terms.push(term).is_err() {
-                        break;
-                    }
-                    if core::mem::take(&mut after_to) {
-                        gist.goal = Some(term);
-                    }
-                }
-                Role::Filler | Role::Number => {}
+            let word = idioms.read(&word, words.peek().map(Spelling::as_str));
+            let (term, place) = (Term::of(word), gist.terms.len() as u8);
+            match (word, term.role()) {
+                ("from", _) => gist.source = Some(place),
+                ("to" | "into", _) => gist.goal = Some(place),
+                ("forget", _) if gist.negated && place == 0 => gist = Self::EMPTY,
+                ("dont" | "never", _) if place == 0 => (gist.negated, gist.forbids) = (true, true),
+                (_, Role::Negation) => gist.negated = true,
+                // Terms beyond the first few are left out.
+                (_, Role::Content) if !gist.terms.contains(&term) => _ = gist.terms.push(term),
+                _ => {}
             }
-            previous = word;
         }
         gist
     }
@@ -89,15 +64,25 @@ impl Gist {
         self.terms.iter().copied().filter(|term| !other.terms.contains(term)).collect()
     }
 
+    /// Whether it goes to where `other` comes from, or to another of the same terms.
+    fn reverses(&self, other: &Self) -> bool {
+        let term_at = |gist: &Self, place: Option<u8>| gist.terms.get(usize::from(place?)).copied();
+        term_at(self, self.goal).is_some_and(|goal| match term_at(other, other.goal) {
+            Some(theirs) => theirs != goal,
+            None => term_at(other, other.source) == Some(goal),
+        })
+    }
+
     /// Whether the two surely ask for different things: by an opposite, a sibling, a negation or a
     /// reversed direction.
     pub fn opposes(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.terms_not_in(other), other.terms_not_in(self));
         let differing = ours.len() + theirs.len();
         let differ_by = |contrast| ours.iter().any(|a| theirs.iter().any(|b| a.contrast(*b) == Some(contrast)));
-        let reversed = self.goal.zip(other.goal).is_some_and(|(a, b)| a != b);
+        let calls_off = |term: &Term| ["stop", "cancel"].map(Term::of).contains(term);
         self.negated != other.negated && (differing == 0 || (self.forbids || other.forbids) && differing <= 2)
-            || differing == 0 && reversed
+            || differing == 0 && (self.reverses(other) || other.reverses(self))
+            || differing == 1 && ours.iter().chain(&theirs).all(calls_off)
             || differing <= 2 + OPPOSITE_SLACK && differ_by(Contrast::Opposite)
             || differing <= 2 + SIBLING_SLACK && differ_by(Contrast::Sibling)
     }
@@ -132,7 +117,8 @@ impl Swap {
         let synonyms_from = match (self.leads, self.ours.is_listed() && self.theirs.is_listed()) {
             (true, false) => 0.68,
             (true, true) => 0.83,
-            (false, _) => 0.87,
+            (false, false) => 0.87,
+            (false, true) => 0.94,
         };
         cosine.is_none_or(|cosine| cosine < synonyms_from)
     }
@@ -184,6 +170,10 @@ mod tests {
             ("attic lights on", "turn on the lights in the living room"),
             ("feed the fish", "Don't feed the fish"),
             ("convert euros to yen", "convert yen to euros"),
+            ("sync to the server", "sync from the server"),
+            ("share my screen", "stop sharing my screen"),
+            ("spin up the cluster", "shut down the cluster"),
+            ("put figs on the list", "take figs off the list"),
             ("mach das Licht an", "mach das Licht aus"),
             ("打开空调", "关闭空调"),
         ] {

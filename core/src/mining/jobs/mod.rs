@@ -4,6 +4,7 @@ mod bar;
 mod centroids;
 mod command;
 mod contrast;
+mod idioms;
 mod index;
 mod job;
 mod point;

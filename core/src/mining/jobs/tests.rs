@@ -256,5 +256,5 @@ fn damaged_state_is_refused_or_harmless() {
 
 #[test]
 fn a_job_fits_its_memory_budget() {
-    assert!(size_of::<JobTables<24>>() <= 24 * 768);
+    assert!(size_of::<JobTables<24>>() <= 24 * 800);
 }
