@@ -101,7 +101,7 @@ impl<'a> Analysis<'a> {
             None => "needs a habit that stands out; none does so far".into(),
             Some(pattern) if pattern.status == Status::Denied => "needs a pattern that you haven't denied".into(),
             Some(Pattern { confidence, .. }) => {
-                format!("needs more, or newer, evidence: at {confidence} of {}", self.min_confidence)
+                format!("needs more or newer evidence (confidence {confidence}, under {})", self.min_confidence)
             }
         }
     }

@@ -89,5 +89,5 @@ fn a_trait_fades_while_others_go_on() {
         (0..60).map(|day| sitting(day, 9).commits(if day < 28 { 6 } else { 0 }, "fix: a", "main").lasting(30)),
     );
     assert!(person.shows("session_timing") && !person.shows("git_workflow"));
-    assert_eq!(person.profile().needs[0].missing, "needs more, or newer, evidence: at 0.48 of 0.70");
+    assert_eq!(person.profile().needs[0].missing, "needs more or newer evidence (confidence 0.48, under 0.70)");
 }
