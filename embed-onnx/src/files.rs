@@ -74,6 +74,10 @@ impl ModelFile {
         self.pin.check_size(metadata.len()).map_err(|cause| self.damaged(cause))
     }
 
+    pub fn open(&self) -> Result<File, ModelError> {
+        File::open(&self.path).map_err(|error| self.unreadable(error))
+    }
+
     /// Checks the file's hash.
     pub fn verify(&self) -> Result<(), ModelError> {
         self.read(|_| ())
@@ -82,8 +86,7 @@ impl ModelFile {
     /// Lets `parse` read the file, and returns its result only if the very bytes that it saw were the pinned ones.
     pub fn read<T>(&self, parse: impl FnOnce(&mut dyn BufRead) -> T) -> Result<T, ModelError> {
         self.check_size()?;
-        let file = File::open(&self.path).map_err(|error| self.unreadable(error))?;
-        let mut reader = BufReader::with_capacity(1 << 16, Hashing::new(file, self.pin));
+        let mut reader = BufReader::with_capacity(1 << 16, Hashing::new(self.open()?, self.pin));
         let parsed = parse(&mut reader);
         io::copy(&mut reader, &mut io::sink()).map_err(|error| self.unreadable(error))?;
         reader.into_inner().finish().map_err(|cause| self.damaged(cause))?;

@@ -7,6 +7,9 @@ mod ops;
 mod reader;
 mod rewrite;
 mod source;
+mod table;
+
+use std::fs::File;
 
 use tract_onnx::tract_core::internal::*;
 
@@ -20,8 +23,9 @@ pub(crate) struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(graph: SourceGraph, kernel: Kernel) -> TractResult<Self> {
-        Ok(Self { plan: SimplePlan::new(rewrite::rewrite(graph, kernel)?)? })
+    /// `file` is the one that `graph` was read from.
+    pub fn new(graph: SourceGraph, file: File, kernel: Kernel) -> TractResult<Self> {
+        Ok(Self { plan: SimplePlan::new(rewrite::rewrite(graph, file, kernel)?)? })
     }
 
     /// The last layer's state, averaged over the tokens.

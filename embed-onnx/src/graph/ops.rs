@@ -1,10 +1,11 @@
 //! The kernels as tract operations. Every value but the token ids is a matrix of floats with one row a token.
 
-use std::fmt;
+use std::{fmt, fs::File};
 
 use memmap2::MmapMut;
 use tract_onnx::tract_core::internal::*;
 
+use super::table::Table;
 use crate::kernels::{Attention, Kernel, LayerNorm, Linear, gelu};
 
 pub(super) enum Operation {
@@ -18,8 +19,8 @@ pub(super) enum Operation {
 
 /// A quantized embedding table, from which each token takes a row.
 pub(super) struct Lookup {
-    pub table: MmapMut,
-    pub width: usize,
+    pub table: Table,
+    pub file: Arc<File>,
     pub scale: f32,
     pub zero_point: i32,
     pub rows: RowChoice,
@@ -36,14 +37,15 @@ pub(super) enum RowChoice {
 
 impl Lookup {
     fn apply(&self, ids: &[u16], output: &mut [f32]) -> TractResult<()> {
-        for (position, (id, output)) in ids.iter().zip(output.chunks_exact_mut(self.width)).enumerate() {
+        let mut row = vec![0; self.table.width];
+        for (position, (id, output)) in ids.iter().zip(output.chunks_exact_mut(self.table.width)).enumerate() {
             let index = match self.rows {
                 RowChoice::TokenId => usize::from(*id),
                 RowChoice::Position => position,
                 RowChoice::First => 0,
             };
-            let row = self.table.chunks_exact(self.width).nth(index).context("a token has no embedding")?;
-            for (output, level) in output.iter_mut().zip(row) {
+            self.table.read_row(&self.file, index, &mut row)?;
+            for (output, level) in output.iter_mut().zip(&row) {
                 *output = (i32::from(*level) - self.zero_point) as f32 * self.scale;
             }
         }
@@ -87,7 +89,9 @@ impl EvalOp for Fused {
         let (kernel, first) = (self.kernel, inputs.remove(0));
         let blank = |width| Tensor::zero::<f32>(&[first.shape()[0], width]);
         let output = match &*self.operation {
-            Operation::Lookup(lookup) => edit(blank(lookup.width)?, |output| lookup.apply(slice(&first)?, output)),
+            Operation::Lookup(lookup) => {
+                edit(blank(lookup.table.width)?, |output| lookup.apply(slice(&first)?, output))
+            }
             Operation::Linear(linear) => edit(blank(linear.width())?, |output| {
                 linear.apply(kernel, slice(&first)?, output);
                 Ok(())
@@ -121,7 +125,7 @@ impl TypedOp for Fused {
         let shape = &inputs[0].shape;
         ensure!(inputs.iter().all(|input| input.shape == *shape), "the inputs differ in shape");
         let width = match &*self.operation {
-            Operation::Lookup(lookup) => lookup.width.to_dim(),
+            Operation::Lookup(lookup) => lookup.table.width.to_dim(),
             Operation::Linear(linear) => linear.width().to_dim(),
             _ => shape[1].clone(),
         };

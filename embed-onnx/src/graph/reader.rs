@@ -16,7 +16,10 @@ use tract_onnx::{
     tract_core::internal::*,
 };
 
-use super::source::{Initializer, SourceGraph};
+use super::{
+    source::{Initializer, SourceGraph},
+    table::{Bytes, FileRows},
+};
 
 // Field numbers in onnx.proto.
 const MODEL_GRAPH: u64 = 7;
@@ -27,21 +30,23 @@ const TENSOR_RAW_DATA: u64 = 9;
 
 /// Above the size of the whole model.
 const MAX_FILE_BYTES: u64 = 24 << 20;
+/// Only the table of words is larger.
+const MAX_LOADED_BYTES: usize = 1 << 20;
 
 pub(crate) fn read(file: &mut dyn BufRead) -> TractResult<SourceGraph> {
     let mut graph = SourceGraph::default();
-    for_each_field(&mut file.take(MAX_FILE_BYTES), |field, body| match field.number() {
-        MODEL_GRAPH => read_graph(body, &mut graph),
+    for_each_field(&mut file.take(MAX_FILE_BYTES), 0, |field, body| match field.number() {
+        MODEL_GRAPH => read_graph(body, field.offset, &mut graph),
         _ => Ok(()),
     })?;
     Ok(graph)
 }
 
-fn read_graph(message: &mut Body<'_>, graph: &mut SourceGraph) -> TractResult<()> {
-    for_each_field(message, |field, body| {
+fn read_graph(message: &mut Body<'_>, offset: u64, graph: &mut SourceGraph) -> TractResult<()> {
+    for_each_field(message, offset, |field, body| {
         match field.number() {
             GRAPH_NODE => graph.nodes.add(decode::<NodeProto>(body)?),
-            GRAPH_INITIALIZER => graph.initializers.add(read_initializer(body)?),
+            GRAPH_INITIALIZER => graph.initializers.add(read_initializer(body, field.offset)?),
             GRAPH_OUTPUT => graph.output = decode::<ValueInfoProto>(body)?.name,
             _ => {}
         }
@@ -49,12 +54,11 @@ fn read_graph(message: &mut Body<'_>, graph: &mut SourceGraph) -> TractResult<()
     })
 }
 
-fn read_initializer(message: &mut Body<'_>) -> TractResult<Initializer> {
+fn read_initializer(message: &mut Body<'_>, offset: u64) -> TractResult<Initializer> {
     let (mut other_fields, mut raw) = (Vec::new(), None);
-    for_each_field(message, |field, body| {
+    for_each_field(message, offset, |field, body| {
         if field.number() == TENSOR_RAW_DATA {
-            let mapping = MmapOptions::new().len(body.limit().try_into()?).populate().map_anon()?;
-            body.read_exact(raw.insert(mapping))?;
+            raw = Some(read_bytes(body, field.offset, &TensorProto::decode(other_fields.as_slice())?.dims)?);
         } else {
             encode_varint(field.key, &mut other_fields);
             encode_varint(field.value, &mut other_fields);
@@ -65,14 +69,26 @@ fn read_initializer(message: &mut Body<'_>) -> TractResult<Initializer> {
     Ok(Initializer { proto: TensorProto::decode(other_fields.as_slice())?, raw })
 }
 
+fn read_bytes(body: &mut Body<'_>, offset: u64, shape: &[i64]) -> TractResult<Bytes> {
+    let length = body.limit().try_into()?;
+    if length > MAX_LOADED_BYTES {
+        let width = *shape.last().context("a table has no shape")?;
+        return Ok(Bytes::InFile(FileRows::scan(body, offset, length, width.try_into()?)?));
+    }
+    let mut mapping = MmapOptions::new().len(length).populate().map_anon()?;
+    body.read_exact(&mut mapping)?;
+    Ok(Bytes::InMemory(mapping))
+}
+
 /// The rest of a message or a field.
 type Body<'a> = io::Take<&'a mut dyn BufRead>;
 
-/// The two numbers with which a field starts.
+/// The two numbers with which a field starts, and where in the file its body does.
 struct Field {
     key: u64,
     /// An integer field's value, or the length of any other's body.
     value: u64,
+    offset: u64,
 }
 
 impl Field {
@@ -81,13 +97,15 @@ impl Field {
     }
 }
 
-/// Shows each field of `message` to `visit`, and skips what that leaves unread.
+/// Shows each field of `message`, which starts at `offset`, to `visit`, and skips what that leaves unread.
 fn for_each_field(
     message: &mut Body<'_>,
+    offset: u64,
     mut visit: impl FnMut(Field, &mut Body<'_>) -> TractResult<()>,
 ) -> TractResult<()> {
+    let end = offset + message.limit();
     while !message.fill_buf()?.is_empty() {
-        let field = Field { key: read_varint(message)?, value: read_varint(message)? };
+        let field = Field { key: read_varint(message)?, value: read_varint(message)?, offset: end - message.limit() };
         let length = match WireType::try_from(field.key & 7)? {
             WireType::Varint => 0,
             WireType::LengthDelimited => field.value,

@@ -3,21 +3,23 @@
 //! One text is run at a time and never padded, so the batch axis, the attention mask and the shape arithmetic
 //! are never reached and fall away. Anything else that no pattern covers is an error.
 
-use std::f32::consts::SQRT_2;
+use std::{f32::consts::SQRT_2, fs::File};
 
 use tract_onnx::{pb::tensor_proto::DataType, tract_core::internal::*};
 
 use super::{
     ops::{Fused, Lookup, Operation, RowChoice},
     source::{Initializers, Nodes, SourceGraph},
+    table::{Bytes, Table},
 };
 use crate::kernels::{Attention, Kernel, LayerNorm, Linear};
 
 /// A model from token ids to one row of state a token.
-pub(super) fn rewrite(graph: SourceGraph, kernel: Kernel) -> TractResult<TypedModel> {
+pub(super) fn rewrite(graph: SourceGraph, file: File, kernel: Kernel) -> TractResult<TypedModel> {
     let mut model = TypedModel::default();
     let ids = model.add_source("input_ids", u16::fact([model.sym("tokens")]))?;
-    let mut rewriter = Rewriter { initializers: graph.initializers, wired: HashMap::new(), model, ids, kernel };
+    let mut rewriter =
+        Rewriter { initializers: graph.initializers, file: Arc::new(file), wired: HashMap::new(), model, ids, kernel };
     let output = rewriter.wire(&graph.nodes, &graph.output)?;
     rewriter.model.with_output_outlets(&[output])
 }
@@ -115,6 +117,7 @@ impl<'a> Cluster<'a> {
 
 struct Rewriter<'a> {
     initializers: Initializers,
+    file: Arc<File>,
     wired: HashMap<&'a str, OutletId>,
     model: TypedModel,
     ids: OutletId,
@@ -142,14 +145,16 @@ impl<'a> Rewriter<'a> {
         let stored = &mut self.initializers;
         Ok(match *cluster {
             Cluster::Lookup { table, scale, zero_point, rows } => {
-                let (table, width) = stored.matrix(table, DataType::Uint8)?;
+                let table = stored.table(table, DataType::Uint8)?;
                 let &[scale] = stored.floats(scale)?.as_slice() else { bail!("{scale} isn't one scale") };
                 let zero_point = stored.zero_point(zero_point, DataType::Uint8)?;
-                Operation::Lookup(Lookup { table, width, scale, zero_point, rows })
+                Operation::Lookup(Lookup { table, file: self.file.clone(), scale, zero_point, rows })
             }
             Cluster::Linear { weights, scales, zero_points, bias, .. } => {
                 ensure!(stored.zero_point(zero_points, DataType::Int8)? == 0, "{zero_points} isn't zero");
-                let (matrix, width) = stored.matrix(weights, DataType::Int8)?;
+                let Table { bytes: Bytes::InMemory(matrix), width } = stored.table(weights, DataType::Int8)? else {
+                    bail!("{weights} is too large")
+                };
                 let linear = Linear::new(matrix, stored.floats(scales)?, stored.floats(bias)?);
                 let linear = linear.map_err(TractError::msg)?;
                 ensure!(linear.width() == width, "{weights} hasn't one scale a column");

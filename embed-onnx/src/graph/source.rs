@@ -1,10 +1,11 @@
 //! The graph as the file has it, indexed for matching patterns and taking weights out.
 
-use memmap2::MmapMut;
 use tract_onnx::{
     pb::{NodeProto, TensorProto, tensor_proto::DataType},
     tract_core::internal::*,
 };
+
+use super::table::{Bytes, Table};
 
 #[derive(Default)]
 pub(crate) struct SourceGraph {
@@ -56,7 +57,7 @@ impl Nodes {
 /// A stored tensor. Its numbers are in `raw` or, failing that, in `proto`.
 pub(super) struct Initializer {
     pub proto: TensorProto,
-    pub raw: Option<MmapMut>,
+    pub raw: Option<Bytes>,
 }
 
 /// The stored tensors, by name. Each can be taken once, and only as the type that it has.
@@ -70,7 +71,11 @@ impl Initializers {
 
     pub fn floats(&mut self, name: &str) -> TractResult<Vec<f32>> {
         let Initializer { proto, raw } = self.take(name, DataType::Float)?;
-        Ok(raw.map_or(proto.float_data, |raw| raw.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()))
+        match raw {
+            None => Ok(proto.float_data),
+            Some(Bytes::InMemory(raw)) => Ok(raw.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()),
+            Some(Bytes::InFile(_)) => bail!("{name} is too large"),
+        }
     }
 
     /// The zero point that all of a tensor's channels share.
@@ -81,13 +86,10 @@ impl Initializers {
         }
     }
 
-    /// A matrix of bytes, and its number of columns.
-    pub fn matrix(&mut self, name: &str, data_type: DataType) -> TractResult<(MmapMut, usize)> {
+    pub fn table(&mut self, name: &str, data_type: DataType) -> TractResult<Table> {
         let Initializer { proto, raw } = self.take(name, data_type)?;
         match (raw, proto.dims.as_slice()) {
-            (Some(raw), &[rows, columns @ (1..)]) if rows.checked_mul(columns) == Some(raw.len().try_into()?) => {
-                Ok((raw, columns.try_into()?))
-            }
+            (Some(bytes), &[_, width @ (1..)]) => Ok(Table { bytes, width: width.try_into()? }),
             _ => bail!("{name} isn't a matrix of bytes"),
         }
     }

@@ -5,7 +5,10 @@ use std::fs;
 use prost::Message;
 use tract_onnx::pb::{GraphProto, ModelProto, TensorProto, tensor_proto::DataType};
 
-use super::*;
+use super::{
+    table::{Bytes, Table},
+    *,
+};
 use crate::{files::GRAPH, testing};
 
 fn real_model() -> Option<ModelProto> {
@@ -24,7 +27,10 @@ fn a_graph_that_the_kernels_would_get_wrong_is_refused() {
         let mut model = model.clone();
         change(model.graph.as_mut().unwrap());
         let graph = read(&mut model.encode_to_vec().as_slice()).unwrap();
-        let message = format!("{:#}", Encoder::new(graph, Kernel::PORTABLE).err().expect(complaint));
+        let message = format!(
+            "{:#}",
+            Encoder::new(graph, tempfile::tempfile().unwrap(), Kernel::PORTABLE).err().expect(complaint)
+        );
         assert!(message.contains(complaint), "{message}");
     };
     assert_refused("isn't zero", |graph| tensor(graph, "onnx::MatMul_787_zero_point").int32_data.fill(1));
@@ -44,8 +50,8 @@ fn the_reader_notices_a_cut_and_survives_any_damage() {
     let weights = TensorProto { name: "w".into(), dims: vec![2, 4], raw_data: vec![7; 8], ..Default::default() };
     let graph = GraphProto { initializer: vec![weights], node: vec![Default::default()], ..Default::default() };
     let sound = ModelProto { graph: Some(graph), ..Default::default() }.encode_to_vec();
-    let (matrix, columns) = read(&mut &sound[..]).unwrap().initializers.matrix("w", DataType::Undefined).unwrap();
-    assert_eq!((&matrix[..], columns), (&[7; 8][..], 4));
+    let table = read(&mut &sound[..]).unwrap().initializers.table("w", DataType::Undefined).unwrap();
+    assert!(matches!(table, Table { bytes: Bytes::InMemory(bytes), width: 4 } if bytes[..] == [7; 8]));
 
     for length in 1..sound.len() {
         assert!(read(&mut &sound[..length]).is_err(), "cut to {length}");

@@ -55,10 +55,11 @@ impl MiniLm {
     fn load(&self) -> Result<Loaded, ModelError> {
         let vocabulary = self.vocabulary.read(|file| io::read_to_string(file))?;
         let tokenizer = Tokenizer::new(vocabulary.map_err(|error| ModelError::io(&self.vocabulary.path, error))?);
+        let file = self.graph.open()?;
         let encoder = self
             .graph
             .read(crate::graph::read)?
-            .and_then(|graph| Encoder::new(graph, self.kernel))
+            .and_then(|graph| Encoder::new(graph, file, self.kernel))
             .map_err(|error| self.failed(error))?;
         Ok(Loaded { tokenizer, encoder })
     }
@@ -79,8 +80,14 @@ impl Embedder for MiniLm {
             None => self.loaded.insert(self.load()?),
         };
         let tokens = tokenizer.tokenize(text);
-        let mean = encoder.mean_state(&tokens.ids).map_err(|error| self.failed(error))?;
-        Ok(Vector::new(&mean, tokens.fluency))
+        match encoder.mean_state(&tokens.ids) {
+            Ok(mean) => Ok(Vector::new(&mean, tokens.fluency)),
+            Err(error) => {
+                // The file may have changed; the next call checks it afresh.
+                self.release();
+                Err(self.failed(error.root_cause()).into())
+            }
+        }
     }
 
     fn release(&mut self) {

@@ -19,6 +19,13 @@ fn folder(files: &[(&str, u64)]) -> TempDir {
     dir
 }
 
+fn copy_of_real() -> Option<(MiniLm, TempDir)> {
+    let (real, dir) = (real()?, folder(&[]));
+    fs::copy(&real.graph.path, dir.path().join("model_quantized.onnx")).unwrap();
+    fs::copy(&real.vocabulary.path, dir.path().join("vocab.txt")).unwrap();
+    Some((MiniLm::open(dir.path()).unwrap().unwrap(), dir))
+}
+
 #[track_caller]
 fn assert_says<T: fmt::Debug>(result: Result<T, impl fmt::Display>, words: &str) {
     let message = result.expect_err("it should fail").to_string();
@@ -52,12 +59,8 @@ fn wrong_contents_pass_opening_and_fail_on_use() {
 
 #[test]
 fn one_flipped_bit_is_an_error_until_it_is_mended() {
-    let Some(real) = real() else { return };
-    let dir = folder(&[]);
-    let (graph, vocabulary) = (dir.path().join("model_quantized.onnx"), dir.path().join("vocab.txt"));
-    fs::copy(&real.graph.path, &graph).unwrap();
-    fs::copy(&real.vocabulary.path, &vocabulary).unwrap();
-    let mut model = MiniLm::open(dir.path()).unwrap().unwrap();
+    let Some((mut model, _dir)) = copy_of_real() else { return };
+    let (graph, vocabulary) = (model.graph.path.clone(), model.vocabulary.path.clone());
     // In the file's framing, in a node, in a weight, and in a word.
     for (path, at) in [(&graph, 0), (&graph, 30), (&graph, 5000), (&graph, 20_000_000), (&vocabulary, 100_000)] {
         let sound = fs::read(path).unwrap();
@@ -71,6 +74,18 @@ fn one_flipped_bit_is_an_error_until_it_is_mended() {
     }
     model.verify().unwrap();
     model.embed("hello").unwrap();
+}
+
+#[test]
+fn a_file_that_changes_under_a_loaded_model_is_noticed() {
+    let Some((mut model, _dir)) = copy_of_real() else { return };
+    let before = model.embed("hello").unwrap();
+    let sound = fs::read(&model.graph.path).unwrap();
+    fs::write(&model.graph.path, vec![128; sound.len()]).unwrap();
+    assert_says(model.embed("hello"), "model_quantized.onnx: the file has changed");
+    assert_says(model.embed("hello"), "model_quantized.onnx is damaged");
+    fs::write(&model.graph.path, sound).unwrap();
+    assert_eq!(model.embed("hello").unwrap(), before);
 }
 
 #[test]
