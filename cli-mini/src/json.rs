@@ -1,7 +1,11 @@
-//! The JSON shapes of patterns and proposals, which commands and the server share.
+//! The JSON shapes of patterns, proposals and skills, which commands and the server share.
 
-use habitude_core::{Confidence, DaySet, Pattern, Proposal, Review, Schedule, Weekday};
+use habitude_core::{
+    Confidence, DaySet, EventKind, Pattern, Proposal, Review, Schedule, Skill, SkillStep, Start, Weekday,
+};
 use serde_json::{Value, json};
+
+use crate::when;
 
 /// A rate or a probability to three decimals; more would claim a precision that isn't there.
 pub fn rounded(value: f32) -> Value {
@@ -51,6 +55,10 @@ pub fn proposal(proposal: &Proposal) -> Value {
         "confidence": confidence(proposal.confidence),
         "pattern": proposal.pattern,
         "summary": proposal.summary,
+        "starts": starts(&proposal.starts),
+        "note": proposal.note,
+        "adjusts": proposal.adjusts,
+        "diff": proposal.diff,
     })
 }
 
@@ -67,5 +75,53 @@ pub fn explanation(explanation: &habitude_core::Explanation) -> Value {
     let mut fields = pattern(&explanation.pattern);
     fields["heat_map"] = json!(explanation.heat_map);
     fields["standing"] = json!(explanation.standing);
+    fields
+}
+
+fn starts(starts: &[Start]) -> Value {
+    starts.iter().map(|start| json!({"days": days(start.days), "at": start.at.to_string()})).collect()
+}
+
+pub fn steps(steps: &[SkillStep]) -> Value {
+    let step = |step: &SkillStep| {
+        // An action that was cut or redacted may no longer parse, and is then given as text.
+        let action =
+            step.action.as_deref().map(|action| serde_json::from_str(action).unwrap_or_else(|_| json!(action)));
+        json!({"event_type": step.kind.map(EventKind::name), "wording": step.wording, "action": action})
+    };
+    steps.iter().map(step).collect()
+}
+
+/// `user` is the household member whose skill it is.
+pub fn skill(skill: &Skill, user: Option<&str>) -> Value {
+    json!({
+        "name": skill.name,
+        "user": user,
+        "kind": skill.kind.name(),
+        "description": skill.description,
+        "path": skill.location,
+        "pattern": skill.pattern,
+        "category": skill.category,
+        "steps": steps(&skill.steps),
+        "starts": starts(&skill.starts),
+        "timing": skill.timing.name(),
+        "next_run": skill.next_run.map(when::format),
+        "last_missed": skill.last_missed.map(when::format),
+        "uses": skill.uses,
+        "last_used": skill.last_used.map(when::format),
+        "effectiveness": skill.effectiveness.map(rounded),
+        "relevance": skill.relevance.map(rounded),
+        "problem": skill.problem,
+    })
+}
+
+pub fn skills(skills: &[Skill], user: Option<&str>) -> Value {
+    skills.iter().map(|each| skill(each, user)).collect()
+}
+
+/// What [`habitude_core::Engine::approve`] returned.
+pub fn approved(approved: &Skill, user: Option<&str>) -> Value {
+    let mut fields = skill(approved, user);
+    fields["status"] = json!("approved");
     fields
 }

@@ -5,7 +5,8 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    MinuteOfDay, Pattern, PatternKind, Schedule,
+    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, Schedule,
+    embed::term::Term,
     mining::{ActKind, Finding, Shape, Step as MinedStep, command_form},
     text,
 };
@@ -57,6 +58,38 @@ impl Window {
     }
 }
 
+/// A window as the miner sees it today, whatever was decided about it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sighting {
+    pub window: Window,
+    pub confidence: Confidence,
+    /// When the person last kept it.
+    pub last: Moment,
+}
+
+/// What the person looks for in one kind of thing.
+#[derive(Clone, Debug)]
+pub(crate) struct Rubric {
+    /// What is reviewed, such as "migration".
+    pub subject: String,
+    pub term: Term,
+    /// The most often flagged first.
+    pub criteria: Vec<Criterion>,
+    /// How many remarks flagged anything.
+    pub remarks: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Criterion {
+    pub name: String,
+    /// In how many remarks it was flagged.
+    pub flags: usize,
+    /// Its share of all flags; the weights of a rubric add up to 100.
+    pub weight: usize,
+    /// How the person put it, commonest first.
+    pub wordings: Vec<String>,
+}
+
 /// A finding as a pattern, with all that a skill for it needs.
 #[derive(Clone, Debug)]
 pub(crate) struct Habit {
@@ -70,6 +103,32 @@ pub(crate) struct Habit {
     pub skill_entry: Option<String>,
     /// Whether most of its occurrences are steps of a workflow that is shown.
     pub within_workflow: bool,
+    pub sighting: Option<Sighting>,
+    /// For a habit of reviewing, what the person looks for.
+    pub rubric: Option<Rubric>,
+    /// What already does the same, in words.
+    pub covered_by: Option<String>,
+}
+
+impl Habit {
+    pub fn new(pattern: Pattern, steps: Vec<Step>) -> Self {
+        Self {
+            pattern,
+            steps,
+            windows: Vec::new(),
+            first_step: None,
+            skill_entry: None,
+            within_workflow: false,
+            sighting: None,
+            rubric: None,
+            covered_by: None,
+        }
+    }
+
+    /// Whether there is something to carry out, rather than only a busy time.
+    pub fn has_job(&self) -> bool {
+        self.steps.len() > 1 || self.steps.iter().any(|step| step.kind.is_some())
+    }
 }
 
 /// `finding` as a detected pattern.

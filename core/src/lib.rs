@@ -42,6 +42,8 @@ mod settings;
 #[cfg(feature = "alloc")]
 mod skills;
 #[cfg(feature = "alloc")]
+mod start;
+#[cfg(feature = "alloc")]
 pub mod store;
 
 pub use confidence::Confidence;
@@ -53,7 +55,9 @@ pub use {
     engine::*,
     error::Error,
     event::Event,
+    ledger::SkillKind,
     pattern::{Dimension, Pattern, PatternKind, Status},
     settings::{Settings, ToolCategories},
-    skills::*,
+    skills::{Brief, Export, Layout, Proposal, Skill, SkillStep, Timing},
+    start::{Start, Times},
 };

@@ -118,7 +118,7 @@ impl Reviewer<'_> {
     }
 
     fn approve(&mut self, name: &str) -> Result<()> {
-        let path = self.engine.approve(name, self.session.now())?;
+        let path = self.engine.approve(name, &Default::default(), self.session.now())?.location;
         if self.session.json {
             return output::print_json(&json!({"name": name, "status": "approved", "path": path}));
         }

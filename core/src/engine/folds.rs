@@ -16,15 +16,18 @@ use crate::{
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
     profile::Counters,
+    skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
 };
 
-/// How the person works, and what they have said that they want.
+/// How the person works, what they have said that they want, and how their skills do.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Conduct {
     pub counters: Counters,
     pub lessons: Lessons,
+    pub health: Health,
+    pub remarks: Remarks,
 }
 
 impl Fold for Conduct {
@@ -134,6 +137,8 @@ impl<S: Store> Engine<S> {
             replay.advance(store, now.instant, saving, |conduct, _, key, event| {
                 conduct.counters.observe(event, &settings.tools);
                 conduct.lessons.observe(key, event);
+                conduct.health.observe(event);
+                conduct.remarks.observe(key, event);
                 Ok(ControlFlow::Continue(()))
             })?;
         }

@@ -1,11 +1,12 @@
 //! Joins the miner's findings to the ledger, and fetches their words from the log.
 
 use alloc::{string::String, vec::Vec};
+use core::mem;
 
 use super::{Engine, folds::Mined, vectors::ModelUse};
 use crate::{
-    Confidence, Error, Moment,
-    habit::{self, Habit, Step, Window},
+    Confidence, Error, Moment, Pattern,
+    habit::{self, Habit, Sighting, Step, Window},
     ledger::{self, Claim, Entry, Ledger, Resolved},
     mining::{Category, Finding, JobSlot, Shape, Step as MinedStep},
     pattern::short_id,
@@ -34,8 +35,37 @@ impl<S: Store> Mined<'_, S> {
                 habits.push(self.describe(finding, claim, ledger, &sightings)?);
             }
         }
+        for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated()) {
+            self.keep_from_fading(entry, steps, &mut habits);
+        }
         habits.sort_by(|a, b| a.pattern.strongest_first(&b.pattern));
         Ok(habits)
+    }
+
+    /// The person no longer does by hand what is done for them, which is no sign against the habit.
+    fn keep_from_fading(&self, entry: &Entry, steps: &[Resolved], habits: &mut Vec<Habit>) {
+        let mut kept = entry.habit();
+        kept.pattern.evidence = "It is scheduled, so it doesn't fade".into();
+        match habits.iter_mut().find(|habit| habit.pattern.id == entry.id) {
+            Some(habit) if habit.pattern.confidence >= kept.pattern.confidence => {}
+            Some(habit) => {
+                habit.pattern = Pattern {
+                    tasks: mem::take(&mut habit.pattern.tasks),
+                    frequency: kept.pattern.frequency.or(habit.pattern.frequency),
+                    ..kept.pattern
+                };
+                habit.windows = kept.windows;
+            }
+            None => {
+                let jobs = steps.iter().filter_map(|step| match step {
+                    Resolved::Jobs(slots) => slots.first().copied().map(MinedStep::Job),
+                    Resolved::Category(_) => None,
+                });
+                kept.first_step = jobs.clone().next();
+                kept.pattern.tasks = jobs.filter_map(|step| self.job_id(step)).collect();
+                habits.push(kept);
+            }
+        }
     }
 
     fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
@@ -66,13 +96,14 @@ impl<S: Store> Mined<'_, S> {
             None => {}
         }
         ledger::apply(claim.verdict, claim.skill.and_then(Entry::stage), &mut pattern);
+        let seen = Window::of(finding).zip(finding.last);
         Ok(Habit {
-            pattern,
-            steps,
             windows: sightings.windows(finding),
+            sighting: seen.map(|(window, last)| Sighting { window, last, confidence: finding.confidence.capped() }),
             first_step: finding.steps.first().copied(),
             skill_entry: claim.skill.map(|entry| entry.id.clone()),
             within_workflow: sightings.within_workflow(finding),
+            ..Habit::new(pattern, steps)
         })
     }
 
@@ -160,7 +191,7 @@ impl<S: Store> Engine<S> {
         let (ledger, least) = (Ledger::load(&mut self.store)?, self.settings.min_confidence);
         let habits = self.mined(now, ModelUse::Avoided)?.habits(&ledger, now, least)?;
         let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
-            _ if habit.pattern.confidence < least || habit.pattern.tasks.is_empty() => None,
+            _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
             (Some(schedule), _) => {
                 let middle = crate::MinuteOfDay::wrapping(i64::from(schedule.start.get() + schedule.minutes / 2));
                 Some(alloc::format!("{} ({}, {})", habit.pattern.description, schedule.days, middle.part_of_day()))

@@ -1,23 +1,31 @@
 //! The engine: one user's store, embedder and settings, and every call that an assistant makes.
 
+mod adjustments;
+mod approval;
 mod checkpoint;
 mod conversation;
+mod evaluators;
 mod folds;
 mod foresight;
 mod forget;
 mod habits;
 mod log;
 mod patterns;
+mod planning;
 mod profile;
 mod proposals;
+mod registry;
 mod replay;
 mod review;
+mod scheduler;
 mod vectors;
 
 use alloc::boxed::Box;
 
+pub use approval::Approval;
 pub use patterns::Explanation;
 pub use review::Review;
+pub use scheduler::{Claimed, Run};
 #[allow(unused_imports)]
 pub use {conversation::*, foresight::*, forget::*, profile::*};
 

@@ -48,7 +48,11 @@ impl Survey {
     fn all(&self) -> Vec<Pattern> {
         let mut patterns: Vec<Pattern> =
             self.habits.iter().map(|habit| &habit.pattern).chain(&self.keyed).cloned().collect();
-        let unseen = self.ledger.entries.iter().filter(|entry| patterns.iter().all(|pattern| pattern.id != entry.id));
+        let unseen = self
+            .ledger
+            .entries
+            .iter()
+            .filter(|entry| entry.has_pattern() && patterns.iter().all(|pattern| pattern.id != entry.id));
         patterns.extend(unseen.map(Entry::remembered).collect::<Vec<_>>());
         sorted(patterns)
     }
@@ -72,6 +76,11 @@ impl Survey {
 
     pub fn habit(&self, id: &str) -> Option<&Habit> {
         self.habits.iter().find(|habit| habit.pattern.id == id)
+    }
+
+    /// The most confident habit whose skill `entry` holds.
+    pub fn habit_of(&self, entry: &Entry) -> Option<&Habit> {
+        self.habits.iter().find(|habit| habit.skill_entry.as_ref() == Some(&entry.id))
     }
 }
 
@@ -106,7 +115,7 @@ impl<S: Store> Engine<S> {
     /// The evidence for the pattern `id`, which may be cut to a unique start.
     pub fn explain(&mut self, id: &str, now: Moment) -> Result<Explanation, Error> {
         self.call(|engine| {
-            let survey = engine.survey(now, Confidence::ZERO)?;
+            let survey = engine.covered_survey(now, Confidence::ZERO)?;
             let pattern = survey.find(id)?;
             let habit = survey.habit(&pattern.id);
             let standing = match habit {
@@ -118,7 +127,9 @@ impl<S: Store> Engine<S> {
                 None => "It is kept only for the decision that was made about it.".into(),
             };
             let miner = engine.mined(now, ModelUse::Allowed)?.miner;
-            Ok(Explanation { heat_map: habit.map(|habit| miner.heat_map(habit.first_step)), pattern, standing })
+            let is_mined = |habit: &&Habit| habit.first_step.is_some() || habit.steps.is_empty();
+            let heat_map = habit.filter(is_mined).map(|habit| miner.heat_map(habit.first_step));
+            Ok(Explanation { pattern, heat_map, standing })
         })
     }
 
@@ -145,10 +156,19 @@ impl<S: Store> Engine<S> {
         survey.find(&pattern.id)
     }
 
+    /// [`Engine::survey`], noting which habits a skill already covers.
+    pub(super) fn covered_survey(&mut self, now: Moment, least: Confidence) -> Result<Survey, Error> {
+        let mut survey = self.survey(now, least)?;
+        worth::defer_to_evaluators(&mut survey.habits, &self.settings);
+        self.mark_covered(&mut survey.habits, &survey.ledger, now)?;
+        Ok(survey)
+    }
+
     /// Every pattern, leaving out the undecided habits below `least`.
     pub(super) fn survey(&mut self, now: Moment, least: Confidence) -> Result<Survey, Error> {
         let ledger = self.healed_ledger()?;
-        let habits = self.mined(now, ModelUse::Allowed)?.habits(&ledger, now, least)?;
+        let mut habits = self.mined(now, ModelUse::Allowed)?.habits(&ledger, now, least)?;
+        habits.extend(self.review_habits(&ledger, now)?);
         let min_confidence = self.settings.min_confidence;
         let conduct = self.conduct(now)?;
         let judge = |pattern: &mut Pattern| ledger.judge(pattern);

@@ -1,16 +1,21 @@
-//! Keeps the proposals in step with the habits: writes, refreshes, withdraws and heals them.
+//! Keeps the proposals in step with the habits: writes, refreshes and withdraws them.
 
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
     Engine,
+    approval::no_proposal,
     patterns::{Survey, shown_from},
 };
 use crate::{
-    Confidence, Error, Moment, Pattern, Status,
+    Confidence, Error, Moment, Pattern, SkillKind, Status,
     habit::Habit,
-    ledger::{Entry, Ledger, Origin, SkillRecord, Stage, Subject},
-    skills::{SkillKind, document, naming, template, worth},
+    ledger::{Entry, Ledger, Origin, SkillRecord, Stage, Subject, Verdict, adjustment_name},
+    skills::{
+        self,
+        document::{self, Draft},
+        naming, planner, worth,
+    },
     store::{Shelf, Store},
 };
 
@@ -21,14 +26,43 @@ impl<S: Store> Engine<S> {
         self.call(|engine| {
             let survey = engine.survey(now, Confidence::ZERO)?;
             let Pattern { id, status, .. } = survey.find(id)?;
-            let habit = survey.habit(&id).filter(|habit| !habit.pattern.tasks.is_empty() || habit.steps.len() > 1);
+            let remembered = survey.ledger.get(&id).filter(|entry| entry.subject.key.is_none()).map(Entry::habit);
+            let habit = survey.habit(&id).or(remembered.as_ref()).filter(|habit| habit.has_job());
             match (habit, status) {
                 (None, _) => Err(Error::Invalid(format!("pattern {id} has no job or steps to make a skill of"))),
                 (_, Status::Denied) => Err(Error::Conflict(format!("pattern {id} is denied; confirm it first"))),
                 (_, Status::Approved) => Err(Error::Conflict(format!("pattern {id} already has an approved skill"))),
-                (Some(habit), _) => {
-                    engine.write_proposal(habit, survey.ledger.get(habit.skill_entry.as_ref().unwrap_or(&id)))
-                }
+                (Some(habit), _) => engine.write_proposal(habit, survey.ledger.entry_of(habit), Origin::Requested),
+            }
+        })
+    }
+
+    /// Undoes the dismissal of the proposal `name`.
+    pub fn undismiss(&mut self, name: &str, now: Moment) -> Result<(), Error> {
+        self.call(|engine| {
+            let ledger = engine.healed_ledger()?;
+            let is_dismissed = |(_, skill): &(&Entry, &SkillRecord)| match skill.stage {
+                Stage::Dismissed => skill.name == name,
+                Stage::Approved => !skill.tuning.answered.is_empty() && adjustment_name(&skill.name) == name,
+                _ => false,
+            };
+            let Some((entry, skill)) = ledger.skills().find(is_dismissed) else {
+                return Err(if ledger.is_waiting(name) {
+                    Error::Conflict(format!("{name} is not dismissed"))
+                } else {
+                    no_proposal(name)
+                });
+            };
+            if skill.stage == Stage::Dismissed {
+                return engine.propose(&entry.id, now).map(drop);
+            }
+            Ledger::update_skill(&mut engine.store, &entry.id, |skill| {
+                skill.tuning.answered.clear();
+                Ok(())
+            })?;
+            match engine.learn(now)?.proposals.iter().any(|proposal| proposal.name == name) {
+                true => Ok(()),
+                false => Err(Error::Conflict(format!("the runs of {} no longer call for an adjustment", skill.name))),
             }
         })
     }
@@ -36,29 +70,28 @@ impl<S: Store> Engine<S> {
     /// Brings the proposals up to date with `survey`.
     pub(super) fn update_proposals(&mut self, survey: &Survey, now: Moment) -> Result<(), Error> {
         let mut waiting = self.withdraw_stale_proposals(survey, now)?;
+        let ledger = Ledger::load(&mut self.store)?;
         for habit in worth::best_first(&survey.habits) {
-            let entry = survey.ledger.get(habit.skill_entry.as_ref().unwrap_or(&habit.pattern.id));
+            let entry = ledger.entry_of(habit);
             if entry.is_some_and(|entry| entry.stage() == Some(Stage::Proposed)) {
-                if habit.pattern.confidence >= shown_from(&self.settings) {
-                    self.write_proposal(habit, entry)?;
-                }
-            } else if waiting < worth::MOST_WAITING && worth::hold(habit, &survey.ledger, &self.settings).is_none() {
-                self.write_proposal(habit, entry)?;
+                self.write_proposal(habit, entry, Origin::Mined)?;
+            } else if waiting < worth::MOST_WAITING && worth::hold(habit, &ledger, &self.settings).is_none() {
+                self.write_proposal(habit, entry, Origin::Mined)?;
                 waiting += 1;
             }
         }
         Ok(())
     }
 
-    /// Withdraws the proposals whose habit has faded, was denied, or merged into another's.
-    /// Returns how many are left.
+    /// Withdraws the proposals whose habit has faded, was denied, merged into another's or is now
+    /// covered by a skill. Returns how many are left.
     pub(super) fn withdraw_stale_proposals(&mut self, survey: &Survey, now: Moment) -> Result<usize, Error> {
         let mut left = 0;
         for (entry, skill) in survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed) {
-            let stands = survey.habits.iter().any(|habit| {
-                habit.skill_entry.as_ref() == Some(&entry.id) && habit.pattern.confidence >= shown_from(&self.settings)
+            let stands = survey.habit_of(entry).is_some_and(|habit| {
+                habit.pattern.confidence >= shown_from(&self.settings) && habit.covered_by.is_none()
             });
-            let is_own_choice = skill.confidence < shown_from(&self.settings) && entry.verdict.is_none();
+            let is_own_choice = skill.origin == Origin::Requested && entry.verdict != Some(Verdict::Denied);
             // With an unset clock or mining off, no habit is in sight, but none has faded.
             let is_blind = !now.is_plausible() || !self.settings.enabled;
             if stands || is_own_choice || is_blind || self.was_edited(&skill.name)? {
@@ -66,9 +99,10 @@ impl<S: Store> Engine<S> {
                 continue;
             }
             self.store.remove_skill(Shelf::Proposed, &skill.name)?;
+            // An approval that began meanwhile goes on.
+            let stays = |now: &SkillRecord| now.stage != Stage::Proposed || now.terms != skill.terms;
             Ledger::update(&mut self.store, &entry.id, |entry| {
-                Ok(entry
-                    .map(|entry| Entry { skill: entry.skill.filter(|skill| skill.stage != Stage::Proposed), ..entry }))
+                Ok(entry.map(|entry| Entry { skill: entry.skill.filter(stays), ..entry }))
             })?;
         }
         Ok(left)
@@ -76,36 +110,52 @@ impl<S: Store> Engine<S> {
 
     /// The ledger first claims the name, so a crash can leave at most a file that is still to be
     /// written, which the next call writes.
-    fn write_proposal(&mut self, habit: &Habit, known: Option<&Entry>) -> Result<String, Error> {
+    fn write_proposal(&mut self, habit: &Habit, known: Option<&Entry>, origin: Origin) -> Result<String, Error> {
         let id = known.map_or(&habit.pattern.id, |entry| &entry.id);
         let fresh_name = naming::unique_name(habit, &self.taken_names()?);
-        let seen_stage = known.and_then(Entry::stage);
+        let (seen_stage, confidence) = (known.and_then(Entry::stage), habit.pattern.confidence);
         let entry = Ledger::update(&mut self.store, id, |entry| {
             let mut entry = entry.unwrap_or_else(|| Entry::new(id.clone(), Subject::of_habit(habit)));
-            // Another process decided since the survey, and its decision stands.
-            if entry.stage() == seen_stage {
-                let (name, confidence) = match entry.skill {
-                    Some(skill) if skill.stage == Stage::Proposed => (skill.name, skill.confidence),
-                    Some(skill) => (skill.name, habit.pattern.confidence),
-                    None => (fresh_name.clone(), habit.pattern.confidence),
-                };
-                entry.skill = Some(SkillRecord::new(name, SkillKind::Task, Origin::Mined, Stage::Proposed, confidence));
+            // A skill whose folder was deleted is retired only in the healed ledger.
+            let is_as_seen = entry.stage() == seen_stage
+                || (entry.stage(), seen_stage) == (Some(Stage::Approved), Some(Stage::Retired));
+            // Otherwise another process decided since the survey, and its decision stands.
+            if is_as_seen {
+                entry.skill = Some(match entry.skill {
+                    Some(skill) if skill.stage == Stage::Proposed => {
+                        SkillRecord { origin: origin.max(skill.origin), ..skill }
+                    }
+                    earlier => {
+                        let name = earlier.map_or_else(|| fresh_name.clone(), |skill| skill.name);
+                        SkillRecord::new(name, SkillKind::of(habit), origin, Stage::Proposed, confidence)
+                    }
+                });
                 entry.subject = Subject::of_habit(habit);
             }
             Ok(Some(entry))
         })?;
         let Some(skill) = entry.and_then(|entry| entry.skill) else { return Ok(fresh_name) };
-        if skill.stage == Stage::Proposed {
-            let written = self.store.read_skill(Shelf::Proposed, &skill.name)?;
-            let document = template::task_skill(&skill.name, id, habit).render();
-            if written.is_none_or(|written| written != document && document::is_as_written(&written)) {
-                self.store.write_skill(Shelf::Proposed, &skill.name, &document)?;
-            }
+        let has_plan = skill.planned == Some(planner::fingerprint(habit))
+            && self
+                .store
+                .read_skill(Shelf::Proposed, &skill.name)?
+                .is_some_and(|written| document::is_planned(&written));
+        if skill.stage == Stage::Proposed && !has_plan {
+            self.write_unless_edited(&skills::draft(&skill.name, id, habit))?;
         }
         Ok(skill.name)
     }
 
-    fn taken_names(&mut self) -> Result<Vec<String>, Error> {
+    /// Writes a proposal, unless it is there already or the user has changed it.
+    pub(super) fn write_unless_edited(&mut self, draft: &Draft) -> Result<(), Error> {
+        let (written, document) = (self.store.read_skill(Shelf::Proposed, &draft.name)?, draft.render());
+        if written.is_none_or(|written| written != document && document::is_as_written(&written)) {
+            self.store.write_skill(Shelf::Proposed, &draft.name, &document)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn taken_names(&mut self) -> Result<Vec<String>, Error> {
         let mut names: Vec<String> =
             Ledger::load(&mut self.store)?.skills().map(|(_, skill)| skill.name.clone()).collect();
         for shelf in [Shelf::Proposed, Shelf::User, Shelf::Retired] {
@@ -114,37 +164,7 @@ impl<S: Store> Engine<S> {
         Ok(names)
     }
 
-    fn was_edited(&mut self, name: &str) -> Result<bool, Error> {
+    pub(super) fn was_edited(&mut self, name: &str) -> Result<bool, Error> {
         Ok(self.store.read_skill(Shelf::Proposed, name)?.is_some_and(|written| !document::is_as_written(&written)))
-    }
-
-    /// The ledger, after finishing any approval or dismissal that a crash cut short.
-    pub(super) fn healed_ledger(&mut self) -> Result<Ledger, Error> {
-        let mut ledger = Ledger::load(&mut self.store)?;
-        let waiting = self.store.skill_names(Shelf::Proposed)?;
-        for Entry { id, skill, .. } in &mut ledger.entries {
-            let Some(skill) = skill else { continue };
-            // Healing is tried again on the next call, so a read-only disk must not stop this one.
-            if skill.stage == Stage::Proposed {
-                let moved = self.store.read_skill(Shelf::User, &skill.name)?;
-                if moved.is_some_and(|document| document::source_pattern(&document) == Some(id)) {
-                    skill.stage = Stage::Approved;
-                    let _ = self.set_stage(id, Stage::Approved, skill.confidence);
-                }
-            } else if waiting.contains(&skill.name) && !self.was_edited(&skill.name)? {
-                let _ = self.store.remove_skill(Shelf::Proposed, &skill.name);
-            }
-        }
-        Ok(ledger)
-    }
-
-    pub(super) fn set_stage(&mut self, id: &str, stage: Stage, confidence: Confidence) -> Result<(), Error> {
-        Ledger::update(&mut self.store, id, |entry| {
-            Ok(entry.map(|entry| Entry {
-                skill: entry.skill.map(|skill| SkillRecord { stage, confidence, ..skill }),
-                ..entry
-            }))
-        })
-        .map(drop)
     }
 }

@@ -1,18 +1,23 @@
-//! The review: what was learned, and the user's answer to each proposal.
+//! The review: what was learned, and what awaits the user's answer.
 
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
     Engine,
+    approval::no_proposal,
     patterns::{Survey, shown_from},
 };
 use crate::{
-    Confidence, Error, Moment, Pattern,
+    Confidence, Error, Moment, Pattern, SkillKind,
     ledger::{Entry, SkillRecord, Stage},
-    skills::{Proposal, SkillKind, template, worth},
+    skills::{Proposal, evaluator, template, worth},
+    start,
     store::{Shelf, Store},
     text,
 };
+
+/// A category's scores are poor when this many of them have a mean under a half.
+const LEAST_CATEGORY_SCORES: u32 = 5;
 
 /// What [`Engine::learn`] found.
 #[derive(Clone, Debug)]
@@ -20,7 +25,7 @@ use crate::{
 pub struct Review {
     /// The patterns that are shown, most confident first.
     pub patterns: Vec<Pattern>,
-    /// The skills that await an answer, best first.
+    /// What awaits an answer: adjustments, then new skills, best first.
     pub proposals: Vec<Proposal>,
     /// With no proposal, what evidence is still missing, in a sentence or two.
     pub missing: Option<String>,
@@ -30,11 +35,14 @@ impl<S: Store> Engine<S> {
     /// Mines, proposes a skill for each habit that has earned one, and lists what awaits review.
     pub fn learn(&mut self, now: Moment) -> Result<Review, Error> {
         self.call(|engine| {
-            let survey = engine.survey(now, shown_from(&engine.settings))?;
+            let survey = engine.covered_survey(now, shown_from(&engine.settings))?;
             engine.vectors.flush(&mut engine.store);
             engine.update_proposals(&survey, now)?;
+            if engine.settings.enabled && now.is_plausible() {
+                engine.update_adjustments(&survey, now)?;
+            }
             let survey = engine.survey(now, shown_from(&engine.settings))?;
-            let proposals = waiting(&survey);
+            let proposals = engine.waiting(&survey, now)?;
             let missing = if proposals.is_empty() { Some(engine.missing_evidence(now)?) } else { None };
             Ok(Review { patterns: survey.shown(&engine.settings), proposals, missing })
         })
@@ -54,41 +62,58 @@ impl<S: Store> Engine<S> {
         })
     }
 
-    /// Approves a proposal, which moves it among the user's skills. Returns where it now is.
-    pub fn approve(&mut self, name: &str, now: Moment) -> Result<String, Error> {
-        self.call(|engine| {
-            let (id, confidence) = engine.under_review(name, now)?;
-            engine.store.move_skill(Shelf::Proposed, name, Shelf::User, name)?;
-            engine.set_stage(&id, Stage::Approved, confidence)?;
-            Ok(engine.store.skill_location(Shelf::User, name))
-        })
-    }
-
-    /// Dismisses a proposal. It may return once its confidence has risen by 0.15.
-    pub fn dismiss(&mut self, name: &str, now: Moment) -> Result<(), Error> {
-        self.call(|engine| {
-            let (id, confidence) = engine.under_review(name, now)?;
-            engine.set_stage(&id, Stage::Dismissed, confidence)?;
-            Ok(engine.store.remove_skill(Shelf::Proposed, name)?)
-        })
-    }
-
-    /// The entry of the proposal `name`, and its habit's confidence as it is now.
-    fn under_review(&mut self, name: &str, now: Moment) -> Result<(String, Confidence), Error> {
-        let survey = self.survey(now, shown_from(&self.settings))?;
-        match survey.ledger.skills().find(|(_, skill)| skill.name == name) {
-            Some((entry, skill)) if skill.stage == Stage::Proposed => {
-                Ok((entry.id.clone(), proposal(&survey, entry, skill).confidence))
-            }
-            Some((_, skill)) if skill.stage == Stage::Approved => {
-                Err(Error::Conflict(format!("{name} is already approved")))
-            }
-            Some((entry, _)) => Err(Error::Conflict(format!(
-                "{name} was dismissed; `habitude learn propose {}` brings it back",
-                entry.id
-            ))),
-            None => Err(no_proposal(name)),
+    fn waiting(&mut self, survey: &Survey, now: Moment) -> Result<Vec<Proposal>, Error> {
+        let mut proposals = Vec::new();
+        for (entry, skill) in survey.ledger.skills() {
+            proposals.extend(self.adjustment_proposal(entry, skill)?);
         }
+        let ranked = worth::best_first(&survey.habits);
+        let mut waiting: Vec<_> = survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed).collect();
+        waiting.sort_by_key(|(entry, _)| {
+            ranked.iter().position(|habit| habit.skill_entry.as_ref() == Some(&entry.id)).unwrap_or(usize::MAX)
+        });
+        for (entry, skill) in waiting {
+            proposals.push(self.proposal(survey, entry, skill, now)?);
+        }
+        Ok(proposals)
+    }
+
+    fn proposal(
+        &mut self,
+        survey: &Survey,
+        entry: &Entry,
+        skill: &SkillRecord,
+        now: Moment,
+    ) -> Result<Proposal, Error> {
+        let habit = survey.habit_of(entry);
+        let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| start::of_windows(&entry.subject.windows));
+        Ok(Proposal {
+            name: skill.name.clone(),
+            kind: skill.kind,
+            confidence: habit.map_or(skill.confidence, |habit| habit.pattern.confidence),
+            pattern: entry.id.clone(),
+            summary: match habit.and_then(|habit| habit.rubric.as_ref()) {
+                Some(rubric) => evaluator::summary(rubric),
+                None if skill.kind == SkillKind::Evaluator => entry.subject.description.clone(),
+                None => template::summary(&entry.subject.steps, &starts),
+            },
+            note: self.category_note(entry, now)?,
+            starts,
+            adjusts: None,
+            diff: None,
+        })
+    }
+
+    fn category_note(&mut self, entry: &Entry, now: Moment) -> Result<Option<String>, Error> {
+        let health = &self.conduct(now)?.health;
+        Ok(entry.subject.steps.iter().filter_map(|step| step.category.as_deref()).find_map(|category| {
+            let scores = health.category(category).filter(|scores| scores.count >= LEAST_CATEGORY_SCORES)?;
+            let (mean, category) = (scores.mean().filter(|mean| *mean < 0.5)?, text::excerpt(category, 40));
+            Some(format!(
+                "Work in the category \"{category}\" has scored poorly: {mean:.2} over {} scores.",
+                scores.count
+            ))
+        }))
     }
 
     fn missing_evidence(&mut self, now: Moment) -> Result<String, Error> {
@@ -102,7 +127,7 @@ impl<S: Store> Engine<S> {
                     .into(),
             );
         }
-        let survey = self.survey(now, Confidence::ZERO)?;
+        let survey = self.covered_survey(now, Confidence::ZERO)?;
         let hopeful = survey.habits.iter().find_map(|habit| {
             Some((habit, worth::hold(habit, &survey.ledger, &self.settings).filter(worth::Hold::may_lift)?))
         });
@@ -117,29 +142,4 @@ impl<S: Store> Engine<S> {
             None => "Every habit so far is decided on, or too small to be worth a skill.".into(),
         })
     }
-}
-
-/// The proposals that await an answer, best first.
-fn waiting(survey: &Survey) -> Vec<Proposal> {
-    let ranked = worth::best_first(&survey.habits);
-    let mut waiting: Vec<_> = survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed).collect();
-    waiting.sort_by_key(|(entry, _)| {
-        ranked.iter().position(|habit| habit.skill_entry.as_ref() == Some(&entry.id)).unwrap_or(usize::MAX)
-    });
-    waiting.into_iter().map(|(entry, skill)| proposal(survey, entry, skill)).collect()
-}
-
-fn proposal(survey: &Survey, entry: &Entry, skill: &SkillRecord) -> Proposal {
-    let habit = survey.habits.iter().find(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
-    Proposal {
-        name: skill.name.clone(),
-        kind: SkillKind::Task,
-        confidence: habit.map_or(skill.confidence, |habit| habit.pattern.confidence),
-        pattern: entry.id.clone(),
-        summary: template::summary(&entry.subject.steps, &entry.subject.windows),
-    }
-}
-
-fn no_proposal(name: &str) -> Error {
-    Error::NotFound(format!("no proposal is called \"{}\"; `habitude learn` lists them", text::excerpt(name, 64)))
 }

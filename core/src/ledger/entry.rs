@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, Pattern, PatternKind, Schedule, Status,
+    Confidence, DaySet, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
     store::StoreError,
 };
@@ -72,6 +72,33 @@ impl Subject {
 impl Entry {
     pub fn new(id: String, subject: Subject) -> Self {
         Self { id, subject, verdict: None, skill: None, additions: Vec::new() }
+    }
+
+    /// The entry that holds the schedule and the adjustments of a skill that the user wrote.
+    pub fn hand_written(name: &str, kind: SkillKind) -> Self {
+        let pattern = Pattern::keyed(PatternKind::Recurring, format!("skill:{name}"), name.into(), Confidence::ZERO, 0);
+        let skill = SkillRecord::new(name.into(), kind, Origin::HandWritten, Stage::Approved, Confidence::ZERO);
+        Self { skill: Some(skill), ..Self::new(pattern.id.clone(), Subject::of_pattern(&pattern)) }
+    }
+
+    /// Whether its habit is carried out for the person, on a schedule that they approved.
+    pub fn is_automated(&self) -> bool {
+        self.verdict != Some(Verdict::Denied)
+            && self.skill.as_ref().is_some_and(|skill| skill.stage == Stage::Approved && skill.timer.is_some())
+    }
+
+    /// The habit as it was stored.
+    pub fn habit(&self) -> Habit {
+        let Subject { steps, windows, schedule, .. } = self.subject.clone();
+        let examples = steps.iter().map(|step| step.wording().into()).collect();
+        let frequency = schedule.map(|schedule| match schedule.days {
+            DaySet::DAILY => Frequency::Daily,
+            DaySet::WEEKDAYS => Frequency::Weekdays,
+            days if days.len() == 1 => Frequency::Weekly,
+            days => Frequency::TimesAWeek(days.len() as u8),
+        });
+        let habit = Habit::new(Pattern { examples, frequency, ..self.remembered() }, steps);
+        Habit { windows, skill_entry: self.skill.is_some().then(|| self.id.clone()), ..habit }
     }
 
     pub fn stage(&self) -> Option<Stage> {

@@ -4,14 +4,16 @@ mod entry;
 mod matching;
 mod skill;
 
-use alloc::vec::Vec;
+use alloc::{format, vec::Vec};
 
 pub(crate) use entry::{Entry, Subject, Verdict, apply};
 pub(crate) use matching::{Claim, Resolved, claims};
+pub use skill::SkillKind;
 pub(crate) use skill::*;
 
 use crate::{
     Error, Pattern,
+    habit::Habit,
     store::{LedgerChange, LedgerStore},
 };
 
@@ -44,6 +46,20 @@ impl Ledger {
         }
     }
 
+    /// Changes the skill of the entry `id` as [`Ledger::update`] does.
+    pub fn update_skill(
+        store: &mut impl LedgerStore,
+        id: &str,
+        mut change: impl FnMut(&mut SkillRecord) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let gone = || Error::NotFound(format!("the skill of pattern {id} was withdrawn or forgotten meanwhile"));
+        Self::update(store, id, |mut entry| {
+            change(entry.as_mut().and_then(|entry| entry.skill.as_mut()).ok_or_else(gone)?)?;
+            Ok(entry)
+        })
+        .map(drop)
+    }
+
     pub fn get(&self, id: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.id == id)
     }
@@ -51,6 +67,32 @@ impl Ledger {
     /// The entries that hold a skill, each with its record.
     pub fn skills(&self) -> impl Iterator<Item = (&Entry, &SkillRecord)> {
         self.entries.iter().filter_map(|entry| Some((entry, entry.skill.as_ref()?)))
+    }
+
+    /// The entry that holds the skill of `habit`, or else a verdict on it.
+    pub fn entry_of(&self, habit: &Habit) -> Option<&Entry> {
+        self.get(habit.skill_entry.as_ref().unwrap_or(&habit.pattern.id))
+    }
+
+    /// The skill called `name`; a proposal, if an earlier skill had the same name.
+    pub fn named(&self, name: &str) -> Option<(&Entry, &SkillRecord)> {
+        self.skills().filter(|(_, skill)| skill.name == name).min_by_key(|(_, skill)| skill.stage)
+    }
+
+    /// The entry of the approved skill called `name`.
+    pub fn approved(&self, name: &str) -> Option<&Entry> {
+        self.skills().find(|(_, skill)| skill.stage == Stage::Approved && skill.name == name).map(|(entry, _)| entry)
+    }
+
+    /// The entry of the skill that the waiting adjustment `name` would change.
+    pub fn adjusted_by(&self, name: &str) -> Option<&Entry> {
+        let waits = |skill: &SkillRecord| skill.tuning.waiting.is_some() && adjustment_name(&skill.name) == name;
+        self.skills().find(|(_, skill)| waits(skill)).map(|(entry, _)| entry)
+    }
+
+    /// Whether a proposal called `name` awaits an answer.
+    pub fn is_waiting(&self, name: &str) -> bool {
+        self.adjusted_by(name).is_some() || self.named(name).is_some_and(|(_, skill)| skill.stage == Stage::Proposed)
     }
 
     /// The [`Judge`](crate::pattern::Judge) of keyed patterns.

@@ -1,13 +1,22 @@
 //! What the ledger holds of a skill. Part of the stored format; enums only grow at the end.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Confidence, DaySet, Moment, Timestamp,
-    skills::{SkillKind, Start},
-};
+use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, text};
+
+named_enum! {
+    /// What a skill is for.
+    SkillKind {
+        /// It carries out a job or a workflow.
+        Task = "task",
+        /// It reviews something against a rubric.
+        Evaluator = "evaluator",
+        /// It changes an approved skill.
+        Adjustment = "adjustment",
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SkillRecord {
@@ -27,7 +36,7 @@ pub(crate) struct SkillRecord {
 }
 
 /// Who wanted the skill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Origin {
     /// The evidence earned it.
     Mined,
@@ -114,4 +123,17 @@ impl SkillRecord {
             tuning: Tuning::default(),
         }
     }
+}
+
+/// The name under which the adjustment of `skill` is proposed.
+pub(crate) fn adjustment_name(skill: &str) -> String {
+    let name = format!("{skill}-adjustment");
+    if is_skill_name(&name) { name } else { format!("skill-{:08x}-adjustment", text::hash(skill.bytes()) as u32) }
+}
+
+/// Whether the Agent Skills format allows `name`.
+pub(crate) fn is_skill_name(name: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    name.len() <= 64 && name.split('-').all(is_word)
 }

@@ -2,13 +2,15 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::inert;
+use super::{frontmatter::Frontmatter, inert};
+use crate::Start;
 use crate::text;
 
 const CHECKSUM_LINE: &str = "  habitude-checksum: ";
-const PATTERN_LINE: &str = "  habitude-pattern: ";
+pub(super) const PATTERN_LINE: &str = "  habitude-pattern: ";
 /// The format allows 1,024 characters; spelling out control characters needs some room.
 const DESCRIPTION_CHARS: usize = 1000;
+const WHOLE_BYTES: usize = 512 * 1024;
 
 /// A skill that is yet to be written out.
 pub(crate) struct Draft {
@@ -24,7 +26,7 @@ impl Draft {
     /// The document, with a checksum by which a later edit is noticed.
     pub fn render(&self) -> String {
         let description = inert::yaml(&text::excerpt(&self.description, DESCRIPTION_CHARS));
-        let mut head = format!("---\nname: {}\ndescription: {description}\nmetadata:\n", yaml_name(&self.name));
+        let mut head = format!("---\n{}\ndescription: {description}\nmetadata:\n", name_line(&self.name));
         for (key, value) in &self.metadata {
             head += &format!("  habitude-{key}: {}\n", inert::yaml(value));
         }
@@ -34,9 +36,9 @@ impl Draft {
 }
 
 /// A name is plain unless YAML would read it as a number, a date or a truth value.
-fn yaml_name(name: &str) -> String {
+pub(super) fn name_line(name: &str) -> String {
     let is_plain = name.contains('-') && name.starts_with(|c: char| c.is_ascii_lowercase());
-    if is_plain { name.into() } else { inert::yaml(name) }
+    format!("name: {}", if is_plain { name.into() } else { inert::yaml(name) })
 }
 
 fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> String {
@@ -47,6 +49,27 @@ fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 pub(crate) fn is_as_written(document: &str) -> bool {
     let stated = document.lines().find_map(|line| line.strip_prefix(CHECKSUM_LINE));
     stated == Some(&checksum(document.lines().filter(|line| !line.starts_with(CHECKSUM_LINE))))
+}
+
+/// `document` with the checksum of what it now says.
+pub(super) fn resealed(document: &str) -> String {
+    let sum = checksum(document.lines().filter(|line| !line.starts_with(CHECKSUM_LINE)));
+    let stated = document.lines().find(|line| line.starts_with(CHECKSUM_LINE));
+    stated.map_or_else(|| document.into(), |line| document.replacen(line, &format!("{CHECKSUM_LINE}{sum}"), 1))
+}
+
+/// Whether writing `document` back loses nothing: a store may have cut it short or guessed at its encoding.
+pub(crate) fn is_whole(document: &str) -> bool {
+    is_as_written(document) || document.len() < WHOLE_BYTES && !document.contains(['\0', char::REPLACEMENT_CHARACTER])
+}
+
+pub(crate) fn is_planned(document: &str) -> bool {
+    Frontmatter::read(document).is_ok_and(|head| head.own("author") == Some("planner"))
+}
+
+/// The times in `document`; none if they can't be read.
+pub(crate) fn stated_starts(document: &str) -> Vec<Start> {
+    Frontmatter::read(document).and_then(|head| head.starts()).unwrap_or_default()
 }
 
 /// The id of the pattern that a skill was learned from.

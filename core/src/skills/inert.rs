@@ -3,7 +3,7 @@
 //! Hosts run `` !`command` `` and fenced `!` blocks, expand `$0`, `$ARGUMENTS` and `${NAME}`, and
 //! attach `@path`.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 use core::fmt::Write;
 
 use crate::text;
@@ -28,23 +28,51 @@ fn characters(line: &str) -> impl Iterator<Item = (Option<char>, char, &str)> {
     line.char_indices().map(|(at, c)| (line[..at].chars().next_back(), c, &line[at + c.len_utf8()..]))
 }
 
-/// One line of Markdown that displays as `value`: live characters become character references.
-pub(super) fn markdown(value: &str) -> String {
+/// Whether `c` opens HTML, a character reference or a link.
+fn is_markup(c: char, after: &str) -> bool {
+    match c {
+        '<' => after.starts_with(|next: char| next.is_ascii_alphabetic() || "!/?".contains(next)),
+        '&' => after.starts_with('#'),
+        ']' => after.starts_with('('),
+        _ => false,
+    }
+}
+
+fn with_references(line: &str, is_escaped: impl Fn(Option<char>, char, &str) -> bool) -> String {
     let mut written = String::new();
-    for (before, c, after) in characters(&text::one_line(value)) {
-        let is_markup = match c {
-            '<' => after.starts_with(|next: char| next.is_ascii_alphabetic() || "!/?".contains(next)),
-            '&' => after.starts_with('#'),
-            ']' => after.starts_with('('),
-            _ => false,
-        };
-        if is_markup || is_live(before, c, after) {
+    for (before, c, after) in characters(line) {
+        if is_escaped(before, c, after) {
             let _ = write!(written, "&#{};", u32::from(c));
         } else {
             written.push(c);
         }
     }
     written
+}
+
+/// One line of Markdown that displays as `value`: live characters become character references.
+pub(super) fn markdown(value: &str) -> String {
+    with_references(&text::one_line(value), |before, c, after| is_markup(c, after) || is_live(before, c, after))
+}
+
+/// Markdown that keeps its lists and code. A backtick runs nothing without a `!`, so that goes instead.
+pub(super) fn markdown_block(value: &str) -> String {
+    let line = |line: &str| {
+        let indent = line.chars().take_while(|c| matches!(c, ' ' | '\t')).count();
+        let has_code = line.contains('`') || line.contains("~~~");
+        let is_escaped = |before, c, after: &str| match c {
+            '!' => has_code,
+            '`' => false,
+            _ => is_markup(c, after) || is_live(before, c, after),
+        };
+        format!("{}{}", &line[..indent], with_references(&text::one_line(line), is_escaped))
+    };
+    let mut lines: Vec<String> = value.lines().map(line).collect();
+    // A fence that was left open would swallow the sections after it.
+    if lines.iter().filter(|line| line.trim_start().starts_with("```")).count() % 2 == 1 {
+        lines.push("```".into());
+    }
+    lines.join("\n")
 }
 
 /// [`markdown`] in quotation marks, so that it can't start a heading, a list or a block.

@@ -1,31 +1,30 @@
-//! Turning a habit into a skill: whether it is worth one, its name and its SKILL.md.
+//! Skills: whether a habit is worth one, its SKILL.md, and its life after approval.
 
+pub(crate) mod adjustment;
 pub(crate) mod document;
+pub(crate) mod evaluator;
+mod export;
+pub(crate) mod frontmatter;
+pub(crate) mod health;
 mod inert;
 pub(crate) mod naming;
+pub(crate) mod planner;
 mod programs;
-pub(crate) mod start;
+pub(crate) mod revision;
+pub(crate) mod selector;
+mod skill;
 pub(crate) mod template;
+pub(crate) mod timer;
 pub(crate) mod worth;
 
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 
-use serde::{Deserialize, Serialize};
-
-pub use self::start::Start;
-use crate::{Confidence, event::named_enum};
-
-named_enum! {
-    /// What a skill is for.
-    SkillKind {
-        /// It carries out a job or a workflow.
-        Task = "task",
-        /// It reviews something against a rubric.
-        Evaluator = "evaluator",
-        /// It changes an approved skill.
-        Adjustment = "adjustment",
-    }
-}
+pub use self::{
+    export::{Export, Layout},
+    planner::Brief,
+    skill::{Skill, SkillStep, Timing},
+};
+use crate::{Confidence, SkillKind, Start, habit::Habit};
 
 /// A skill that awaits the user's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,4 +40,26 @@ pub struct Proposal {
     pub pattern: String,
     /// What it does and when, in a sentence.
     pub summary: String,
+    /// The times for which it can be scheduled.
+    pub starts: Vec<Start>,
+    /// A caution, such as that its category has scored poorly.
+    pub note: Option<String>,
+    /// The skill that an adjustment changes.
+    pub adjusts: Option<String>,
+    /// The lines of that skill's document that go (`-`) and come (`+`).
+    pub diff: Option<String>,
+}
+
+impl SkillKind {
+    pub(crate) fn of(habit: &Habit) -> Self {
+        if habit.rubric.is_some() { Self::Evaluator } else { Self::Task }
+    }
+}
+
+/// The skill for `habit`, from the template of its kind.
+pub(crate) fn draft(name: &str, pattern_id: &str, habit: &Habit) -> document::Draft {
+    match &habit.rubric {
+        Some(rubric) => evaluator::evaluator_skill(name, pattern_id, habit, rubric),
+        None => template::task_skill(name, pattern_id, habit, None),
+    }
 }

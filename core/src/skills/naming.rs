@@ -36,6 +36,10 @@ pub(crate) fn unique_name(habit: &Habit, taken: &[String]) -> String {
 }
 
 fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
+    if let Some(rubric) = &habit.rubric {
+        let ending = if shared_only { "review" } else { "evaluator" };
+        return slug(distinct(ascii_words(&rubric.subject).into_iter().chain([ending.into()])));
+    }
     let mut words = match habit.steps.as_slice() {
         [step] => topic(step, most_words, shared_only),
         steps if steps.iter().all(|step| step.kind == Some(ActKind::Command)) => {
@@ -107,7 +111,8 @@ fn content_words(wording: &str) -> Vec<String> {
     let mut content = Vec::new();
     for (position, word) in all.iter().enumerate() {
         // "turn on the light" and "turn the light on", but not "the news on slack".
-        let is_particle = content.len() <= 1 || position + 1 == all.len() || matches!(word.as_str(), "off" | "not" | "dont");
+        let is_particle =
+            content.len() <= 1 || position + 1 == all.len() || matches!(word.as_str(), "off" | "not" | "dont");
         if !is_listed(FILLER, word) && (is_particle || !is_listed(PARTICLES, word)) {
             content.push(
                 VERB_NOUNS
@@ -152,17 +157,9 @@ mod tests {
             category: None,
         };
         let usual = MinuteOfDay::wrapping(540);
-        Habit {
-            pattern: Pattern::new(PatternKind::Recurring, 0xabc, String::new(), Confidence::SHOWN, 3),
-            steps: steps.iter().map(step).collect(),
-            windows: days
-                .map(|days| Window { schedule: Schedule { days, start: usual, minutes: 30 }, usual })
-                .into_iter()
-                .collect(),
-            first_step: None,
-            skill_entry: None,
-            within_workflow: false,
-        }
+        let window = days.map(|days| Window { schedule: Schedule { days, start: usual, minutes: 30 }, usual });
+        let pattern = Pattern::new(PatternKind::Recurring, 0xabc, String::new(), Confidence::SHOWN, 3);
+        Habit { windows: window.into_iter().collect(), ..Habit::new(pattern, steps.iter().map(step).collect()) }
     }
 
     fn named(wordings: &[&str]) -> String {

@@ -7,122 +7,89 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{SkillKind, document::Draft, inert, programs::programs};
+use super::{document::Draft, inert, programs::programs};
 use crate::{
-    DaySet, MinuteOfDay, Weekday,
-    habit::{Habit, Step, Window},
+    SkillKind, Start,
+    habit::{Habit, Step},
     mining::ActKind,
-    text,
+    start, text,
 };
 
+/// Opens the last sentence of every description.
+pub(super) const USE_WHEN: &str = " Use when the user";
+pub(super) const WHEN_HEADING: &str = "When to use";
+pub(super) const SCHEDULE_BULLET: &str = "At its usual local time:";
 const SUMMARY_STEP_CHARS: usize = 100;
 const WORDING_CHARS: usize = 400;
 
-/// The skill that carries out `habit`.
-pub(crate) fn task_skill(name: &str, pattern_id: &str, habit: &Habit) -> Draft {
-    let Habit { steps, windows, pattern, .. } = habit;
-    let category = steps.iter().find_map(|step| step.category.as_deref());
+/// The skill that carries out `habit`. A planner's `instructions` lead, and the exact steps follow.
+pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructions: Option<String>) -> Draft {
+    let (steps, starts) = (&habit.steps, start::of_windows(&habit.windows));
     let programs = needed_programs(steps);
-    let mut metadata = vec![("kind", SkillKind::Task.name().into()), ("pattern", pattern_id.into())];
-    metadata.extend(category.map(|category| ("category", category.into())));
-    if !windows.is_empty() {
-        metadata.push(("schedule", windows.iter().map(|window| cron(*window)).collect::<Vec<_>>().join("; ")));
+    let mut metadata = common_metadata(SkillKind::Task, pattern_id, habit);
+    if !starts.is_empty() {
+        metadata.push(("schedule", start::to_cron(&starts)));
     }
     if !programs.is_empty() {
         metadata.push(("requires-bins", programs.join(" ")));
     }
-    metadata.push(("confidence", pattern.confidence.to_string()));
-
-    let mut facts = vec![
-        format!("{}.", pattern.evidence),
-        format!("Confidence {}, from {} occurrences.", pattern.confidence, pattern.samples),
-    ];
-    facts.extend(category.map(|category| format!("Category: {}.", inert::quoted(category))));
-    facts.push(format!("Learned from pattern {pattern_id}; `habitude patterns {pattern_id}` shows today's evidence."));
     let numbered = steps.iter().enumerate().map(|(index, step)| format!("{}. {}", index + 1, instruction(step)));
     let body = [
         format!("# {}", title(name)),
-        section("When to use", bullets(occasions(habit))),
+        section(WHEN_HEADING, bullets(occasions(steps, &starts))),
+        section("Instructions", instructions.unwrap_or_default()),
         section("Steps", numbered.collect::<Vec<_>>().join("\n")),
         section("Needs", bullets(programs.iter().map(|program| inert::code(program)))),
-        section("Evidence", bullets(facts)),
+        evidence(pattern_id, habit),
     ];
-    let asked = steps.first().map(Step::wording).unwrap_or_default();
+    let asked = text::excerpt(steps.first().map(Step::wording).unwrap_or_default(), SUMMARY_STEP_CHARS);
     Draft {
         name: name.into(),
-        description: format!(
-            "{} Use when the user asks for this, as in \"{}\".",
-            summary(steps, windows),
-            text::excerpt(asked, SUMMARY_STEP_CHARS)
-        ),
+        description: format!("{}{USE_WHEN} asks for this, as in \"{asked}\".", summary(steps, &starts)),
         metadata,
         body: body.iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("\n\n"),
     }
 }
 
+pub(super) fn common_metadata(kind: SkillKind, pattern_id: &str, habit: &Habit) -> Vec<(&'static str, String)> {
+    let mut metadata = vec![("kind", kind.name().into()), ("pattern", pattern_id.into())];
+    metadata.extend(category(habit).map(|category| ("category", category.into())));
+    metadata.push(("confidence", habit.pattern.confidence.to_string()));
+    metadata
+}
+
+pub(super) fn evidence(pattern_id: &str, habit: &Habit) -> String {
+    let pattern = &habit.pattern;
+    let mut facts = vec![
+        format!("{}.", pattern.evidence),
+        format!("Confidence {}, from {} occurrences.", pattern.confidence, pattern.samples),
+    ];
+    facts.extend(category(habit).map(|category| format!("Category: {}.", inert::quoted(category))));
+    facts.push(format!("Learned from pattern {pattern_id}; `habitude patterns {pattern_id}` shows today's evidence."));
+    section("Evidence", bullets(facts))
+}
+
+fn category(habit: &Habit) -> Option<&str> {
+    habit.steps.iter().find_map(|step| step.category.as_deref())
+}
+
 /// What a skill does and when, in a sentence.
-pub(crate) fn summary(steps: &[Step], windows: &[Window]) -> String {
+pub(crate) fn summary(steps: &[Step], starts: &[Start]) -> String {
     let phrase = |step: &Step| match step.kind {
         Some(ActKind::Command) => format!("run {}", step.title(SUMMARY_STEP_CHARS)),
         None => format!("do the {} work", step.title(SUMMARY_STEP_CHARS)),
         _ => step.title(SUMMARY_STEP_CHARS).trim_end_matches(['.', '?', '!']).into(),
     };
     let what = capitalized(&steps.iter().map(phrase).collect::<Vec<_>>().join(", then "));
-    match windows {
-        [] => format!("{what}."),
-        _ => {
-            format!("{what} ({}).", windows.iter().map(|window| start_in_words(*window)).collect::<Vec<_>>().join("; "))
-        }
+    if starts.is_empty() { format!("{what}.") } else { format!("{what} ({}).", Start::in_words(starts)) }
+}
+
+fn occasions(steps: &[Step], starts: &[Start]) -> Vec<String> {
+    let mut occasions = Vec::new();
+    if !starts.is_empty() {
+        occasions.push(format!("{SCHEDULE_BULLET} {}.", Start::in_words(starts)));
     }
-}
-
-/// The days and the minute at which a skill for `window` starts: its usual time, to the nearest
-/// quarter of an hour if that is within the window.
-fn start(window: Window) -> (DaySet, MinuteOfDay) {
-    let rounded = |step: i64| MinuteOfDay::wrapping((i64::from(window.usual.get()) + step / 2) / step * step);
-    let time = [rounded(15), rounded(5)].into_iter().find(|time| window.schedule.covers(*time)).unwrap_or(window.usual);
-    let after_midnight = u8::from(time < window.schedule.start);
-    (
-        window
-            .schedule
-            .days
-            .iter()
-            .filter_map(|day| Weekday::from_iso((day.iso() - 1 + after_midnight) % 7 + 1))
-            .collect(),
-        time,
-    )
-}
-
-fn start_in_words(window: Window) -> String {
-    let (days, time) = start(window);
-    format!("{days} at {time}")
-}
-
-/// In local time, as in `0 9 * * 1-5`.
-fn cron(window: Window) -> String {
-    let (days, time) = start(window);
-    let days = match days {
-        DaySet::DAILY => "*".into(),
-        DaySet::WEEKDAYS => "1-5".into(),
-        _ => days.iter().map(|day| (day.iso() % 7).to_string()).collect::<Vec<_>>().join(","),
-    };
-    format!("{} {} * * {days}", time.get() % 60, time.hour())
-}
-
-fn occasions(habit: &Habit) -> Vec<String> {
-    let mut occasions: Vec<String> = habit
-        .windows
-        .iter()
-        .map(|window| {
-            format!(
-                "{}, local time (usually {} to {}).",
-                capitalized(&start_in_words(*window)),
-                window.schedule.start,
-                window.schedule.end()
-            )
-        })
-        .collect();
-    if let Some(first) = habit.steps.first() {
+    if let Some(first) = steps.first() {
         let wordings = first.wordings.iter().map(|wording| said(first, wording));
         occasions.push(match first.kind {
             None => format!("When the user starts on {} work.", inert::quoted(first.wording())),
@@ -166,24 +133,24 @@ fn needed_programs(steps: &[Step]) -> Vec<&str> {
     needed
 }
 
-fn title(name: &str) -> String {
+pub(super) fn title(name: &str) -> String {
     capitalized(&name.replace('-', " "))
 }
 
-fn capitalized(sentence: &str) -> String {
+pub(super) fn capitalized(sentence: &str) -> String {
     let mut letters = sentence.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A heading and its text; nothing when there is no text.
-fn section(heading: &str, text: String) -> String {
+pub(super) fn section(heading: &str, text: String) -> String {
     if text.is_empty() { text } else { format!("## {heading}\n\n{text}") }
 }
 
-fn bullets(items: impl IntoIterator<Item = String>) -> String {
+pub(super) fn bullets(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
 }
 
-fn nested(items: impl Iterator<Item = String>) -> String {
+pub(super) fn nested(items: impl Iterator<Item = String>) -> String {
     items.map(|item| format!("\n  - {item}")).collect()
 }

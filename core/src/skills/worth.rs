@@ -21,6 +21,8 @@ const LONG_COMMAND_CHARS: usize = 24;
 pub(crate) enum Hold {
     Denied,
     Approved,
+    Retired,
+    Covered { by: String },
     Dismissed { needed: f32 },
     NoJob,
     WithinWorkflow,
@@ -40,6 +42,8 @@ impl Hold {
         match self {
             Self::Denied => "You denied it; it stays away until you confirm it.".into(),
             Self::Approved => "Its skill is approved.".into(),
+            Self::Retired => "You retired its skill; only `habitude learn propose` proposes another.".into(),
+            Self::Covered { by } => format!("It is not proposed: {by} covers it."),
             Self::Dismissed { needed } if *needed > Confidence::CAP.get() => {
                 "You dismissed its skill; only `habitude learn propose` brings it back.".into()
             }
@@ -67,12 +71,14 @@ pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Optio
     Some(match skill {
         _ if pattern.status == Status::Denied => Hold::Denied,
         Some(skill) if skill.stage == Stage::Approved => Hold::Approved,
+        Some(skill) if skill.stage == Stage::Retired => Hold::Retired,
         Some(skill)
             if skill.stage == Stage::Dismissed && pattern.confidence.get() < skill.confidence.get() + STRENGTHENING =>
         {
             Hold::Dismissed { needed: skill.confidence.get() + STRENGTHENING }
         }
-        _ if pattern.tasks.is_empty() && habit.steps.len() < 2 => Hold::NoJob,
+        _ if habit.covered_by.is_some() => Hold::Covered { by: habit.covered_by.clone()? },
+        _ if !habit.has_job() => Hold::NoJob,
         _ if habit.within_workflow => Hold::WithinWorkflow,
         _ if !saves_effort(habit) => Hold::SavesNothing,
         _ if pattern.samples < settings.min_samples => {
@@ -102,12 +108,24 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
     }
 }
 
+/// Marks the jobs that are only the reviewing for which an evaluator is ready or decided on.
+pub(crate) fn defer_to_evaluators(habits: &mut [Habit], settings: &Settings) {
+    let is_ready = |habit: &&Habit| habit.pattern.confidence >= settings.min_confidence || habit.skill_entry.is_some();
+    let rubrics: Vec<_> = habits.iter().filter(is_ready).filter_map(|habit| habit.rubric.clone()).collect();
+    for habit in habits.iter_mut().filter(|habit| habit.rubric.is_none() && habit.has_job()) {
+        let rubric = rubrics.iter().find(|rubric| habit.steps.iter().all(|step| rubric.speaks_for(step)));
+        habit.covered_by = rubric.map(|rubric| format!("the evaluator for each {}", rubric.subject));
+    }
+}
+
 /// One habit for each skill, those that would save the most first. Of a job's windows, the most
 /// confident stands for all.
 pub(crate) fn best_first(habits: &[Habit]) -> Vec<&Habit> {
     let mut best: Vec<&Habit> = Vec::new();
     for habit in habits {
-        if best.iter().all(|kept| kept.steps != habit.steps) {
+        if best.iter().all(|kept| {
+            kept.steps != habit.steps && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
+        }) {
             best.push(habit);
         }
     }

@@ -10,7 +10,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DaySet, MinuteOfDay, Weekday, habit::Window};
+use crate::{DaySet, Error, MinuteOfDay, Weekday, habit::Window};
 
 /// More would be a polling loop rather than a habit.
 const MOST_STARTS: usize = 24;
@@ -45,15 +45,49 @@ impl Start {
         Self { days: days.filter_map(|day| Weekday::from_iso((day.iso() - 1 + after_midnight) % 7 + 1)).collect(), at }
     }
 
-    /// The minutes between this start and `time`, the short way round the clock.
     pub(crate) fn minutes_from(self, time: MinuteOfDay) -> u16 {
-        self.at.minutes_after(time).min(time.minutes_after(self.at))
+        minutes_apart(self.at, time)
     }
 
     /// The same start on all its days but `days`.
     pub(crate) fn except(self, days: DaySet) -> Self {
         Self { days: DaySet::from_bits(self.days.bits() & !days.bits()), ..self }
     }
+}
+
+/// A change to a skill's times. What is left unset stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Times {
+    /// The times of day.
+    pub at: Vec<MinuteOfDay>,
+    /// The days; for a skill that has none yet, every day.
+    pub days: Option<DaySet>,
+}
+
+impl Times {
+    /// `starts` after this change. With `needed` it is an error if none is left.
+    pub(crate) fn apply(&self, starts: &[Start], needed: bool) -> Result<Vec<Start>, Error> {
+        let changed = if self.at.is_empty() {
+            tidied(starts.iter().map(|start| Start { days: self.days.unwrap_or(start.days), ..*start }))
+        } else {
+            let usual: DaySet = starts.iter().flat_map(|start| start.days.iter()).collect();
+            let days = self.days.unwrap_or(if usual.is_empty() { DaySet::DAILY } else { usual });
+            tidied(self.at.iter().map(|at| Start { days, at: *at }))
+        };
+        match changed.len() {
+            0 if needed || *self != Self::default() => {
+                Err(Error::Invalid("the skill has no time yet; give one with --at, such as --at 09:00".into()))
+            }
+            0..=MOST_STARTS => Ok(changed),
+            _ => Err(Error::Invalid(format!("a skill can start at {MOST_STARTS} times of day at most"))),
+        }
+    }
+}
+
+/// The minutes between two times, the short way round the clock.
+pub(crate) fn minutes_apart(a: MinuteOfDay, b: MinuteOfDay) -> u16 {
+    a.minutes_after(b).min(b.minutes_after(a))
 }
 
 /// `starts` in order of time, each time once, without those that have no day.
@@ -74,7 +108,7 @@ pub(crate) fn of_windows(windows: &[Window]) -> Vec<Start> {
 }
 
 /// In local time, as in `0 7 * * 1-5; 0 9 * * 6,0`.
-pub(super) fn to_cron(starts: &[Start]) -> String {
+pub(crate) fn to_cron(starts: &[Start]) -> String {
     let line = |start: &Start| {
         let days = match start.days {
             DaySet::DAILY => "*".into(),
@@ -87,7 +121,7 @@ pub(super) fn to_cron(starts: &[Start]) -> String {
 }
 
 /// Reads cron lines that give numbers, lists and ranges for the minute, hour and weekday only.
-pub(super) fn from_cron(text: &str) -> Option<Vec<Start>> {
+pub(crate) fn from_cron(text: &str) -> Option<Vec<Start>> {
     let mut starts = Vec::new();
     for line in text.split(';').filter(|line| !line.trim().is_empty()) {
         let [minutes, hours, "*", "*", days] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
@@ -105,7 +139,7 @@ pub(super) fn from_cron(text: &str) -> Option<Vec<Start>> {
 }
 
 /// Sunday is both 0 and 7.
-pub(super) fn cron_weekday(number: u8) -> Option<Weekday> {
+pub(crate) fn cron_weekday(number: u8) -> Option<Weekday> {
     Weekday::from_iso(if number == 0 { 7 } else { number })
 }
 

@@ -1,0 +1,227 @@
+//! The user's answer to a proposal, and finishing an answer that a crash cut short.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{Engine, patterns::shown_from};
+use crate::{
+    Confidence, Error, Moment, Start, Times,
+    ledger::{Entry, Ledger, SkillRecord, Stage, Terms, Timer, is_skill_name},
+    skills::{Skill, document, frontmatter::Frontmatter, revision::Revision},
+    store::{Shelf, Store},
+    text,
+};
+
+/// How a proposal is approved. The default takes it as it is, and schedules nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Approval {
+    /// Another name for the skill.
+    pub name: Option<String>,
+    /// Other times for it.
+    pub times: Times,
+    /// The user's yes to starting it at its times.
+    pub schedule: bool,
+}
+
+impl<S: Store> Engine<S> {
+    /// Approves a proposal: a new skill moves among the user's, and an adjustment is made to its
+    /// skill. Returns the skill as it then is.
+    pub fn approve(&mut self, name: &str, approval: &Approval, now: Moment) -> Result<Skill, Error> {
+        self.call(|engine| {
+            let ledger = engine.healed_ledger()?;
+            let name = match ledger.adjusted_by(name) {
+                Some(entry) => engine.approve_adjustment(entry, approval, now)?,
+                None => engine.approve_skill(name, approval, now)?,
+            };
+            engine.skill(&name, now)
+        })
+    }
+
+    /// Dismisses a proposal. A skill may return once its confidence has risen by 0.15, and an
+    /// adjustment only for another cause.
+    pub fn dismiss(&mut self, name: &str, now: Moment) -> Result<(), Error> {
+        self.call(|engine| {
+            if let Some(entry) = engine.healed_ledger()?.adjusted_by(name) {
+                Ledger::update_skill(&mut engine.store, &entry.id, |skill| {
+                    skill.tuning.answer();
+                    Ok(())
+                })?;
+            } else {
+                let (id, confidence) = engine.under_review(name, now)?;
+                Ledger::update_skill(&mut engine.store, &id, |skill| {
+                    check_waiting(skill)?;
+                    (skill.stage, skill.confidence, skill.terms) = (Stage::Dismissed, confidence, None);
+                    Ok(())
+                })?;
+            }
+            Ok(engine.store.remove_skill(Shelf::Proposed, name)?)
+        })
+    }
+
+    /// The terms go into the ledger before the file moves, so that the move alone decides whether
+    /// an interrupted approval took place.
+    fn approve_skill(&mut self, name: &str, approval: &Approval, now: Moment) -> Result<String, Error> {
+        let (id, confidence) = self.under_review(name, now)?;
+        let new_name = approval.name.as_deref().unwrap_or(name);
+        if !is_skill_name(new_name) {
+            return Err(Error::Invalid(format!(
+                "\"{}\" cannot name a skill; use up to 64 lower-case letters, digits and single inner hyphens",
+                text::excerpt(new_name, 70)
+            )));
+        }
+        let is_taken = match new_name == name {
+            true => self.store.read_skill(Shelf::User, name)?.is_some(),
+            false => self.taken_names()?.iter().any(|taken| taken.eq_ignore_ascii_case(new_name)),
+        };
+        if is_taken {
+            return Err(Error::Conflict(format!("another skill is called {new_name}; choose a name with --name")));
+        }
+        let starts = approval.times.apply(&self.proposed_starts(name)?, approval.schedule)?;
+        let terms = Terms { name: new_name.into(), starts, scheduled: approval.schedule, given: now };
+        Ledger::update_skill(&mut self.store, &id, |skill| {
+            check_waiting(skill)?;
+            (skill.terms, skill.confidence) = (Some(terms.clone()), confidence);
+            Ok(())
+        })?;
+        self.store.move_skill(Shelf::Proposed, name, Shelf::User, new_name)?;
+        self.finish_approval(&id, name, Some(&terms))?;
+        Ok(terms.name)
+    }
+
+    /// The times in a proposal's document, which the user may have edited.
+    pub(super) fn proposed_starts(&mut self, name: &str) -> Result<Vec<Start>, Error> {
+        let document = self.store.read_skill(Shelf::Proposed, name)?.ok_or_else(|| no_proposal(name))?;
+        Frontmatter::read(&document).and_then(|head| head.starts()).map_err(|problem| {
+            let location = self.store.skill_location(Shelf::Proposed, name);
+            Error::Invalid(format!("{location}: {problem}; mend it, or delete it to have it written again"))
+        })
+    }
+
+    /// All that follows the move. Doing it twice does no harm.
+    fn finish_approval(&mut self, id: &str, proposed_as: &str, terms: Option<&Terms>) -> Result<(), Error> {
+        if let Some(terms) = terms {
+            self.revise(&terms.name, |revision, starts| {
+                revision.renamed(proposed_as, &terms.name).retimed(starts, &terms.starts)
+            })?;
+        }
+        Ledger::update_skill(&mut self.store, id, |skill| {
+            skill.approve(terms);
+            Ok(())
+        })
+    }
+
+    /// Rewrites an approved skill's document with `change`, which is told the times that it states.
+    pub(super) fn revise(
+        &mut self,
+        name: &str,
+        change: impl for<'d> FnOnce(Revision<'d>, &[Start]) -> Revision<'d>,
+    ) -> Result<(), Error> {
+        let old = self.user_document(name)?;
+        let new = change(Revision::of(&old), &document::stated_starts(&old)).finish();
+        if new != old && document::is_whole(&old) {
+            self.store.write_skill(Shelf::User, name, &new)?;
+        }
+        Ok(())
+    }
+
+    /// The entry of the proposal `name`, and its habit's confidence as it is now.
+    fn under_review(&mut self, name: &str, now: Moment) -> Result<(String, Confidence), Error> {
+        let survey = self.survey(now, shown_from(&self.settings))?;
+        let (entry, skill) = survey.ledger.named(name).ok_or_else(|| no_proposal(name))?;
+        check_waiting(skill)?;
+        let confidence = survey.habit_of(entry).map_or(skill.confidence, |habit| habit.pattern.confidence);
+        Ok((entry.id.clone(), confidence))
+    }
+
+    /// The ledger, brought into step with where the skills' files are. That finishes whatever a
+    /// crash cut short, and follows a user who moves folders by hand.
+    pub(super) fn healed_ledger(&mut self) -> Result<Ledger, Error> {
+        // Listed first, since a proposal enters the ledger before its file is written.
+        let proposed = self.store.skill_names(Shelf::Proposed)?;
+        let mut ledger = Ledger::load(&mut self.store)?;
+        let in_use = self.store.skill_names(Shelf::User)?;
+        // Healing is tried again on the next call, so a read-only disk must not stop this one.
+        for Entry { id, skill, .. } in &mut ledger.entries {
+            let Some(skill) = skill else { continue };
+            let is_in_use = in_use.contains(&skill.name);
+            match skill.stage {
+                Stage::Proposed => {
+                    let terms = skill.terms.clone();
+                    let target = terms.as_ref().map_or(&skill.name, |terms| &terms.name);
+                    let has_moved = in_use.contains(target)
+                        && (terms.is_some() && !proposed.contains(&skill.name)
+                            || self
+                                .user_document(target)
+                                .is_ok_and(|moved| document::source_pattern(&moved) == Some(id)));
+                    if has_moved {
+                        let _ = self.finish_approval(id, &skill.name, terms.as_ref());
+                        skill.approve(terms.as_ref());
+                    }
+                }
+                Stage::Approved if !is_in_use => {
+                    skill.retire();
+                    // An editor may have removed the file only to write it again.
+                    if self.store.skill_names(Shelf::Retired)?.contains(&skill.name) {
+                        self.try_to_mend(id, Stage::Approved, SkillRecord::retire);
+                    }
+                }
+                Stage::Retired if is_in_use && !self.store.skill_names(Shelf::Retired)?.contains(&skill.name) => {
+                    skill.stage = Stage::Approved;
+                    self.try_to_mend(id, Stage::Retired, |skill| skill.stage = Stage::Approved);
+                }
+                _ => {}
+            }
+        }
+        for name in proposed.iter().filter(|name| !ledger.is_waiting(name)) {
+            if self
+                .store
+                .read_skill(Shelf::Proposed, name)
+                .is_ok_and(|left| left.is_some_and(|left| document::is_as_written(&left)))
+            {
+                let _ = self.store.remove_skill(Shelf::Proposed, name);
+            }
+        }
+        Ok(ledger)
+    }
+
+    fn try_to_mend(&mut self, id: &str, seen: Stage, mend: fn(&mut SkillRecord)) {
+        let _ = Ledger::update_skill(&mut self.store, id, |skill| {
+            if skill.stage == seen {
+                mend(skill);
+            }
+            Ok(())
+        });
+    }
+}
+
+impl SkillRecord {
+    fn approve(&mut self, terms: Option<&Terms>) {
+        if self.stage == Stage::Approved {
+            return;
+        }
+        (self.stage, self.terms) = (Stage::Approved, None);
+        if let Some(terms) = terms {
+            self.name.clone_from(&terms.name);
+            self.timer = terms.scheduled.then(|| Timer::new(terms.starts.clone(), None, terms.given));
+        }
+    }
+
+    fn retire(&mut self) {
+        (self.stage, self.tuning.waiting) = (Stage::Retired, None);
+        self.timer.iter_mut().for_each(|timer| timer.paused = true);
+    }
+}
+
+fn check_waiting(skill: &SkillRecord) -> Result<(), Error> {
+    let name = &skill.name;
+    Err(Error::Conflict(match skill.stage {
+        Stage::Proposed => return Ok(()),
+        Stage::Approved => format!("{name} is already approved"),
+        Stage::Dismissed => format!("{name} was dismissed; `habitude learn undismiss {name}` brings it back"),
+        Stage::Retired => format!("{name} was retired; `habitude skills reinstate {name}` brings it back"),
+    }))
+}
+
+pub(super) fn no_proposal(name: &str) -> Error {
+    Error::NotFound(format!("no proposal is called \"{}\"; `habitude learn` lists them", text::excerpt(name, 64)))
+}

@@ -1,0 +1,30 @@
+//! Finds what the person keeps reviewing, as habits that carry a rubric.
+
+use alloc::vec::Vec;
+
+use super::Engine;
+use crate::{
+    Error, Moment,
+    habit::{Habit, Rubric},
+    ledger::{self, Entry, Ledger},
+    store::Store,
+};
+
+impl<S: Store> Engine<S> {
+    /// Reads a bounded number of remarks by key, and needs no model.
+    pub(super) fn review_habits(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<Habit>, Error> {
+        let lookback_days = self.settings.lookback_days;
+        let mut habits = Vec::new();
+        for subject in self.conduct(now)?.remarks.subjects(now, lookback_days) {
+            let events = subject.keys.iter().filter_map(|key| self.store.event(*key).transpose());
+            let Some(mut habit) = Rubric::habit(subject.term, &events.collect::<Result<Vec<_>, _>>()?, now) else {
+                continue;
+            };
+            let entry = ledger.get(&habit.pattern.id);
+            ledger::apply(entry.and_then(|entry| entry.verdict), entry.and_then(Entry::stage), &mut habit.pattern);
+            habit.skill_entry = entry.filter(|entry| entry.skill.is_some()).map(|entry| entry.id.clone());
+            habits.push(habit);
+        }
+        Ok(habits)
+    }
+}

@@ -1,0 +1,133 @@
+//! Changes to a SKILL.md that touch only habitude's own lines, so that the user's edits stay.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{
+    document,
+    template::{SCHEDULE_BULLET, WHEN_HEADING, title},
+};
+use crate::{Start, start::to_cron};
+
+const SCHEDULE_KEY: &str = "habitude-schedule:";
+const NOTES_HEADING: &str = "## Adjustments";
+
+/// A document as lines that can be changed.
+pub(crate) struct Revision<'d> {
+    original: &'d str,
+    lines: Vec<String>,
+}
+
+impl<'d> Revision<'d> {
+    pub fn of(document: &'d str) -> Self {
+        Self { original: document, lines: document.lines().map(String::from).collect() }
+    }
+
+    fn position(&self, start: &str) -> Option<usize> {
+        self.lines.iter().position(|line| line.trim_start().starts_with(start))
+    }
+
+    pub fn renamed(mut self, old: &str, new: &str) -> Self {
+        if old != new {
+            if let Some(line) = self.lines.iter_mut().find(|line| line.starts_with("name:")) {
+                *line = document::name_line(new);
+            }
+            if let Some(line) = self.lines.iter_mut().find(|line| line.strip_prefix("# ") == Some(&title(old))) {
+                *line = format!("# {}", title(new));
+            }
+        }
+        self
+    }
+
+    /// Changes the times in the metadata, the description and the body.
+    pub fn retimed(mut self, old: &[Start], new: &[Start]) -> Self {
+        if old == new || new.is_empty() {
+            return self;
+        }
+        let pattern_line = self.position("habitude-pattern:");
+        let schedule_line = self.position(SCHEDULE_KEY);
+        if let Some(at) = schedule_line.or(pattern_line) {
+            let indent = self.lines[at].len() - self.lines[at].trim_start().len();
+            let line = format!("{:indent$}{SCHEDULE_KEY} \"{}\"", "", to_cron(new));
+            if schedule_line.is_some() { self.lines[at] = line } else { self.lines.insert(at + 1, line) }
+        }
+        if pattern_line.is_none() {
+            return self;
+        }
+        let (old, new) = (Start::in_words(old), Start::in_words(new));
+        if let Some(at) = self.position("description:").filter(|_| !old.is_empty()) {
+            self.lines[at] = self.lines[at].replacen(&format!("({old})."), &format!("({new})."), 1);
+        }
+        let bullet = |times| format!("- {SCHEDULE_BULLET} {times}.");
+        if let Some(at) = self.position(&bullet(&old)) {
+            self.lines[at] = self.lines[at].replacen(&old, &new, 1);
+        } else if let Some(at) = self.position(&format!("## {WHEN_HEADING}")).filter(|_| old.is_empty()) {
+            self.lines.insert((at + 2).min(self.lines.len()), bullet(&new));
+        }
+        self
+    }
+
+    /// Adds `note` to the list of adjustments, unless it is there.
+    pub fn noted(mut self, note: &str) -> Self {
+        let bullet = format!("- {note}");
+        if !self.lines.contains(&bullet) {
+            match self.position(NOTES_HEADING) {
+                Some(at) => self.lines.insert((at + 2).min(self.lines.len()), bullet),
+                None => self.lines.extend([String::new(), NOTES_HEADING.into(), String::new(), bullet]),
+            }
+        }
+        self
+    }
+
+    /// The new document. It counts as habitude's own only if the old one did.
+    pub fn finish(self) -> String {
+        if self.lines.iter().eq(self.original.lines()) {
+            return self.original.into();
+        }
+        let ending = if self.original.contains("\r\n") { "\r\n" } else { "\n" };
+        let revised = self.lines.join(ending) + ending;
+        if document::is_as_written(self.original) { document::resealed(&revised) } else { revised }
+    }
+
+    /// The lines that go, marked `-`, and those that come, marked `+`.
+    pub fn diff(&self) -> String {
+        let old: Vec<&str> = self.original.lines().collect();
+        let (mut rest, mut diff) = (old.as_slice(), String::new());
+        // A revision only replaces and inserts lines, so the next old line either comes again or is gone.
+        for (at, line) in self.lines.iter().enumerate() {
+            match rest {
+                [kept, later @ ..] if kept == line => {
+                    rest = later;
+                    continue;
+                }
+                [gone, later @ ..] if !self.lines[at..].iter().any(|line| line == gone) => {
+                    diff += &format!("-{gone}\n");
+                    rest = later;
+                }
+                _ => {}
+            }
+            diff += &format!("+{line}\n");
+        }
+        diff
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::start::from_cron;
+
+    #[test]
+    fn the_users_lines_and_line_endings_stay() {
+        let edited = "---\r\nname: lamp\r\nmetadata:\r\n    habitude-schedule: 0 7 * * *\r\n---\r\nDim it first.\r\n";
+        let (old, new) = (from_cron("0 7 * * *").unwrap(), from_cron("0 7 * * 1-5").unwrap());
+        let revise = |document| Revision::of(document).retimed(&old, &new).noted("Not at weekends.");
+        assert_eq!(
+            revise(edited).diff(),
+            "-    habitude-schedule: 0 7 * * *\n+    habitude-schedule: \"0 7 * * 1-5\"\n\
+             +\n+## Adjustments\n+\n+- Not at weekends.\n"
+        );
+        let revised = revise(edited).finish();
+        assert!(revised.contains("---\r\nDim it first.\r\n"));
+        assert_eq!(revise(&revised).finish(), revised);
+    }
+}

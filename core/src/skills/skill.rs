@@ -1,0 +1,159 @@
+//! An approved skill, as its document, the ledger and its use describe it together.
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::{frontmatter::Frontmatter, health::Usage, template::USE_WHEN};
+use crate::{
+    EventKind, Moment, SkillKind, Start, event::named_enum, habit::Step, ledger::Entry, mining::ActKind, text,
+};
+
+const DESCRIPTION_CHARS: usize = 1024;
+const MOST_SENTENCES: usize = 4;
+
+named_enum! {
+    /// Whether a skill starts by itself.
+    Timing {
+        /// It runs only when it is asked for.
+        Unscheduled = "unscheduled",
+        /// It is started at its times.
+        Scheduled = "scheduled",
+        /// It has a schedule, which is suspended.
+        Paused = "paused",
+    }
+}
+
+/// A skill that the user approved or wrote.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skill {
+    /// The name of its folder.
+    pub name: String,
+    /// What it is for.
+    pub kind: SkillKind,
+    /// What its document says that it does.
+    pub description: String,
+    /// Where its SKILL.md is.
+    pub location: String,
+    /// The id of the pattern that it was learned from.
+    pub pattern: Option<String>,
+    /// The host's name for its sort of work.
+    pub category: Option<String>,
+    /// What it takes to carry it out with no language model. Only a learned task has steps.
+    pub steps: Vec<SkillStep>,
+    /// Its times: those that it is scheduled for, or else those that its document suggests.
+    pub starts: Vec<Start>,
+    /// Whether it starts by itself.
+    pub timing: Timing,
+    /// Its next slot, at today's offset.
+    pub next_run: Option<Moment>,
+    /// The last slot that was skipped for being too late.
+    pub last_missed: Option<Moment>,
+    /// How often it was used.
+    pub uses: u32,
+    /// When it was last used.
+    pub last_used: Option<Moment>,
+    /// The mean of its latest scores, from 0 to 1.
+    pub effectiveness: Option<f32>,
+    /// How well it suits the query, from 0 to 1.
+    pub relevance: Option<f32>,
+    /// What is wrong with its document.
+    pub problem: Option<String>,
+}
+
+/// One step of a skill.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkillStep {
+    /// A task, a command or an integration; `None` for any work of a category.
+    pub kind: Option<EventKind>,
+    /// The person's commonest wording, or the category's name.
+    pub wording: String,
+    /// JSON text of the call that last carried it out.
+    pub action: Option<String>,
+}
+
+impl SkillStep {
+    pub(crate) fn of(step: &Step) -> Self {
+        let kind = step.kind.map(|kind| match kind {
+            ActKind::Request => EventKind::Task,
+            ActKind::Command => EventKind::Command,
+            ActKind::Integration => EventKind::Integration,
+        });
+        Self { kind, wording: step.wording().into(), action: step.action.clone() }
+    }
+}
+
+impl Skill {
+    /// `document` is its text, or why that can't be had.
+    pub(crate) fn read(
+        name: String,
+        location: String,
+        document: Result<&str, String>,
+        entry: Option<&Entry>,
+        now: Moment,
+    ) -> Self {
+        let (head, unreadable) = match document.and_then(Frontmatter::read) {
+            Ok(head) => (head, None),
+            Err(problem) => (Frontmatter::default(), Some(problem)),
+        };
+        let record = entry.and_then(|entry| entry.skill.as_ref());
+        let timer = record.and_then(|record| record.timer.as_ref());
+        let stated_kind = head.own("kind").or_else(|| head.get("kind")).and_then(SkillKind::from_name);
+        let kind = record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task);
+        let steps = entry.filter(|_| kind == SkillKind::Task).into_iter().flat_map(|entry| &entry.subject.steps);
+        let starts = timer.map_or_else(|| head.starts().unwrap_or_default(), |timer| timer.starts.clone());
+        Self {
+            problem: unreadable.or_else(|| flaw(&name, &head, &starts)),
+            description: text::excerpt(head.get("description").unwrap_or_default(), DESCRIPTION_CHARS),
+            pattern: entry.filter(|entry| entry.has_pattern()).map(|entry| entry.id.clone()),
+            category: head.category().map(String::from),
+            steps: steps.map(SkillStep::of).collect(),
+            timing: timer
+                .map_or(Timing::Unscheduled, |timer| if timer.paused { Timing::Paused } else { Timing::Scheduled }),
+            next_run: timer.and_then(|timer| timer.next(now)),
+            last_missed: timer.and_then(|timer| timer.last_missed),
+            uses: 0,
+            last_used: None,
+            effectiveness: None,
+            relevance: None,
+            name,
+            kind,
+            location,
+            starts,
+        }
+    }
+
+    pub(crate) fn count_in(&mut self, usage: &Usage) {
+        self.uses = usage.uses;
+        self.last_used = usage.recent.back().map(|used| used.time);
+        self.effectiveness = usage.scores.mean();
+    }
+
+    /// The texts that say what it does: its name, its description and the person's wordings.
+    pub(crate) fn phrases(&self, entry: Option<&Entry>) -> Vec<String> {
+        // The template's closing sentence and the times would make all learned skills look alike.
+        let description = self.description.split(USE_WHEN).next().unwrap_or_default();
+        let description = description.replace(&format!(" ({})", Start::in_words(&self.starts)), "");
+        let sentences = description.split(". ").take(MOST_SENTENCES).map(|sentence| sentence.trim().into());
+        let wordings = entry.into_iter().flat_map(|entry| &entry.subject.steps).flat_map(|step| step.wordings.clone());
+        let all = [self.name.replace(['-', '_'], " ")].into_iter().chain(sentences).chain(wordings);
+        all.filter(|phrase| !phrase.is_empty()).collect()
+    }
+}
+
+/// What a host would refuse in a readable frontmatter, or what misleads in it.
+fn flaw(name: &str, head: &Frontmatter, starts: &[Start]) -> Option<String> {
+    match head.starts() {
+        _ if head.get("description").is_none() => Some("its frontmatter has no `description`".into()),
+        _ if head.get("name") != Some(name) => Some("its `name` is not that of its folder".into()),
+        Err(problem) => Some(problem),
+        Ok(stated) if head.own("schedule").is_some() && stated != starts => Some(format!(
+            "it says {}, but the skill is scheduled for {}",
+            Start::in_words(&stated),
+            Start::in_words(starts)
+        )),
+        Ok(_) => None,
+    }
+}

@@ -1,0 +1,135 @@
+//! Which of a schedule's slots are due, and which were missed.
+
+use alloc::vec::Vec;
+
+use crate::{Moment, Start, ledger::Timer};
+
+/// How many fired slots are remembered singly; all before them count as used.
+const REMEMBERED_SLOTS: usize = 64;
+/// After a longer absence only the last week's slots are reported.
+const REPORTED_DAYS: i32 = 7;
+/// Clocks go forward before this hour, and by an hour at most.
+const CLOCK_CHANGE_HOUR: u8 = 4;
+
+/// What one look at a timer found.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Settled {
+    pub due: Option<Moment>,
+    pub missed: Vec<Moment>,
+}
+
+impl Timer {
+    /// Counts from `now`. The slots that `earlier` fired don't fire again.
+    pub fn new(starts: Vec<Start>, earlier: Option<Self>, now: Moment) -> Self {
+        let fired = earlier.map(|timer| timer.fired).unwrap_or_default();
+        Self { starts, paused: false, floor: now.local_minutes(), fired, settled: now, last_missed: None }
+    }
+
+    /// The unused slots of the `days` around today, in order.
+    fn open_slots(&self, now: Moment, days: core::ops::RangeInclusive<i32>) -> impl Iterator<Item = Moment> {
+        days.filter(|_| !self.paused)
+            .map(move |ahead| now.day().plus(ahead))
+            .flat_map(move |day| {
+                let starts = self.starts.iter().filter(move |start| start.days.contains(day.weekday()));
+                starts.map(move |start| Moment::from_local(day, start.at, now.offset))
+            })
+            .filter(|slot| slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes()))
+    }
+
+    /// The first slot after `now`.
+    pub fn next(&self, now: Moment) -> Option<Moment> {
+        self.open_slots(now, 0..=7).find(|slot| slot.instant > now.instant)
+    }
+
+    /// Uses up the latest slot that is at most `grace_minutes` late, and notes the others as
+    /// missed. With neither, nothing changes.
+    pub fn settle(&mut self, now: Moment, grace_minutes: u32) -> Settled {
+        if !now.is_plausible() {
+            return Settled::default();
+        }
+        let skipped_by_clock = i64::from(now.offset.minutes() - self.settled.offset.minutes()).clamp(0, 60);
+        let is_in_time = |slot: &Moment| {
+            let allowance = if slot.minute().hour() < CLOCK_CHANGE_HOUR { skipped_by_clock } else { 0 };
+            now.local_minutes() - slot.local_minutes() <= i64::from(grace_minutes) + allowance
+        };
+        let passed = self.open_slots(now, -REPORTED_DAYS..=0).filter(|slot| slot.instant <= now.instant);
+        let mut missed: Vec<Moment> = passed.collect();
+        let due = missed.pop_if(|slot| is_in_time(slot));
+        // A slot that a later one overtook must not fire on the next look.
+        let used: Vec<i64> =
+            missed.iter().chain(&due).filter(|slot| is_in_time(slot)).map(|slot| slot.local_minutes()).collect();
+        missed.retain(|slot| is_in_time(slot) || slot.local_minutes() > self.settled.local_minutes());
+        if due.is_some() || !missed.is_empty() {
+            self.fired.extend(used);
+            self.fired.sort_unstable();
+            let forgotten = self.fired.drain(..self.fired.len().saturating_sub(REMEMBERED_SLOTS));
+            self.floor = forgotten.fold(self.floor, i64::max);
+            self.last_missed = missed.last().copied().or(self.last_missed);
+            self.settled = now;
+        }
+        Settled { due, missed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{LocalDay, MinuteOfDay, UtcOffset, start::from_cron};
+
+    fn at(day: i32, hour: u8, minute: u8, offset_hours: i32) -> Moment {
+        let offset = UtcOffset::from_minutes(offset_hours * 60).unwrap();
+        Moment::from_local(LocalDay::from_number(20_500 + day), MinuteOfDay::new(hour, minute).unwrap(), offset)
+    }
+
+    fn timer(cron: &str, offset_hours: i32) -> Timer {
+        Timer::new(from_cron(cron).unwrap(), None, at(0, 12, 0, offset_hours))
+    }
+
+    fn look(timer: &mut Timer, now: Moment) -> (bool, usize) {
+        let settled = timer.settle(now, 30);
+        (settled.due.is_some(), settled.missed.len())
+    }
+
+    #[test]
+    fn a_slot_fires_once_or_is_reported_once() {
+        let timer = &mut timer("0 9 * * *", 0);
+        assert_eq!(look(timer, at(1, 8, 59, 0)), (false, 0));
+        assert_eq!(look(timer, at(1, 9, 30, 0)), (true, 0));
+        assert_eq!(look(timer, at(1, 9, 30, 0)), (false, 0));
+        assert_eq!(look(timer, at(3, 9, 31, 0)), (false, 2));
+        assert_eq!(look(timer, at(3, 9, 32, 0)), (false, 0));
+    }
+
+    #[test]
+    fn daylight_saving_neither_repeats_nor_skips_a_slot() {
+        let autumn = &mut timer("30 2 * * *", 2);
+        assert_eq!(look(autumn, at(1, 2, 30, 2)), (true, 0));
+        assert_eq!(look(autumn, at(1, 2, 30, 1)), (false, 0));
+        assert_eq!(look(&mut timer("0 2 * * *", 1), at(1, 3, 0, 2)), (true, 0));
+    }
+
+    #[test]
+    fn a_clock_that_was_years_ahead_does_no_lasting_harm() {
+        let timer = &mut timer("0 9 * * *", 0);
+        assert_eq!(look(timer, at(1, 9, 0, 0)), (true, 0));
+        assert_eq!(look(timer, at(4000, 9, 0, 0)), (true, 7));
+        assert_eq!(look(timer, at(-20_500, 9, 0, 0)), (false, 0));
+        assert_eq!(look(timer, at(1, 9, 5, 0)), (false, 0));
+        assert_eq!(look(timer, at(2, 9, 0, 0)), (true, 0));
+    }
+
+    #[test]
+    fn no_slot_fires_twice_however_the_clock_jumps() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let (mut timer, mut now, mut fired) = (timer("0,20 9,23 * * *", 0), at(0, 12, 0, 0), Vec::new());
+        for _ in 0..30_000 {
+            now = now.plus_minutes(if random.u16(..2000) == 0 { -random.i64(0..40_000) } else { 25 });
+            if random.u16(..500) == 0 {
+                now.offset = UtcOffset::from_minutes(random.i32(-12..12) * 60).unwrap();
+            }
+            fired.extend(timer.settle(now, 30).due.map(Moment::local_minutes));
+        }
+        fired.sort_unstable();
+        assert!(fired.len() > 500 && fired.is_sorted_by(|a, b| a < b) && timer.fired.len() <= REMEMBERED_SLOTS);
+    }
+}
