@@ -17,7 +17,7 @@ pub(super) enum Bytes {
 /// Rows that were seen while the file's hash was taken, with a checksum of each to notice any later change.
 pub(super) struct FileRows {
     offset: u64,
-    checksums: Vec<u32>,
+    checksums: Vec<u64>,
 }
 
 impl FileRows {
@@ -53,9 +53,9 @@ impl Table {
     }
 }
 
-/// FNV-1a over 32-bit words. Each step is one-to-one, so a change within one word always shows.
-fn checksum(row: &[u8]) -> u32 {
+/// FNV-1a over 64-bit words. Each step is one-to-one, so a change within one word always shows.
+fn checksum(row: &[u8]) -> u64 {
     let (words, rest) = row.as_chunks();
-    let words = words.iter().copied().map(u32::from_le_bytes).chain(rest.iter().copied().map(u32::from));
-    words.fold(0x811c_9dc5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193))
+    let words = words.iter().copied().map(u64::from_le_bytes).chain(rest.iter().copied().map(u64::from));
+    words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x0100_0000_01b3))
 }

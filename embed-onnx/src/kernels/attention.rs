@@ -87,16 +87,12 @@ fn mix(shares: &[f32], values: &[[f32; HEAD]], stride: usize) -> [f32; HEAD] {
 #[inline(always)]
 fn softmax(scores: &mut [f32]) {
     let top = largest(scores);
-    for lanes in scores.as_chunks_mut::<LANES>().0 {
-        for score in lanes {
-            *score = exp(*score - top);
-        }
+    for score in &mut *scores {
+        *score = exp(*score - top);
     }
     let scale = 1.0 / sum(scores, |share| share);
-    for lanes in scores.as_chunks_mut::<LANES>().0 {
-        for share in lanes {
-            *share *= scale;
-        }
+    for share in scores {
+        *share *= scale;
     }
 }
 

@@ -74,7 +74,9 @@ pub(super) fn pack(weights: &mut [u8], columns: usize) {
         for panel in 0..columns / PANEL_COLUMNS {
             let (block, rows) = (&mut blocks[panel * panel_length + group], rows.map(|row| row[panel]));
             for (column, weights) in block.as_chunks_mut().0.iter_mut().enumerate() {
-                *weights = rows.map(|row| row[column]);
+                // Assembled as one number, which vectorizes where four byte stores don't.
+                let byte = |row: usize| u32::from(rows[row][column]) << (8 * row);
+                *weights = (byte(0) | byte(1) | byte(2) | byte(3)).to_le_bytes();
             }
         }
     }
