@@ -6,7 +6,7 @@ use habitude_core::{Event, EventKey};
 
 use crate::fault::{Fault, Result};
 use crate::inbox::{Contents, Inbox, Place};
-use crate::records::{Arrivals, Logged, Meta};
+use crate::records::{Arrivals, Logged, Meta, is_sequenced};
 use crate::rows::{Readable, Tables};
 
 /// When a backlog is worth a drain, whose fixed cost is about 120 KB of writes.
@@ -78,7 +78,7 @@ impl Backlog {
                 Some(_) => self.conflicts.extend(event.id.take()),
                 None => {}
             }
-            let logged = Logged { position, opens_run: event.time.is_none(), event };
+            let logged = Logged { position, resumes: is_sequenced(&event).then_some(0), event };
             self.ids.extend(logged.event.id.clone().map(|id| (id, logged.event_key())));
             self.events.insert(logged.event_key(), logged);
         }

@@ -202,7 +202,7 @@ impl DataDir {
     }
 
     /// The directory must not be locked by this value.
-    fn close_store(&mut self) {
+    pub(crate) fn close_store(&mut self) {
         // Closing a writer commits once more, which must not disturb a check or a repair.
         let _lock = self.connection.is_writer().then(|| Lock::shared(&self.root));
         self.connection.close();

@@ -33,6 +33,9 @@ pub(crate) fn writable(file: File, path: &Path) -> Result<Database> {
 
 /// Opens a database that nobody is writing, without changing it. `verify` checks every page first.
 pub(crate) fn untouched(path: &Path, verify: bool) -> Result<Database> {
+    if fs::metadata(path).at(path)?.len() == 0 {
+        return Err(emptied(path));
+    }
     let overlay = File::open(path).and_then(Overlay::new).at(path)?;
     Ok(builder(ConcurrencyMode::ExclusiveWriter).set_check_integrity_on_open(verify).create_with_backend(overlay)?)
 }
@@ -124,7 +127,7 @@ impl Connection {
     fn drop_if_replaced(&mut self, path: &Path) -> Result<Option<u64>> {
         let metadata = fs::metadata(path).if_present(path)?;
         if metadata.as_ref().is_some_and(|metadata| metadata.len() == 0) {
-            return Err(Fault::Damaged(path.into(), "it is empty".into()));
+            return Err(emptied(path));
         }
         let inode = metadata.map(|metadata| metadata.ino());
         if self.open.as_ref().map(|(open_on, _)| *open_on) != inode {
@@ -138,6 +141,11 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.close();
     }
+}
+
+/// redb would take an empty file for a new database.
+fn emptied(path: &Path) -> Fault {
+    Fault::Damaged(path.into(), "it is empty".into())
 }
 
 fn open_writer(path: &Path) -> Result<Database> {

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use crate::fault::{At, Fault, Result};
 use crate::layout::STAGING;
 
+pub(crate) const PAGE_LEN: usize = 4096;
+
 /// A change about to be made.
 #[cfg_attr(not(test), expect(dead_code, reason = "only tests look inside"))]
 pub(crate) enum Change<'a> {
@@ -92,6 +94,20 @@ pub(crate) fn write_durably(root: &Path, path: &Path, bytes: &[u8]) -> Result<()
     let file = create(staged.path())?;
     write_at(&file, 0, bytes).and_then(|()| sync(&file)).at(path)?;
     publish(staged.path(), path)
+}
+
+/// Durably copies a file, with zeros for the pages that the disk can't read.
+pub(crate) fn copy_readable(from: &File, to: &File) -> io::Result<()> {
+    let len = from.metadata()?.len();
+    let mut page = [0; PAGE_LEN];
+    for offset in (0..len).step_by(PAGE_LEN) {
+        let page = &mut page[..(len - offset).min(PAGE_LEN as u64) as usize];
+        if from.read_exact_at(page, offset).is_err() {
+            page.fill(0);
+        }
+        write_at(to, offset, page)?;
+    }
+    sync(to)
 }
 
 /// The names in a folder that are text, sorted; none if the folder is missing.

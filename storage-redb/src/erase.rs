@@ -5,10 +5,9 @@ use habitude_core::{Event, EventKey};
 use crate::backlog::Backlog;
 use crate::disk::{self, Lock};
 use crate::fault::Result;
-use crate::import::is_sequenced;
 use crate::inbox::Inbox;
 use crate::layout::{self, DAMAGED, PROBLEMS, STAGING};
-use crate::records::{Gap, Logged, Meta};
+use crate::records::{Gap, Logged, Meta, is_sequenced};
 use crate::rewrite::NewStore;
 use crate::{DataDir, ledger, tombstones};
 
@@ -57,9 +56,9 @@ impl DataDir {
                     continue;
                 }
                 erased += 1;
-                let Logged { position, opens_run, event } = logged;
+                let Logged { position, resumes, event } = logged;
                 if is_sequenced(&event) {
-                    new.draft.gaps.put(&Gap { position, opens_run, mark: tombstones::mark(salt, &event)? })?;
+                    new.draft.gaps.put(&Gap { position, resumes, mark: tombstones::mark(salt, &event)? })?;
                 }
                 for hash in tombstones::hashes(salt, &event) {
                     hashes.push(hash?);

@@ -1,7 +1,7 @@
 //! Files that are one frame after another, written and read in bounded memory.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use habitude_core::wire::{Frame, WireError};
@@ -52,6 +52,19 @@ pub(crate) struct FrameReader<R> {
     passed: u64,
 }
 
+impl FrameReader<File> {
+    /// After the file failed to read, goes on at its next page.
+    pub(crate) fn skip_unreadable(&mut self) -> io::Result<()> {
+        let failed_at = self.source.stream_position()?;
+        let next_page = (failed_at + 1).next_multiple_of(disk::PAGE_LEN as u64);
+        if failed_at >= self.source.metadata()?.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.buffer.resize(self.buffer.len() + (next_page - failed_at) as usize, 0);
+        self.source.seek(SeekFrom::Start(next_page)).map(drop)
+    }
+}
+
 impl<R: Read> FrameReader<R> {
     pub(crate) fn new(source: R) -> Self {
         Self { source, buffer: Vec::new(), start: 0, passed: 0 }
@@ -74,6 +87,16 @@ impl<R: Read> FrameReader<R> {
         let frame = Frame::parse(&self.buffer[self.start..]);
         self.start += frame.map_or(1, |frame| frame.encoded_len());
         frame.map(Some)
+    }
+
+    /// Whether all the rest is whole frames.
+    pub(crate) fn is_sound(mut self) -> bool {
+        while let Ok(frame) = self.next_frame() {
+            if frame.is_none() {
+                return true;
+            }
+        }
+        false
     }
 
     /// Buffers `len` unread bytes if there are as many, and returns how many are buffered.

@@ -10,19 +10,18 @@ use habitude_core::Event;
 use habitude_core::wire::{self, Frame, WireError};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, Lock};
+use crate::disk::{self, Lock, PAGE_LEN};
 use crate::fault::{At, Fault, Result};
 use crate::layout::{self, INBOX};
 
 /// A segment's size, or a multiple of it for one large event.
 const SEGMENT_LEN: usize = 64 << 10;
 /// What a frame holds, less room for the position that the log adds.
-const MAX_EVENT_LEN: usize = (16 << 20) - 16;
+const MAX_EVENT_LEN: usize = (16 << 20) - 32;
 /// Neither zero nor `FF`, which a failing card returns, so a lost page is told from unused space.
 const BLANK: u8 = 0xc0;
 /// The unit that a disk writes whole.
 const SECTOR_LEN: usize = 512;
-const PAGE_LEN: usize = 4096;
 /// The segment being made. Only the holder of the inbox's lock uses this name.
 const UNFINISHED: &str = "next";
 
@@ -153,6 +152,16 @@ impl Inbox {
             return Err(Fault::Damaged(self.folder.clone(), what.into()));
         }
         Ok(places)
+    }
+
+    /// Like [`Inbox::unread`], passing over what is missing. Segments of another inbox are all unread.
+    pub(crate) fn surviving(segments: &[u64], start: Option<Place>) -> Vec<Place> {
+        let places = segments.iter().filter_map(|segment| match start {
+            Some(start) if start.segment == *segment => Some(start),
+            Some(start) if start.segment >> 32 == segment >> 32 && start.segment > *segment => None,
+            _ => Some(Place::start_of(*segment)),
+        });
+        places.collect()
     }
 
     /// The events from `start` to the end of its segment, or an error if any may be missing.

@@ -10,6 +10,7 @@ use crate::fault::{At, Fault, Result};
 use crate::records::kind;
 
 pub(crate) const FORMAT: &str = "format";
+pub(crate) const CONFIG: &str = "config.toml";
 pub(crate) const INBOX: &str = "inbox";
 pub(crate) const STORE: &str = "store.redb";
 pub(crate) const CACHE: &str = "cache";

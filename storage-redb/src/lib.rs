@@ -20,7 +20,9 @@
 
 mod backend;
 mod backlog;
+mod backup;
 mod cache;
+mod check;
 mod data_dir;
 mod database;
 mod disk;
@@ -35,6 +37,7 @@ mod ledger;
 mod log;
 mod problems;
 mod records;
+mod repair;
 mod rewrite;
 mod rows;
 mod skills;
@@ -43,4 +46,7 @@ mod tests;
 mod tombstones;
 mod users;
 
+pub use backup::BackupSummary;
+pub use check::{Checkup, Sizes};
 pub use data_dir::DataDir;
+pub use repair::Repair;

@@ -111,6 +111,17 @@ impl Arrivals {
         Some(u64::from(self.appended) << 32 | u64::from(self.imported))
     }
 
+    /// Whether `position` has been handed out.
+    pub(crate) fn include(self, position: u64) -> bool {
+        let at = Self::at(position);
+        at.appended <= self.appended && at.imported <= self.imported
+    }
+
+    /// Makes sure that nothing handed out by `other` is handed out again.
+    pub(crate) fn advance_to(&mut self, other: Self) {
+        *self = Self { appended: self.appended.max(other.appended), imported: self.imported.max(other.imported) };
+    }
+
     /// The counts just after `position` was handed out, as far as it tells them.
     pub(crate) fn at(position: u64) -> Self {
         Self { appended: (position >> 32) as u32, imported: position as u32 }
@@ -121,8 +132,9 @@ impl Arrivals {
 #[derive(Clone, Debug)]
 pub(crate) struct Logged {
     pub position: u64,
-    /// Whether it is the first undated event that its source added.
-    pub opens_run: bool,
+    /// Set on the first undated event that a source added: the index, among all undated events,
+    /// at which its overlap with them ended, or 0.
+    pub resumes: Option<u32>,
     pub event: Event,
 }
 
@@ -141,15 +153,20 @@ impl Record for Logged {
     }
 
     fn encode(&self) -> Result<Vec<u8>, WireError> {
-        let mut head = [0; 11];
-        let head = postcard::to_slice(&(self.position, self.opens_run), &mut head).map_err(|_| WireError::TooLarge)?;
+        let mut head = [0; 16];
+        let head = postcard::to_slice(&(self.position, self.resumes), &mut head).map_err(|_| WireError::TooLarge)?;
         Ok([head, &wire::encode_event(&self.event)?[..]].concat())
     }
 
     fn decode(payload: &[u8]) -> Result<Self, WireError> {
-        let ((position, opens_run), event) = postcard::take_from_bytes(payload).map_err(|_| WireError::Damaged)?;
-        Ok(Self { position, opens_run, event: wire::decode_event(event)? })
+        let ((position, resumes), event) = postcard::take_from_bytes(payload).map_err(|_| WireError::Damaged)?;
+        Ok(Self { position, resumes, event: wire::decode_event(event)? })
     }
+}
+
+/// Whether `event` can be known only by its neighbours.
+pub(crate) fn is_sequenced(event: &Event) -> bool {
+    event.id.is_none() && event.time.is_none()
 }
 
 pub(crate) fn instant_of(event: &Event) -> Timestamp {
@@ -191,6 +208,11 @@ impl Decision {
     pub(crate) fn digest(&self) -> u64 {
         self.revision.wrapping_add(1 << 40)
     }
+
+    /// How many decisions a sum of digests is of.
+    pub(crate) fn count_in(ledger_digest: u64) -> u64 {
+        ledger_digest >> 40
+    }
 }
 
 /// The sorted, salted hashes of erased events that share their top bits.
@@ -205,7 +227,7 @@ postcard_record!(Tombstones, kind::TOMBSTONES, "tombstones", |tombstones| tombst
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Gap {
     pub position: u64,
-    pub opens_run: bool,
+    pub resumes: Option<u32>,
     pub mark: u32,
 }
 postcard_record!(Gap, kind::GAP, "gaps", |gap| gap.position.to_be_bytes());

@@ -9,7 +9,7 @@ use crate::database;
 use crate::disk::{self, Staged};
 use crate::fault::Result;
 use crate::layout::{CACHE, STORE};
-use crate::records::{Logged, Meta};
+use crate::records::{Arrivals, Logged, Meta};
 use crate::rows::Draft;
 
 /// How many events are sorted and added at a time.
@@ -54,6 +54,7 @@ pub(crate) struct Filling<'t> {
 impl Filling<'_> {
     /// Adds an event, which `draft` shows after the next flush. Adding it again changes nothing.
     pub(crate) fn add(&mut self, logged: Logged) -> Result<()> {
+        self.draft.meta.arrivals.advance_to(Arrivals::at(logged.position));
         self.batch.push(logged);
         if self.batch.len() == BATCH_LEN { self.flush() } else { Ok(()) }
     }

@@ -38,10 +38,14 @@ impl<'a, R: Record> Entry<'a, R> {
     }
 
     pub(crate) fn record(&self) -> Result<R> {
-        let frame = Frame::parse(self.1.value())?;
-        let record = R::decode(frame.payload)?;
-        if frame.kind == R::KIND && record.key().as_ref() == self.key() { Ok(record) } else { Err(misplaced::<R>()) }
+        checked(self.key(), self.1.value())
     }
+}
+
+fn checked<R: Record>(key: &[u8], value: &[u8]) -> Result<R> {
+    let frame = Frame::parse(value)?;
+    let record = R::decode(frame.payload)?;
+    if frame.kind == R::KIND && record.key().as_ref() == key { Ok(record) } else { Err(misplaced::<R>()) }
 }
 
 fn misplaced<R: Record>() -> Fault {
@@ -55,10 +59,7 @@ impl<R: Record, T: Readable> Rows<R, T> {
 
     pub(crate) fn get(&self, key: &[u8]) -> Result<Option<R>> {
         if let Some(value) = self.0.get(key)? {
-            let frame = Frame::parse(value.value())?;
-            let record = R::decode(frame.payload)?;
-            let is_in_place = frame.kind == R::KIND && record.key().as_ref() == key;
-            return if is_in_place { Ok(Some(record)) } else { Err(misplaced::<R>()) };
+            return checked(key, value.value()).map(Some);
         }
         match self.entries(Bound::Excluded(key))?.next() {
             Some(next) => next?.record().map(|_| None),
@@ -184,12 +185,7 @@ impl<T: Readable> Tables<T> {
 
 impl Snapshot {
     pub(crate) fn read(transaction: &ReadTransaction) -> Result<Self> {
-        Self::unchecked(transaction)?.load_meta()
-    }
-
-    /// The tables alone, with a blank `meta`.
-    pub(crate) fn unchecked(transaction: &ReadTransaction) -> Result<Self> {
-        Self::with(Meta::default(), |name| Ok(transaction.open_table(TableDefinition::new(name))?))
+        Self::with(Meta::default(), |name| Ok(transaction.open_table(TableDefinition::new(name))?))?.load_meta()
     }
 }
 
@@ -220,12 +216,13 @@ impl<'t> Draft<'t> {
     pub(crate) fn put_decision(&mut self, decision: &Decision) -> Result<()> {
         let replaced = self.ledger.get(decision.id.as_bytes())?.map_or(0, |old| old.digest());
         self.meta.ledger_digest = self.meta.ledger_digest.wrapping_sub(replaced).wrapping_add(decision.digest());
+        self.meta.revision = self.meta.revision.max(decision.revision);
         self.ledger.put(decision)
     }
 
     /// Writes `meta`, after which the transaction can be committed.
     pub(crate) fn close(mut self) -> Result<()> {
-        self.meta.revision += 1;
+        self.meta.revision = self.meta.revision.saturating_add(1);
         self.meta.events = self.events.len()?;
         self.meta_row.put(&self.meta)
     }

@@ -113,7 +113,7 @@ impl<'a> Frame<'a> {
 
     fn verified(header: &Header, payload: &'a [u8], found: &[u8; TRAILER_LEN]) -> Result<Self, WireError> {
         let [_, version, kind, ..] = *header;
-        if *found != trailer(header, payload) {
+        if found[TRAILER_LEN - 1] != END || *found != trailer(header, payload) {
             Err(WireError::Damaged)
         } else if version > Self::VERSION {
             Err(WireError::Newer(version))

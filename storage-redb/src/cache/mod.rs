@@ -5,13 +5,22 @@
 mod checkpoints;
 mod vectors;
 
+use std::fs::File;
+use std::path::Path;
+
 use habitude_core::embed::Vector;
 use habitude_core::store::{Cache, ChunkSink, ChunkSource, StoreError};
 
 pub(crate) use self::vectors::Vectors;
 use crate::fault::Result;
+use crate::frames::FrameReader;
 use crate::layout::{self, CACHE};
 use crate::{DataDir, disk};
+
+/// Whether a file in the cache is undamaged.
+pub(crate) fn is_sound(path: &Path) -> bool {
+    vectors::is_sound(path).unwrap_or_else(|| File::open(path).is_ok_and(|file| FrameReader::new(file).is_sound()))
+}
 
 impl DataDir {
     /// Runs `save` unless `epoch` has passed, holding off any erase meanwhile.

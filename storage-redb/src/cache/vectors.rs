@@ -107,7 +107,10 @@ impl Vectors {
         contain(|| self.extend_index()).or_else(|_| {
             self.index.close();
             disk::remove(&self.path(INDEX))
-        })
+        })?;
+        // Closed here, while the directory is locked, because closing a writer writes.
+        self.index.close();
+        Ok(())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -171,4 +174,15 @@ impl Vectors {
         transaction.open_table(INDEXED)?.insert(self.tail.tag, self.tail.end)?;
         Ok(transaction.commit()?)
     }
+}
+
+/// Whether the vectors' file or their index at `path` is undamaged; `None` for any other file.
+pub(super) fn is_sound(path: &Path) -> Option<bool> {
+    if path.ends_with(INDEX) {
+        return Some(contain(|| database::untouched(path, true).map(drop)).is_ok());
+    }
+    path.ends_with(DATA).then(|| {
+        File::open(path)
+            .is_ok_and(|mut file| file.seek(SeekFrom::Start(TAG_LEN)).is_ok() && FrameReader::new(file).is_sound())
+    })
 }

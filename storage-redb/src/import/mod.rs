@@ -15,7 +15,7 @@ use self::dated::Claims;
 use self::undated::Overlap;
 use crate::backlog::log_is_full;
 use crate::fault::Result;
-use crate::records::Logged;
+use crate::records::{Logged, is_sequenced};
 use crate::rows::Draft;
 use crate::tombstones;
 
@@ -44,7 +44,7 @@ impl Source {
             let position = draft.meta.arrivals.next_imported().ok_or_else(log_is_full)?;
             self.claims.claim(position);
             let opens_run = is_sequenced(event) && !std::mem::replace(&mut self.has_added_undated, true);
-            added.push(Logged { position, opens_run, event: event.clone() });
+            added.push(Logged { position, resumes: opens_run.then(|| self.overlap.resumes()), event: event.clone() });
         }
         draft.add_events(added)?;
         Ok(outcomes)
@@ -72,9 +72,4 @@ impl Source {
         }
         Ok(())
     }
-}
-
-/// Whether `event` can be known only by its neighbours.
-pub(crate) fn is_sequenced(event: &Event) -> bool {
-    event.id.is_none() && event.time.is_none()
 }

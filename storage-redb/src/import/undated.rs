@@ -1,73 +1,50 @@
 //! Finding where an undated source resumes.
 //!
-//! The undated events that one import added are a *run*. A source that was seen before starts
-//! with a stretch of earlier runs: all of them, or their end if it has lost its oldest lines.
-//! Whatever follows that overlap is new.
+//! The undated events that one import added are a *run*, which remembers the line after which its
+//! source resumed. A source that was seen before starts with a path through those runs: from a
+//! run's first line, or from a later one if it has lost its oldest. Whatever follows is new.
 
+use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use habitude_core::store::Imported;
 use habitude_core::{Event, EventKey};
 
-use super::is_sequenced;
 use crate::fault::Result;
+use crate::records::is_sequenced;
 use crate::rows::Draft;
 use crate::tombstones;
 
-/// So many equal lines in a row are no chance, even if the source then differs, as after an edit.
+/// So many equal lines in a row are no chance, even if the source then differs.
 const CONVINCING: usize = 32;
-/// The fewest lines at the end of a run that count as an overlap. One `ls` is chance.
+/// The fewest lines that count as a run's end. One `ls` is chance.
 const SHORTEST_TAIL: usize = 2;
-/// How many of the latest undated events are compared, at four bytes each.
-const MAX_LINES: usize = 2 << 20;
-
-/// An earlier undated event: its 30-bit mark and two flags.
-#[derive(Clone, Copy)]
-pub(super) struct Line(u32);
-
-impl Line {
-    fn new(mark: u32, opens_run: bool, is_erased: bool) -> Self {
-        Self(mark << 2 | u32::from(opens_run) << 1 | u32::from(is_erased))
-    }
-
-    fn mark(self) -> u32 {
-        self.0 >> 2
-    }
-
-    fn opens_run(self) -> bool {
-        self.0 & 2 != 0
-    }
-
-    fn is_erased(self) -> bool {
-        self.0 & 1 != 0
-    }
-}
+/// The fewest lines that count as an excerpt from the middle of a run.
+const SHORTEST_EXCERPT: usize = 8;
+/// A shell may delete old duplicates. Up to this many lines are passed over...
+const LONGEST_DELETION: usize = 16;
+/// ...between this many equal lines on each side.
+const AROUND_DELETION: usize = 4;
 
 /// How far a source has been followed through the earlier lines.
 #[derive(Default)]
-pub(super) enum Overlap {
-    #[default]
-    NotStarted,
-    Following {
-        lines: Vec<Line>,
-        next: usize,
-        epoch: u64,
-    },
-    Ended,
+pub(super) struct Overlap {
+    /// Loaded for the first undated event, with the epoch then, and dropped when the overlap ends.
+    earlier: Option<(u64, Lines)>,
+    /// The index after the last line matched; 0 if there was none.
+    next: usize,
+    has_ended: bool,
 }
 
 impl Overlap {
     /// Marks the undated events without an id that were given before.
     pub(super) fn judge(&mut self, draft: &Draft<'_>, events: &[Event], outcomes: &mut [Imported]) -> Result<()> {
-        if matches!(self, Self::Ended) || !events.iter().any(is_sequenced) {
+        if self.has_ended || !events.iter().any(is_sequenced) {
             return Ok(());
         }
-        let (lines, mut next) = match std::mem::replace(self, Self::Ended) {
-            Self::Following { lines, next, epoch } if epoch == draft.meta.epoch => (lines, next),
-            // An erase may have chosen the salt. It keeps every line's place.
-            Self::Following { next, .. } => (earlier_lines(draft)?, next),
-            _ => (earlier_lines(draft)?, 0),
-        };
+        // An erase may change the salt, but it keeps every line's place.
+        let current = self.earlier.take().filter(|(epoch, _)| *epoch == draft.meta.epoch);
+        let lines = current.map_or_else(|| Lines::load(draft), |(_, lines)| Ok(lines))?;
         let salt = draft.meta.salt.unwrap_or_default();
         let sequenced = events.iter().filter(|event| is_sequenced(event));
         let marks = sequenced.map(|event| tombstones::mark(salt, event)).collect::<Result<Vec<_>>>()?;
@@ -75,94 +52,159 @@ impl Overlap {
 
         let mut rest = &marks[..];
         while !rest.is_empty() {
-            let Some((start, len)) = best_overlap(&lines, next, rest) else { return Ok(()) };
-            for (at, (_, outcome)) in follow(&lines, start, &rest[..len]).zip(&mut outcomes) {
-                *outcome = if lines[at].is_erased() { Imported::Forgotten } else { Imported::Duplicate };
-                next = at + 1;
+            let path = lines.overlap(self.next, rest);
+            if path.is_empty() {
+                self.has_ended = true;
+                return Ok(());
             }
-            rest = &rest[len..];
+            for (at, (_, outcome)) in path.iter().zip(&mut outcomes) {
+                *outcome = if lines.is_erased(*at) { Imported::Forgotten } else { Imported::Duplicate };
+                self.next = at + 1;
+            }
+            rest = &rest[path.len()..];
         }
-        *self = Self::Following { lines, next, epoch: draft.meta.epoch };
+        self.earlier = Some((draft.meta.epoch, lines));
         Ok(())
     }
+
+    /// What the source's first new line records as [`Logged::resumes`](crate::records::Logged).
+    pub(super) fn resumes(&self) -> u32 {
+        u32::try_from(self.next).unwrap_or(0)
+    }
 }
 
-/// The stored and the erased undated events, in order of arrival.
-fn earlier_lines(draft: &Draft<'_>) -> Result<Vec<Line>> {
-    let salt = draft.meta.salt.unwrap_or_default();
-    let mut lines = std::collections::VecDeque::new();
-    let mut push = |line| {
-        if lines.len() == MAX_LINES {
-            lines.pop_front();
-        }
-        lines.push_back(line);
-    };
-    let mut gaps = draft.gaps.all()?;
-    let mut next_gap = gaps.next().transpose()?;
-    let mut rows = draft.events.entries(Bound::Unbounded)?;
-    loop {
-        let row = rows.next().map(|entry| entry?.record()).transpose()?;
-        let row = row.filter(|row| row.event_key().instant == EventKey::UNDATED);
-        while let Some(gap) = next_gap.take_if(|gap| row.as_ref().is_none_or(|row| gap.position < row.position)) {
-            push(Line::new(gap.mark, gap.opens_run, true));
-            next_gap = gaps.next().transpose()?;
-        }
-        match row {
-            Some(row) if is_sequenced(&row.event) => {
-                push(Line::new(tombstones::mark(salt, &row.event)?, row.opens_run, false));
+/// The stored and the erased undated events, in order of arrival, at four bytes each.
+#[derive(Default)]
+struct Lines {
+    /// Each line's 30-bit mark, with the two flags below.
+    marks: Vec<u32>,
+    /// For each run that carries on another: the index at which its source resumed, and its own.
+    sequels: BTreeSet<(usize, usize)>,
+}
+
+const OPENS_RUN: u32 = 1 << 31;
+const ERASED: u32 = 1 << 30;
+
+impl Lines {
+    fn load(draft: &Draft<'_>) -> Result<Self> {
+        let salt = draft.meta.salt.unwrap_or_default();
+        let mut lines = Self::default();
+        let mut gaps = draft.gaps.all()?;
+        let mut next_gap = gaps.next().transpose()?;
+        let mut rows = draft.events.entries(Bound::Unbounded)?;
+        loop {
+            let row = rows.next().map(|entry| entry?.record()).transpose()?;
+            let row = row.filter(|row| row.event_key().instant == EventKey::UNDATED);
+            while let Some(gap) = next_gap.take_if(|gap| row.as_ref().is_none_or(|row| gap.position < row.position)) {
+                lines.push(gap.mark | ERASED, gap.resumes);
+                next_gap = gaps.next().transpose()?;
             }
-            Some(_) => {}
-            None => return Ok(lines.into()),
+            match row {
+                Some(row) if is_sequenced(&row.event) => lines.push(tombstones::mark(salt, &row.event)?, row.resumes),
+                Some(_) => {}
+                None => return Ok(lines),
+            }
         }
     }
-}
 
-/// The start and length of the longest overlap of `marks` with the lines from `next` on; the earliest of equals.
-fn best_overlap(lines: &[Line], next: usize, marks: &[u32]) -> Option<(usize, usize)> {
-    let mut best = None;
-    for start in (next..lines.len()).filter(|start| lines[*start].mark() == marks[0]) {
-        let len = overlap_len(lines, next, start, marks);
-        if len > best.map_or(0, |(_, longest)| longest) {
-            best = Some((start, len));
-        }
-        if len == marks.len() {
-            break;
-        }
+    fn push(&mut self, mark: u32, resumes: Option<u32>) {
+        self.sequels.extend(resumes.filter(|resumes| *resumes > 0).map(|resumes| (resumes as usize, self.marks.len())));
+        self.marks.push(if resumes.is_some() { mark | OPENS_RUN } else { mark });
     }
-    best
-}
 
-/// How many of `marks` are accepted as the lines from `start` on. Equal lines count if they
-/// carry on from `next`, are convincingly many, or reach the end of a run or of the batch.
-fn overlap_len(lines: &[Line], next: usize, start: usize, marks: &[u32]) -> usize {
-    let erased_before = lines[next..start].iter().rev().take_while(|line| line.is_erased()).count();
-    let lead_in = &lines[start - erased_before..=start];
-    let opens_run = lead_in.iter().any(|line| line.opens_run());
-    let carries_on = next > 0 && start - erased_before == next;
-
-    let mut accepted = 0;
-    for (at, len) in follow(lines, start, marks).zip(1..) {
-        let is_enough = carries_on || opens_run || len >= SHORTEST_TAIL;
-        let is_at_end = || len == marks.len() || ends_run(&lines[at + 1..]);
-        if (carries_on && !opens_run) || len >= CONVINCING || (is_enough && is_at_end()) {
-            accepted = len;
-        }
+    fn is(&self, at: usize, mark: u32) -> bool {
+        self.marks.get(at).is_some_and(|line| line & !(OPENS_RUN | ERASED) == mark)
     }
-    accepted
-}
 
-/// Whether nothing but erased lines comes before the next run in `rest`.
-fn ends_run(rest: &[Line]) -> bool {
-    rest.iter().find(|line| line.opens_run() || !line.is_erased()).is_none_or(|line| line.opens_run())
-}
+    fn is_erased(&self, at: usize) -> bool {
+        self.marks.get(at).is_some_and(|line| line & ERASED != 0)
+    }
 
-/// The index of the line for each of `marks`, for as long as they agree. The source may or may
-/// not still have the erased lines.
-fn follow(lines: &[Line], start: usize, marks: &[u32]) -> impl Iterator<Item = usize> {
-    let mut next = start;
-    marks.iter().map_while(move |mark| {
-        let at = next + lines[next..].iter().position(|line| line.mark() == *mark || !line.is_erased())?;
-        next = at + 1;
-        (lines[at].mark() == *mark).then_some(at)
-    })
+    /// Whether a run ends just before `at`.
+    fn is_boundary(&self, at: usize) -> bool {
+        self.marks.get(at).is_none_or(|line| line & OPENS_RUN != 0)
+    }
+
+    /// `at`, and each index that is reached from it by passing erased lines, which a source may lack.
+    fn reachable(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(at), |at| self.is_erased(*at).then_some(at + 1))
+    }
+
+    fn ends_run(&self, at: usize) -> bool {
+        self.reachable(at + 1).any(|next| self.is_boundary(next))
+    }
+
+    fn starts_run(&self, at: usize) -> bool {
+        let passed = (0..at).rev().take_while(|before| self.is_erased(*before));
+        passed.chain([at]).any(|first| self.is_boundary(first))
+    }
+
+    /// The lines that the first of `marks` were given as, for a source matched up to `next`.
+    fn overlap(&self, next: usize, marks: &[u32]) -> Vec<usize> {
+        let mut best = if next > 0 { self.extend(Vec::new(), next, marks) } else { Vec::new() };
+        if !best.is_empty() {
+            return best;
+        }
+        for start in (next..self.marks.len()).filter(|start| self.is(*start, marks[0])) {
+            let first = self.stretch(start, marks);
+            let path = self.extend(first.clone(), first[first.len() - 1] + 1, marks);
+            if path.len() > best.len() && (path.len() >= CONVINCING || (next == 0 && self.is_no_chance(&path, marks))) {
+                best = path;
+            }
+            if best.len() == marks.len() {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Whether a short `path` at a source's start is an overlap. Sharing first lines is not enough.
+    fn is_no_chance(&self, path: &[usize], marks: &[u32]) -> bool {
+        let is_enough = |fewest| path.len() >= fewest || self.starts_run(path[0]);
+        (path.iter().any(|at| self.ends_run(*at)) && is_enough(SHORTEST_TAIL))
+            || (path.len() == marks.len() && is_enough(SHORTEST_EXCERPT))
+    }
+
+    /// Carries `path` on from `next` for as long as `marks` agree.
+    fn extend(&self, mut path: Vec<usize>, mut next: usize, marks: &[u32]) -> Vec<usize> {
+        while path.len() < marks.len() {
+            let may_skip = path.is_empty() || path.len() >= AROUND_DELETION;
+            let Some(stretch) = self.next_stretch(next, &marks[path.len()..], may_skip) else { break };
+            next = stretch[stretch.len() - 1] + 1;
+            path.extend(stretch);
+        }
+        path
+    }
+
+    /// The longest way to go on at `next`: in the same run, in a sequel, in the run that was stored
+    /// next (as an export does), or after lines that were deleted.
+    fn next_stretch(&self, next: usize, marks: &[u32], may_skip: bool) -> Option<Vec<usize>> {
+        let last_reachable = self.reachable(next).last().unwrap_or(next);
+        let is_whole = |stretch: &[usize]| {
+            stretch.len() >= CONVINCING.min(marks.len()) || stretch.last().is_some_and(|last| self.ends_run(*last))
+        };
+        let sequels = self.sequels.range((next, 0)..(last_reachable + 1, 0)).map(|(_, at)| self.stretch(*at, marks));
+        let onward = self.reachable(next).filter(|at| *at == next || self.is_boundary(*at)).filter_map(|at| {
+            let stretch = self.stretch(at, marks);
+            (!self.is_boundary(at) || is_whole(&stretch)).then_some(stretch)
+        });
+        let skips = (next..next + LONGEST_DELETION)
+            .take_while(|deleted| may_skip && !self.is_boundary(*deleted) && !self.is_boundary(deleted + 1))
+            .map(|deleted| self.stretch(deleted + 1, marks))
+            .filter(|stretch| stretch.len() >= AROUND_DELETION);
+        let ways = sequels.chain(onward).chain(skips).filter(|stretch| !stretch.is_empty());
+        ways.reduce(|best, stretch| if stretch.len() > best.len() { stretch } else { best })
+    }
+
+    /// The line of each of `marks`, from `start` for as long as they agree within one run.
+    fn stretch(&self, start: usize, marks: &[u32]) -> Vec<usize> {
+        let mut next = start;
+        let lines = marks.iter().map_while(|mark| {
+            let mut in_run = self.reachable(next).take_while(|at| *at == start || !self.is_boundary(*at));
+            let at = in_run.find(|at| self.is(*at, *mark))?;
+            next = at + 1;
+            Some(at)
+        });
+        lines.collect()
+    }
 }
