@@ -1,7 +1,7 @@
 //! How often and when something is done, and how far a job with no schedule is trusted.
 
 use super::stamp::{Days, Lookback};
-use crate::{Confidence, DaySet, Frequency, MinuteOfDay, time::MINUTES_PER_DAY};
+use crate::{Confidence, DaySet, Frequency, MinuteOfDay};
 
 /// The frequency of a schedule on `days`.
 pub(super) fn scheduled_frequency(days: DaySet) -> Frequency {
@@ -59,7 +59,6 @@ pub(super) fn mean_time(
     opens: MinuteOfDay,
     minutes: u16,
 ) -> Option<MinuteOfDay> {
-    debug_assert!(minutes <= MINUTES_PER_DAY);
     let inside = times.map(|time| time.minutes_after(opens)).filter(|delay| *delay < minutes);
     let (sum, count) = inside.fold((0, 0), |(sum, count), delay| (sum + i64::from(delay), count + 1));
     (count > 0).then(|| MinuteOfDay::wrapping(i64::from(opens.get()) + sum / count))

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// How many categories borrowed tables hold.
-const BORROWED_CATEGORIES: usize = 4;
+const BORROWED_CATEGORIES: usize = 2;
 
 /// Room for a [`Miner`] of `JOBS` jobs where there is no allocator; it can be a `static`.
 pub struct MinerTables<const JOBS: usize> {

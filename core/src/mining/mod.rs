@@ -7,6 +7,7 @@ mod finding;
 mod jobs;
 mod miner;
 mod predictor;
+mod rows;
 mod schedule;
 mod sessions;
 mod stamp;

@@ -124,6 +124,11 @@ impl Days {
         self.since_oldest() & !Self::last(self.newest())
     }
 
+    /// The latest `count` days of the set.
+    pub fn latest(self, count: usize) -> Self {
+        self & Self::last(self.ages().nth(count).unwrap_or(Self::HORIZON))
+    }
+
     /// The day before each day.
     pub fn eves(self) -> Self {
         Self(self.0 << 1)

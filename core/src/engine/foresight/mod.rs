@@ -160,7 +160,7 @@ impl<S: Store> Mined<'_, S> {
     fn likely(&mut self, denied: &[Habit], now: Moment) -> Result<Vec<Likely>, Error> {
         let is_denied = |guess: &Guess| {
             let task = short_id(guess.job.into());
-            denied.iter().any(|Habit { pattern, .. }| pattern.schedule.is_none() && pattern.tasks == [task.as_str()])
+            denied.iter().any(|Habit { pattern, .. }| pattern.tasks == [task.as_str()])
         };
         let guesses = self.miner.guesses_going_on(now, GUESSES + denied.len());
         let mut likely = Vec::new();

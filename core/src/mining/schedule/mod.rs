@@ -26,6 +26,7 @@ pub(super) use self::{
 use self::{grid::Grid, histogram::Histogram, record::MIN_KEPT, rhythm::Rhythm, search::Search};
 use super::{
     Placement,
+    rows::reset,
     stamp::{Lookback, Stamp},
 };
 use crate::{
@@ -35,7 +36,7 @@ use crate::{
     table::Table,
 };
 
-/// The chance that a person with no routine is shown any schedule.
+/// The chance that a person with no routine is shown any schedule, shared among their jobs.
 const FALSE_SCHEDULES: f64 = 0.005;
 
 /// Whose past is asked for.
@@ -179,12 +180,4 @@ impl<'a> Schedules<'a> {
 fn promising_openings(by_hour: &[u16; 24]) -> [bool; 24] {
     const ENOUGH: u16 = 5 * Histogram::UNIT as u16 / 2;
     core::array::from_fn(|hour| (hour..hour + 3).map(|hour| by_hour[hour % 24]).sum::<u16>() >= ENOUGH)
-}
-
-/// Puts a blank row at `index`, growing the table to it if need be.
-pub(super) fn reset<T>(table: &mut Table<T>, index: usize, blank: impl Fn() -> T) {
-    match table.get_mut(index) {
-        Some(row) => *row = blank(),
-        None => while table.push(blank()).is_some_and(|pushed| pushed < index) {},
-    }
 }

@@ -1,6 +1,6 @@
 //! The chance that a window's next slot is kept, as a whole and on each weekday.
 //!
-//! The constants were tuned on a public diary of four years, learning from six weeks and checking
+//! The constants were tuned on a public diary of several years, learning from six weeks and checking
 //! on the next two, and on generated people; `docs/mining.md` has the method.
 
 use super::{

@@ -20,10 +20,12 @@ use crate::{Confidence, DaySet, Schedule, mining::stamp::Days};
 const MAX_WINDOWS: usize = 8;
 /// The lengths, in quarter hours, that are tried across the whole day.
 const NOMINAL_QUARTERS: [usize; 3] = [2, 4, MAX_QUARTERS];
-/// The promise below which no span was seen to beat chance, in the diary or in generated logs.
+/// A span with less promise isn't examined. Lowering it to 4 found nothing more in the diary.
 const MIN_PROMISE: f32 = 7.0;
 /// A habit whose weekdays changed is looked for again in this many days.
 const RECENT_DAYS: u32 = 28;
+/// A window's length is fitted to this many of its latest slots, so that it lets go of a former time.
+const FITTED_SLOTS: usize = 20;
 /// A loose habit that kept this share of its slots keeps all its weekdays.
 const STEADY: f32 = 0.85;
 /// The most that a window is believed once it has been judged unreliable.
@@ -94,7 +96,9 @@ impl Search<'_> {
         let nominate = |(hour, len): (usize, usize)| {
             let spans = (hour * 4..hour * 4 + 4).map(|start| Span { start, len });
             let (span, hits) = spans.map(|span| (span, self.grid.hits(span))).max_by_key(|(_, hits)| hits.len())?;
-            (hits.len() >= MIN_KEPT).then_some(())?;
+            if hits.len() < MIN_KEPT || self.is_hollow(span, hits) {
+                return None;
+            }
             let chance = slot_chance(acts_a_day, self.rhythm.share(span)).min(KEPT_RATE);
             let (gain, loss) = (libm::logf(KEPT_RATE / chance), libm::logf((1.0 - KEPT_RATE) / (1.0 - chance)));
             let missed = lived & hits.since_oldest() & !hits;
@@ -105,11 +109,17 @@ impl Search<'_> {
         hours.flat_map(|hour| NOMINAL_QUARTERS.map(|len| (hour, len))).filter_map(nominate).collect()
     }
 
+    /// Whether a long `span` owes its `hits` to two times of day at its ends, as when a habit has moved.
+    fn is_hollow(&self, span: Span, hits: Days) -> bool {
+        span.is_loose()
+            && self.grid.shifted_hits(Span { len: span.len / 2, ..span }, span.len as isize / 4).len() * 5 < hits.len()
+    }
+
     /// The window around `nucleus` that the days of `period` support, if there is one.
     fn examine(&self, nucleus: Span, period: Days, taken: u128) -> Option<(Span, Window)> {
         let Self { grid, calendar, .. } = *self;
         let record_of = |span| Some(Record::of(span, period, grid, calendar)).filter(Record::is_long_enough);
-        let core = Placer { grid, slots: record_of(nucleus)?.slots, taken }.core(nucleus)?;
+        let core = Placer { grid, slots: record_of(nucleus)?.slots.latest(FITTED_SLOTS), taken }.core(nucleus)?;
         let record = record_of(core).filter(|record| beats_chance(core, *record, grid, self.rhythm, calendar))?;
 
         // A loose habit tends to run later at the weekend, and the working week is the steadier part.

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::{DaySet, stats::binomial_tail};
 
+/// The chance below which a window is kept more often than the times beside it.
+const LIKE_ITS_FLANKS: f64 = 0.0001;
+
 /// Whether the `record` of `span` stands out both from the person's `rhythm`, allowing for all the
 /// other openings and weekdays that could have been picked, and from the times just beside it.
 pub(super) fn beats_chance(span: Span, record: Record, grid: &Grid, rhythm: &Rhythm, calendar: &Calendar) -> bool {
@@ -26,7 +29,7 @@ pub(super) fn beats_chance(span: Span, record: Record, grid: &Grid, rhythm: &Rhy
     let flank_rate = f64::from(beside(-(span.len as isize)).max(beside(span.len as isize))) / f64::from(lived.len());
 
     by_rhythm <= calendar.allowance * f64::from(prior) / QUARTERS_PER_DAY as f64
-        && binomial_tail(kept, slots, flank_rate) <= calendar.allowance
+        && binomial_tail(kept, slots, flank_rate) <= LIKE_ITS_FLANKS
 }
 
 /// The chance that a slot is kept by `acts` at random, each of which falls in it with the chance

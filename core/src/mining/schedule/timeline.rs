@@ -75,7 +75,6 @@ impl Timeline {
 
     /// Takes in the past of a job that turned out to be the same.
     pub(super) fn absorb(&mut self, other: Self, week: u16) {
-        // A full ring knows nothing before its oldest entry, but then the merged one doesn't reach back there either.
         let mut all: heapless::Vec<Occurrence, { 2 * RING }> = self.ring.iter().chain(&other.ring).copied().collect();
         all.sort_unstable();
         self.ring.clear();

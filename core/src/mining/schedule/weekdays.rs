@@ -23,7 +23,7 @@ impl Tally {
 }
 
 /// How likely a habit is to have just these `days`, before any evidence. The shares of all sets
-/// add up to 1, so they also divide the allowance for false habits.
+/// add up to about 1, so they also divide the allowance for false habits.
 pub(super) fn prior(days: DaySet) -> f32 {
     match days {
         DaySet::DAILY | DaySet::WEEKDAYS => 0.25,

@@ -159,14 +159,24 @@ impl<'a> Growth<'a> {
         let soon = 1.0 - (1.0 - next) * (1.0 - next);
         let direct = prefix.cursors.iter().filter(|cursor| self.ahead(**cursor).first() == Some(&tag)).count();
         let surprise = tail(direct, cursors.len(), prefix.cursors.len(), next, soon);
+        // A step that is mostly done without the first may head a chain of its own, whose strength
+        // must not vouch for whatever happened to come before it.
+        let borrowed = matches!(prefix.tags[..], [first] if !self.mostly_after(tag, first, cursors.len()));
+        let allowed = if borrowed { self.allowance } else { FALSE_LINK };
         let mut tags = prefix.tags.clone();
         tags.push(tag).ok()?;
-        (surprise <= FALSE_LINK * next).then_some(Prefix {
+        (surprise <= allowed * next).then_some(Prefix {
             tags,
             cursors,
             unbroken_chance: prefix.unbroken_chance * next,
             loose_chance: prefix.loose_chance * soon,
         })
+    }
+
+    /// Whether half of all `step` is accounted for by its following `first` in this many `runs`.
+    fn mostly_after(&self, step: Tag, first: Tag, runs: usize) -> bool {
+        let count = |tag: Tag| u64::from(self.workflows.count(tag.row()));
+        2 * count(first) * runs as u64 >= count(step) * u64::from(self.counted.count_ones())
     }
 
     /// Keeps `prefix` if it is significant as a whole and outranks the best so far. All chains share

@@ -14,7 +14,7 @@ use self::{
     trail::{FOLLOWERS, Tag},
 };
 use super::{
-    schedule::reset,
+    rows::reset,
     stamp::{Lookback, Stamp},
 };
 use crate::{
@@ -133,7 +133,7 @@ impl<'a> Workflows<'a> {
     fn covers(&self, whole: &Chain, part: &Chain) -> bool {
         part.rows().all(|row| whole.rows().any(|other| other == row))
             && whole.rank() >= part.rank()
-            && self.count(part.first()) / 2 <= self.count(whole.first())
+            && self.count(part.first()) as f32 <= 2.0 * self.count(whole.first()) as f32 * whole.confidence().get()
     }
 
     /// When the completed runs of `chain` began.
