@@ -1,0 +1,8 @@
+//! Seeded people with known habits, or none, put through the miners.
+
+mod capacity;
+mod clocks;
+mod noise;
+mod person;
+mod schedules;
+mod workflows;
