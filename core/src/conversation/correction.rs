@@ -56,7 +56,6 @@ const AMENDS: Cues = cues![
 const CONTRASTS: Cues = cues![
     "^ not !bad|now|yet|really|sure|at|right|today|quite|what|@praise|@pleased|@gerund|@degree _",
     "^ i|we wanted !to|it|that _",
-    "^ @pointer is? !@negation|@degree|@gerund|@pleased|@praise|all|fine|ok|okay|it _ $",
     "@value|@name not @value|@name|@determiner",
     "@be ... not @value|@name",
     "@be !not|@degree|still|just _ not !@gerund|@praise|what _",
@@ -103,7 +102,7 @@ const ADDS: Cues = cues!["also|too|another", "as well"];
 pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> {
     let body = turn.trimmed();
     let lead = turn.before(turn.words.iter().take_while(|word| word.is(Class::Filler) || word.is(Class::No)).count());
-    let objects = lead.has(Class::No) && !DECLINES.occur_in(turn);
+    let objects = lead.has(Class::No) && !DECLINES.occur_in(turn) && !cues!["no @fault|errors|warnings"].occur_in(turn);
     let reconsiders = cues!["actually|wait|oops|sorry"].occur_in(lead);
     let is_news = |word: &Word| word.is_content() && !prior.span().contains(word) && !word.is(Class::Fault);
 
@@ -111,6 +110,11 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
     if OUTRIGHT.occur_in(turn) && !is_story && (!complains || offers_more(turn))
         || VERDICT.occur_in(turn) && says_what_is_right(turn)
     {
+        return Some(Strength::Explicit);
+    }
+    // "Not build, dist": the words of the turn before, set aside for others.
+    let sets_aside = cues!["not _ $"].start(body) && body.len() > 2 && prior.span().contains(&body.words[1]);
+    if sets_aside && prior.did == Move::Result && !complains {
         return Some(Strength::Explicit);
     }
     if mood::is_social(body)
@@ -179,6 +183,9 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
         return None;
     }
     if mood::orders(body) {
+        if cues!["i|we need|want @value"].start(body) && said.has(Class::Value) && body.len() <= 8 {
+            return Some(Strength::Implicit);
+        }
         let swaps = REPLACES.occur_in(turn) && (reconsiders || body.len() <= 7);
         return swaps.then_some(Strength::Implicit);
     }
@@ -189,12 +196,23 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
         .iter()
         .any(|&class| said.has(class) && body.content().filter(is_new).any(|word| word.is(class)));
     // A lone noun in reply to a statement can only stand in for one of its words.
-    let substitutes = body.first_clause().len() == 1
+    let substitutes = !turn.has(Class::Yes)
+        && body.first_clause().len() == 1
         && body.words.first().is_some_and(is_bare_noun)
         && said.len() > 3
         && !STEERS.start(body);
     let is_about_self = cues!["ill|id|well", "i|im|ive !was|on|in|at|live|work|use|take"].start(body);
-    let substitutes = substitutes || cues!["the _ one|ones", "more like"].start(body);
+    // "It's required" after "the field is optional" gives the same subject another predicate.
+    let repredicates = cues![
+        "its|theyre|hes|shes|im !@negation|@degree|@gerund|all|fine|ok|okay|going|not _",
+        "thats|theyre @name|@value"
+    ]
+    .start(body)
+        && (cues!["is|are|youre"].occur_in(said)
+            && !cues!["heres|here|i|ive"].start(said)
+            && !cues!["im !@value"].start(body)
+            || body.has(Class::Name));
+    let substitutes = substitutes || repredicates || cues!["the _ one|ones", "more like"].start(body);
     let restates = substitutes || (same_matter || new_value) && !is_about_self || same_matter && new_value;
     let insists = reconsiders || cues!["though|actually|tho $"].occur_in(turn);
     (restates || insists).then_some(if insists { Strength::Explicit } else { Strength::Implicit })

@@ -37,6 +37,10 @@ const COMPLAINS: Cues = cues![
 const GRIPES: Cues = cues![
     "why did|do|would|are|didnt|is you|it|this !think|recommend|say|suggest|choose|pick|like|called",
     "^ forget it",
+    "not even",
+    "^ way|far|much|bit|a too _",
+    "^ no? it|they|its|theyre|you|that is|are|did|does|clearly|really* not|isnt|arent|didnt|doesnt|wasnt|havent|dont $",
+    "missed what|my",
     "not found|defined|supported|recognized|recognised",
     "not going to work",
     "what have|did you do|done",
@@ -51,7 +55,7 @@ const GRIPES: Cues = cues![
     "is|are|went|turned down|red|blank|empty|gone $",
     "is|are|went|turned red again",
     "twice as long|slow|big",
-    "^ ugh|argh|seriously|sigh|jeez|geez|yikes|eww|yuck|damn|dammit",
+    "^ gee|ugh|argh|seriously|sigh|jeez|geez|yikes|eww|yuck|damn|dammit",
     "^ come on $",
     "^ oh no|god|dear",
     "still @negation|@fault|getting|seeing|the|happening|there|red|shows|throws|throwing|says|on|off|see|get|slow|too|happens",
@@ -80,7 +84,7 @@ const GRIPES: Cues = cues![
 const RELIEF: Cues = cues![
     "no|not|isnt|doesnt|never|without|zero more|longer|half|too|a|so|any? @fault|errors|warnings|complaints",
     "@fault|error|errors|bug|warning|warnings is|are|has|have? gone|fixed|stopped|disappeared",
-    "no|zero|without ... error|errors|exception|bugs",
+    "no|zero|without more|any? error|errors|exception|bugs",
     "fixed|solved|catching|caught|fixing|spotting the|that|my",
     "my bad|mistake|fault",
     "i was wrong|confused",
@@ -165,7 +169,8 @@ pub fn complaint(turn: Span, prior: &Prior) -> Option<Strength> {
     }
     // "Fix the broken link" is a request, whatever it says of the link.
     let finds_fault = |clause: Span| {
-        let gripes = GRIPES.occur_in(clause) && (!mood::asks(clause) || cues!["^ why|what"].occur_in(clause));
+        let is_rhetorical = cues!["^ why|what|who"].occur_in(clause) && cues!["@pointer|you"].occur_in(clause);
+        let gripes = GRIPES.occur_in(clause) && (!mood::asks(clause) || is_rhetorical);
         gripes || !mood::asks(clause) && !OWN_NEWS.occur_in(clause) && tone(clause) == Some(Tone::Sour)
     };
     let is_bare_no = turn.len() <= 3 && turn.words.iter().all(|word| word.is(Class::No));
@@ -180,6 +185,7 @@ pub fn grumbles(turn: Span, prior: &Prior) -> bool {
         "@negation|again|still",
         "^ @pointer|you|youve|youre|they|theyre _ _",
         "^ sounds|looks|reads|feels like",
+        "of that|this|it|these|them",
         "^ now !i|we|for|@verb|the|lets _",
         "you|your",
     ];
@@ -218,7 +224,7 @@ fn tone(clause: Span) -> Option<Tone> {
 pub fn praise(turn: Span, prior: &Prior) -> Option<Strength> {
     let starts_with_no = cues!["no|nope|nah|not"].start(turn) && !RELIEF.occur_in(turn);
     let declines = starts_with_no && (prior.awaits_answer() || prior.did == Move::Absent && turn.has(Class::Thanks));
-    if declines || cues!["but|however|except"].occur_in(turn) && !turn.has(Class::Thanks) {
+    if declines || cues!["but|however|except", "even when|if|though"].occur_in(turn) && !turn.has(Class::Thanks) {
         return None;
     }
     let (follows_result, asks) = (prior.did == Move::Result, mood::asks(turn));

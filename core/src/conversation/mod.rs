@@ -21,6 +21,8 @@ mod reading;
 mod sessions;
 mod signal;
 mod style;
+#[cfg(test)]
+mod tests;
 mod tinyclaw;
 mod wish;
 mod wording;

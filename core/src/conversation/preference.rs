@@ -26,10 +26,11 @@ const RECURS: Cues = cues![
     "^ when|before @gerund",
     "^ when in doubt",
     "when|unless|if i|we ask|say|write|tell|mention|request",
-    "when|unless you write|suggest|give|tell|mention|commit|edit|answer|reply|read|add|make",
+    "when|unless you guess|pick|choose|plan|book|create|write|suggest|give|tell|mention|commit|edit|answer|reply|read|add|make",
     "ask|check|confirm|warn|tell ... before you|@gerund",
     "where|wherever|when|whenever possible",
-    "for anything|everything|new",
+    "for anything|everything new|else|i|we|you",
+    "for new @plural",
     "in the mornings|evenings|afternoons",
     "@verb ... every|each night|morning|evening|day ... without|automatically",
     "everywhere|routinely|consistently",
@@ -53,6 +54,9 @@ const RECURS: Cues = cues![
     "^ after|before|during|at ... keep|dont|no",
 ];
 
+const OTHERS: Cues =
+    cues!["^ he|she|they|it always|never", "^ my|the|his|her _ always|never", "^ i always|never forget|lose|wonder"];
+
 /// These keep a wish to the task at hand.
 const JUST_NOW: Cues = cues![
     "today|tonight|tomorrow|yesterday",
@@ -74,6 +78,7 @@ const HABIT_BREAKING: Cues = cues![
     "dont call me",
     "dont use|add|include|suggest|recommend|write|put|show|give|send|play|read me? any? !@determiner|@pointer ... @plural",
     "avoid !@determiner|@pointer _",
+    "use ... format|formats|spelling|units|style|notation|convention|conventions",
     "stick to|with the? !@pointer|plan _",
     "you dont need|have to",
     "not @verb",
@@ -116,7 +121,9 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
     if just_now && !lasting || mood::inquires(sentence) && !cues!["^ ok|okay|right $"].occur_in(sentence) {
         return None;
     }
-    let marked = lasting || RECURS.occur_in(sentence);
+    // In "my boss always wants slides, make me three", the habit is somebody else's.
+    let recurs = |part: Span| RECURS.occur_in(part) && !OTHERS.occur_in(part.first_clause());
+    let marked = lasting || recurs(sentence) || recurs(wish.words);
     let scoped = IN_THIS_PROJECT.occur_in(sentence);
     let manner = || Style::of(wish.object, false).is_some_and(|style| style.is_manner && style.is_bare);
     let answers = prior.awaits_answer() || prior.suggests();
@@ -169,7 +176,7 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
             (prior.did == Move::Absent && wish.is_team_practice() && !serves_a_request()).then_some(Strength::Implicit)
         }
         Form::Remark => {
-            let is_kept = lasting && wish::KEEP_IN_MIND.occur_in(turn) && !just_now;
+            let is_kept = lasting && wish::KEEP_IN_MIND.occur_in(turn) && !just_now && !mood::asks(wish.words);
             (is_kept || scoped && prior.did == Move::Absent && !mood::asks(turn) && !turn.has(Class::Fault))
                 .then_some(Strength::Explicit)
         }

@@ -55,7 +55,7 @@ pub const KEEP_IN_MIND: Cues = cues![
     "^ remember that|i|im|my|we",
     "stick to that",
     "worth remembering|knowing",
-    "for the? future",
+    "for|in the? future",
     "for the record",
     "future reference",
     "from now on",
@@ -460,10 +460,10 @@ fn without_lead_in(mut span: Span) -> Span {
         let refuses = cues!["no !@filler|@function|@verb|@negation|always _"].start(span);
         let skipped = match span.starts_with(Class::Filler) && !refuses {
             true => Some(1),
-            false => FROM_NOW_ON.prefix_of(span).or_else(|| POLITE.prefix_of(span)),
+            false => POLITE.prefix_of(span),
         };
         let scope = || cues!["in|for|on|within"].start(span).then(|| IN_THIS_PROJECT.prefix_of(span)).flatten();
-        match skipped.or_else(scope) {
+        match FROM_NOW_ON.prefix_of(span).or(skipped).or_else(scope) {
             Some(len) => span = span.after(len),
             None => return span,
         }

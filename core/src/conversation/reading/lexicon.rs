@@ -102,13 +102,13 @@ const CLASSES: &[(Class, &str, &str)] = &[
       lovely nice nicely beautiful beautifully superb terrific splendid fabulous outstanding marvelous marvellous cool \
       neat sweet helpful useful handy clear clearer clean cleaner better nicer easier simpler faster elegant ideal \
       flawless flawlessly impressive genius legend lifesaver bingo bravo lgtm delicious solid smart clever slick ace \
-      hooray yay woohoo gorgeous stellar incredible phenomenal 👍 🙏 🎉 ❤ 👌 💯 🙌 😍 👏"),
+      fab ideal magnificent sublime hooray yay woohoo gorgeous stellar incredible phenomenal 👍 🙏 🎉 ❤ 👌 💯 🙌 😍 👏"),
     (Class::Pleased, "pleased",
      "happy glad pleased delighted thrilled impressed satisfied enjoyed enjoying enjoy love loved loving liked adore \
       works worked working passes passed passing green compiles fixed solved sorted resolved helped helps saved saves \
       improvement improved best favourite favorite funny hilarious fun tasty comfy cosy cozy accurate correct relevant \
       readable tidy tidier neater smoother smooth quicker snappy crisp thorough informative insightful natural \
-      polished fan wow whoa vibe peace relief kiss cleanly bliss charm gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+"),
+      precisely clears cleared laughed phew polished fan wow whoa vibe peace relief kiss cleanly bliss charm gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+"),
     (Class::Fault, "fault",
      "wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
       worthless rubbish garbage trash crap crappy shit junk nonsense gibberish mess messy broken broke breaks buggy \
@@ -116,7 +116,7 @@ const CLASSES: &[(Class, &str, &str)] = &[
       idiot annoying annoyed irritating frustrating frustrated disappointing disappointed ridiculous pathetic \
       hopeless confusing confused unclear unreadable unusable unacceptable irrelevant ugly sucks lame sloppy ruined \
       messed screwed botched wrecked hallucinated hallucinating overcomplicated overkill slower disaster waste wasted \
-      outdated generic burnt overcooked soggy stale bugs opposite forever lie lies lied lying hate hated error \
+      failures stiff outdated generic burnt overcooked soggy stale bugs opposite forever lie lies lied lying hate hated error \
       errors exception denied refused rejected timeout hung dead died disconnected stalls stutters skipping missing unnatural robotic bland boring clunky awkward convoluted bloated messier uglier harder flaky \
       glitchy laggy sluggish stuck corrupted corrupt garbled mangled wiped regression regressed backwards unhappy \
       dissatisfied unimpressed angry furious infuriating rude condescending patronising patronizing creepy gross \

@@ -19,7 +19,7 @@ const REPORTS: Cues = cues![
     "word|words|phrase|sentence|song|book|movie|album|note|list called|named|titled",
     "^ what does|do",
     "^ lets play",
-    "^ play|put|queue on? never|always|dont|no|thank|thanks|i|you|stop",
+    "^ play !my|the|some|music|songs|podcasts|it|that|them|everything|only|a|more|less",
 ];
 
 /// Before a colon, these announce that the person's own wishes follow, not pasted text.
