@@ -19,7 +19,7 @@ use crate::{
     when,
 };
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Globals {
     /// Where events, skills and config.toml live [default: ~/.local/share/habitude]
@@ -37,6 +37,13 @@ pub struct Globals {
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
+}
+
+impl Globals {
+    /// What is known when the command line doesn't parse.
+    pub fn from_environment() -> Self {
+        Self { data_dir: env::var_os("HABITUDE_DATA_DIR").map(PathBuf::from), ..Self::default() }
+    }
 }
 
 /// A time's meaning waits for the zone, but a misspelt one is wrong usage at once.
@@ -83,7 +90,7 @@ impl Session {
 
     /// This user's folder.
     pub fn folder(&self) -> PathBuf {
-        self.globals.user.as_ref().map_or_else(|| self.root.clone(), |user| DataDir::user_path(&self.root, user))
+        user_folder(&self.root, &self.globals)
     }
 
     /// This user's engine, on the sentence model if it is there. The model loads when first needed.
@@ -113,6 +120,11 @@ pub fn data_root(globals: &Globals) -> Result<PathBuf> {
         || from_env("XDG_DATA_HOME").or_else(|| env::home_dir().map(|home| home.join(Path::new(".local/share"))));
     let root = globals.data_dir.clone().or_else(|| data_home().map(|home| home.join("habitude")));
     root.context("there is no home folder to keep the data in; pass --data-dir")
+}
+
+/// The folder of the user that `globals` name.
+pub fn user_folder(root: &Path, globals: &Globals) -> PathBuf {
+    globals.user.as_ref().map_or_else(|| root.to_owned(), |user| DataDir::user_path(root, user))
 }
 
 /// The sentence model if its folder holds it, else the lexical embedder.

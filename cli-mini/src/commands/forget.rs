@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
 use habitude_core::{Engine, Forgotten, Selection};
 use habitude_redb::DataDir;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
@@ -15,9 +16,19 @@ use crate::{
 const PREVIEWED: usize = 5;
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
 #[command(after_help = "Only events that meet every given condition are erased.")]
 pub struct Args {
+    #[command(flatten)]
+    conditions: Conditions,
+    /// Don't ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+#[derive(Default, clap::Args, Deserialize)]
+#[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
+#[serde(default, deny_unknown_fields)]
+pub struct Conditions {
     /// Events that hold this text, in any letter case
     text: Option<String>,
     /// Events from this time on
@@ -35,20 +46,23 @@ pub struct Args {
     /// Spare the turns that standing preferences rest on
     #[arg(long)]
     keep_preferences: bool,
-    /// Don't ask first
-    #[arg(long, short)]
-    yes: bool,
+}
+
+impl Conditions {
+    pub fn selection(self, session: &Session) -> Result<Selection> {
+        let instant = |time: Option<String>, name: &'static str| {
+            time.map(|time| when::parse(&time, &session.zone).map(|time| time.instant)).transpose().context(name)
+        };
+        let mut selection = Selection::default();
+        (selection.since, selection.before) = (instant(self.since, "since")?, instant(self.before, "before")?);
+        (selection.text, selection.project, selection.pattern) = (self.text, self.project, self.pattern);
+        selection.keep_preferences = self.keep_preferences;
+        Ok(selection)
+    }
 }
 
 pub fn run(args: Args, session: &Session) -> Result<()> {
-    let instant = |time: Option<String>, flag: &'static str| {
-        time.map(|time| when::parse(&time, &session.zone).map(|time| time.instant)).transpose().context(flag)
-    };
-    let mut selection = Selection::default();
-    (selection.since, selection.before) = (instant(args.since, "--since")?, instant(args.before, "--before")?);
-    (selection.text, selection.project, selection.pattern) = (args.text, args.project, args.pattern);
-    selection.keep_preferences = args.keep_preferences;
-
+    let selection = args.conditions.selection(session)?;
     // A damaged model must not stand between a person and erasing their data.
     let mut engine = if selection.pattern.is_some() { session.engine()? } else { session.engine_without_model()? };
     if !args.yes && !is_wanted(&mut engine, &selection, session)? {

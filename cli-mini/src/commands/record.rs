@@ -106,8 +106,12 @@ pub fn store(engine: &mut Engine<DataDir>, mut event: Event, now: Moment) -> Res
     if let Some(id) = event.id.clone() {
         return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
     }
-    // Ids that rise with time land on one page of the index, which spares the disk.
-    let id = format!("{:011x}{:012x}", now.instant.millis().max(0), RandomState::new().hash_one(now) >> 16);
+    let id = new_id(now);
     event.id = Some(id.clone());
     Ok(engine.record(event)?.then_some(id))
+}
+
+/// Ids that rise with time land on one page of the index, which spares the disk.
+pub fn new_id(now: Moment) -> String {
+    format!("{:011x}{:012x}", now.instant.millis().max(0), RandomState::new().hash_one(now) >> 16)
 }

@@ -18,6 +18,8 @@ use crate::{
     store::{Shelf, Store},
 };
 
+pub use crate::privacy::redact;
+
 const END_OF_TIME: Timestamp = Timestamp::from_millis(i64::MAX);
 const FORGOTTEN: &str = "(forgotten)";
 

@@ -1,0 +1,112 @@
+//! Claude Code's hook payloads.
+
+use std::{env, path::Path};
+
+use anyhow::{Context, Result};
+use habitude_core::{Actor, Engine, Error, Event, EventKind, Outcome, conversation::LearnedContext, store::Imported};
+use habitude_redb::DataDir;
+use serde::Deserialize;
+use serde_json::{json, value::RawValue};
+
+use super::repository::Repository;
+use crate::{
+    import::agent::{PromptKey, Scope, claude_code},
+    output,
+    session::Session,
+};
+
+#[derive(Deserialize)]
+struct Payload<'a> {
+    hook_event_name: String,
+    #[serde(default)]
+    session_id: String,
+    cwd: Option<String>,
+    prompt: Option<String>,
+    prompt_id: Option<String>,
+    tool_name: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    tool_use_id: Option<String>,
+    last_assistant_message: Option<String>,
+}
+
+/// Records the payload, and at a session's start prints the context.
+pub fn answer(input: &str, session: &Session) -> Result<()> {
+    let payload: Payload = serde_json::from_str(input.trim_start_matches('\u{feff}'))
+        .context("the payload is not a Claude Code hook's JSON")?;
+    let scope = scope_of(&payload, session);
+    let mut engine = session.engine_without_model()?;
+    let events = match payload.hook_event_name.as_str() {
+        "SessionStart" => {
+            // A full disk should not cost the session its context.
+            let recorded = engine.record(scope.session_start());
+            print_context(&scope, session)?;
+            return Ok(recorded.map(drop)?);
+        }
+        "UserPromptSubmit" => return record_prompt(&payload, &scope, &mut engine),
+        "PostToolUse" => tool_call(&payload, &scope, Outcome::Completed)?,
+        "PostToolUseFailure" => tool_call(&payload, &scope, Outcome::Failed)?,
+        // The reply tells what the next prompt praises or corrects.
+        "Stop" => {
+            let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());
+            reply.map(|reply| unkeyed(&scope, EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
+        }
+        "SessionEnd" => vec![unkeyed(&scope, EventKind::SessionEnd, "", Actor::Human)],
+        _ => Vec::new(),
+    };
+    events.into_iter().try_for_each(|event| Ok(engine.record(event).map(drop)?))
+}
+
+fn scope_of(payload: &Payload, session: &Session) -> Scope {
+    // `cwd` follows the agent into the project's subfolders.
+    let started_in = env::var("CLAUDE_PROJECT_DIR").ok();
+    let project =
+        payload.cwd.clone().map(|cwd| started_in.filter(|root| Path::new(&cwd).starts_with(root)).unwrap_or(cwd));
+    Scope {
+        host: claude_code::HOST,
+        session: payload.session_id.clone(),
+        branch: project.as_deref().and_then(|project| Repository::around(Path::new(project))?.branch()),
+        project,
+        time: session.now(),
+    }
+}
+
+/// An event that no transcript repeats, so that it needs no id.
+fn unkeyed(scope: &Scope, kind: EventKind, description: &str, actor: Actor) -> Event {
+    let mut event = scope.session_start();
+    (event.id, event.kind, event.description, event.actor) = (None, kind, description.into(), actor);
+    event
+}
+
+fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>) -> Result<()> {
+    let Some(text) = claude_code::typed_text(payload.prompt.as_deref().context("the payload has no prompt")?) else {
+        return Ok(());
+    };
+    if let Some(id) = &payload.prompt_id {
+        return Ok(engine.record(scope.prompt(&text, PromptKey::Id(id))).map(drop)?);
+    }
+    // Older versions give no id. A repeat is numbered as the transcript's reader will number it.
+    for repeat in 0.. {
+        match engine.record_unique(scope.prompt(&text, PromptKey::Repeat(repeat))) {
+            Ok(Imported::Duplicate) | Err(Error::Conflict(_)) => {}
+            recorded => return Ok(recorded.map(drop)?),
+        }
+    }
+    Ok(())
+}
+
+fn tool_call(payload: &Payload, scope: &Scope, outcome: Outcome) -> Result<Vec<Event>> {
+    let name = payload.tool_name.as_deref().context("the payload has no tool_name")?;
+    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| crate::commands::record::new_id(scope.time));
+    Ok(scope.tool_call(&call_id, name, payload.tool_input.map_or("{}", RawValue::get), Some(outcome)))
+}
+
+fn print_context(scope: &Scope, session: &Session) -> Result<()> {
+    let context = session.engine()?.context(scope.project.as_deref(), LearnedContext::DEFAULT_BUDGET, scope.time)?;
+    if context.text.is_empty() {
+        return Ok(());
+    }
+    output::print_json(
+        &json!({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context.text}}),
+    )
+}

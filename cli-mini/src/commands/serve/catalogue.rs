@@ -1,0 +1,151 @@
+//! What the server tells a client about its tools and its prompt.
+
+use habitude_core::{Actor, EventKind, Outcome};
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Reads,
+    Adds,
+    Destroys,
+}
+
+fn text(description: &str) -> Value {
+    json!({"type": "string", "description": description})
+}
+
+fn flag(description: &str) -> Value {
+    json!({"type": "boolean", "description": description})
+}
+
+fn list(description: &str) -> Value {
+    json!({"type": "array", "items": {"type": "string"}, "description": description})
+}
+
+fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> Value {
+    json!({"type": "string", "enum": names.into_iter().collect::<Vec<_>>()})
+}
+
+fn tool(name: &str, effect: Effect, description: &str, mut properties: Value, required: &[&str]) -> Value {
+    properties["user"] = text("Another member of the household");
+    json!({
+        "name": name,
+        "description": description,
+        "inputSchema": {"type": "object", "properties": properties, "required": required},
+        "annotations": {"readOnlyHint": effect == Effect::Reads, "destructiveHint": effect == Effect::Destroys, "openWorldHint": false},
+    })
+}
+
+fn event_fields() -> Value {
+    json!({
+        "description": text("What was asked or done. Only session and handoff events may leave it out"),
+        "event_type": one_of(EventKind::ALL.iter().map(|kind| kind.name())),
+        "id": text("Your own key; the same key and description again is stored once"),
+        "timestamp": text("RFC 3339; now by default"),
+        "utc_offset": {"type": "integer", "description": "Minutes east of UTC"},
+        "actor": one_of(Actor::ALL.iter().map(|actor| actor.name())),
+        "channel": text("Where it came from"),
+        "category": text("What sort of work it is"),
+        "skills_used": list("The skills that took part"),
+        "score": {"type": "number", "minimum": 0, "maximum": 1, "description": "How well it went"},
+        "session": text("The conversation or sitting"),
+        "project": text("The project or working folder"),
+        "action": {"description": "The call that carried the request out, as any JSON"},
+        "previous_assistant": text("A message: the assistant's turn before it"),
+        "assistant": text("A message: the assistant's turn after it"),
+        "branch": text("A commit's branch"),
+        "completed_tasks": list("A handoff's finished work"),
+        "blocked_items": list("A handoff's blockers"),
+        "next_steps": list("A handoff's next steps"),
+        "decisions_made": list("A handoff's decisions"),
+        "ref": text("Ties a task_start to its task_end"),
+        "outcome": one_of(Outcome::ALL.iter().map(|outcome| outcome.name())),
+    })
+}
+
+pub fn tools() -> Vec<Value> {
+    use Effect::{Adds, Destroys, Reads};
+    let pattern_id = || json!({"id": text("The pattern's id")});
+    let budget = json!({"type": "integer", "minimum": 0, "description": "The most bytes"});
+    let review =
+        json!({"action": one_of(["list", "view", "dismiss"]), "name": text("The proposal to view or dismiss")});
+    let approval =
+        json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times")});
+    let selection = json!({
+        "text": text("Events that hold this text"),
+        "since": text("Events from this time on"),
+        "before": text("Events before this time"),
+        "project": text("Events of this project"),
+        "pattern": text("The events behind this pattern's id"),
+        "keep_preferences": flag("Spare the turns that standing preferences rest on"),
+    });
+    vec![
+        tool(
+            "record",
+            Adds,
+            "Store one event: a turn, a request, a tool call, an outcome or a handoff.",
+            event_fields(),
+            &[],
+        ),
+        tool(
+            "context",
+            Reads,
+            "The user's preferences, corrections and routines, as a block for the system prompt.",
+            json!({"project": text("Add what holds in this project"), "budget": budget}),
+            &[],
+        ),
+        tool("next", Reads, "What is due soon, what was missed today, and the likely next step.", json!({}), &[]),
+        tool(
+            "patterns",
+            Reads,
+            "What was learned, or with an id the evidence for one pattern.",
+            json!({"id": text("One pattern's id"), "all": flag("Add the weak and the denied ones")}),
+            &[],
+        ),
+        tool("profile", Reads, "How the user works, with insights and recommendations.", json!({}), &[]),
+        tool(
+            "skills",
+            Reads,
+            "The approved skills with their steps, ranked for the query if there is one.",
+            json!({"query": text("What the user asked for")}),
+            &[],
+        ),
+        tool(
+            "review",
+            Adds,
+            "List the proposed skills (the default), view one, or dismiss one at the user's word.",
+            review,
+            &[],
+        ),
+        tool("confirm", Adds, "The user said that a pattern is true.", pattern_id(), &["id"]),
+        tool(
+            "deny",
+            Adds,
+            "The user said that a pattern is false; it stays away until confirmed.",
+            pattern_id(),
+            &["id"],
+        ),
+        tool(
+            "approve",
+            Destroys,
+            "Approve a proposed skill, only at the user's word. Off unless the config allows it.",
+            approval,
+            &["name"],
+        ),
+        tool(
+            "forget",
+            Destroys,
+            "Erase for good the events that meet every given condition. Off unless the config allows it.",
+            selection,
+            &[],
+        ),
+    ]
+}
+
+pub fn prompts() -> Value {
+    json!([{
+        "name": "learn",
+        "description": "Review what habitude has learned and the skills that it proposes",
+        "arguments": [{"name": "user", "description": "Another member of the household", "required": false}],
+    }])
+}

@@ -1,0 +1,112 @@
+//! JSON-RPC, and the MCP methods of both eras: with a handshake until 2025-11-25, stateless since.
+
+use serde_json::{Value, json};
+
+use super::{catalogue, household::Household, tools};
+
+const STATELESS_VERSION: &str = "2026-07-28";
+/// Newest first.
+const HANDSHAKE_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
+const INSTRUCTIONS: &str =
+    "Record each of the user's turns, add the context to your prompt, and ask the user before you answer a proposal.";
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const INTERNAL_ERROR: i32 = -32603;
+const UNSUPPORTED_VERSION: i32 = -32022;
+
+/// The `error` member of a response.
+type Failure = Value;
+
+fn failure(code: i32, message: impl Into<String>) -> Failure {
+    json!({"code": code, "message": message.into()})
+}
+
+fn response(id: &Value, outcome: Result<Value, Failure>) -> Value {
+    match outcome {
+        Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
+        Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+    }
+}
+
+/// What to send back for one line of input, if anything.
+pub fn reply(line: anyhow::Result<String>, household: &mut Household) -> Option<Value> {
+    if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
+        return None;
+    }
+    match line.and_then(|line| Ok(serde_json::from_str(&line)?)) {
+        Err(error) => Some(response(&Value::Null, Err(failure(PARSE_ERROR, format!("{error:#}"))))),
+        // Only revision 2025-03-26 has batches.
+        Ok(Value::Array(batch)) if !batch.is_empty() => {
+            let replies: Vec<Value> = batch.iter().filter_map(|message| reply_to(message, household)).collect();
+            (!replies.is_empty()).then(|| replies.into())
+        }
+        Ok(message) => reply_to(&message, household),
+    }
+}
+
+fn reply_to(message: &Value, household: &mut Household) -> Option<Value> {
+    match (message["method"].as_str(), message.get("id")) {
+        (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], household))),
+        // A notification or a response asks for nothing.
+        (Some(_), None) => None,
+        (None, _) if message.get("result").or(message.get("error")).is_some() => None,
+        (None, _) => Some(response(&message["id"], Err(failure(INVALID_REQUEST, "a request needs a method")))),
+    }
+}
+
+fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Value, Failure> {
+    let versions = || [STATELESS_VERSION].into_iter().chain(HANDSHAKE_VERSIONS).collect::<Vec<_>>();
+    let stated = params["_meta"][VERSION_KEY].as_str();
+    if let Some(requested) = stated.filter(|requested| !versions().contains(requested)) {
+        let mut error = failure(UNSUPPORTED_VERSION, "unsupported protocol version");
+        error["data"] = json!({"supported": versions(), "requested": requested});
+        return Err(error);
+    }
+    let server = || json!({"name": "habitude", "version": env!("CARGO_PKG_VERSION")});
+    let capabilities = || json!({"tools": {}, "prompts": {}});
+    let mut result = match method {
+        "initialize" => {
+            let version = HANDSHAKE_VERSIONS.into_iter().find(|version| params["protocolVersion"] == *version);
+            let version = version.unwrap_or(HANDSHAKE_VERSIONS[0]);
+            json!({"protocolVersion": version, "capabilities": capabilities(), "serverInfo": server(), "instructions": INSTRUCTIONS})
+        }
+        "server/discover" => {
+            json!({"supportedVersions": versions(), "capabilities": capabilities(), "instructions": INSTRUCTIONS})
+        }
+        "ping" => json!({}),
+        "tools/list" => json!({"tools": catalogue::tools()}),
+        "prompts/list" => json!({"prompts": catalogue::prompts()}),
+        "tools/call" => call_tool(params, household)?,
+        "prompts/get" if params["name"] == "learn" => {
+            let text = tools::learn_prompt(&params["arguments"], household)
+                .map_err(|error| failure(INTERNAL_ERROR, format!("{error:#}")))?;
+            json!({"messages": [{"role": "user", "content": {"type": "text", "text": text}}]})
+        }
+        "prompts/get" => return Err(failure(INVALID_PARAMS, "the only prompt is learn")),
+        _ => return Err(failure(METHOD_NOT_FOUND, format!("there is no method {method}"))),
+    };
+    if stated == Some(STATELESS_VERSION) || method == "server/discover" {
+        result["resultType"] = json!("complete");
+        result["_meta"] = json!({"io.modelcontextprotocol/serverInfo": server()});
+        if matches!(method, "server/discover" | "tools/list" | "prompts/list") {
+            (result["ttlMs"], result["cacheScope"]) = (json!(3_600_000), json!("private"));
+        }
+    }
+    Ok(result)
+}
+
+/// A tool that fails answers with the cause, so that a model can put its call right.
+fn call_tool(params: &Value, household: &mut Household) -> Result<Value, Failure> {
+    let name = params["name"].as_str().unwrap_or_default();
+    let tool = tools::named(name).ok_or_else(|| failure(INVALID_PARAMS, format!("there is no tool \"{name}\"")))?;
+    Ok(match tool(&params["arguments"], household) {
+        Ok(value) => {
+            json!({"content": [{"type": "text", "text": value.to_string()}], "structuredContent": value, "isError": false})
+        }
+        Err(error) => json!({"content": [{"type": "text", "text": format!("{error:#}")}], "isError": true}),
+    })
+}
