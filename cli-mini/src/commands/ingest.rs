@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use habitude_core::{Engine, Error, Event, store::Imported};
+use habitude_core::{Actor, Engine, Error, Event, store::Imported};
 use habitude_redb::DataDir;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
@@ -125,8 +125,10 @@ impl<'a> Household<'a> {
         if !self.session.json {
             let time = event.time.map_or_else(|| "undated".into(), |time| when::format(time)[..16].replace('T', " "));
             let user = user.map(|user| format!("{user}: ")).unwrap_or_default();
-            let line = format!("{time:16}  {:13}  {user}{}", event.kind.name(), event.description);
-            say!("{}", output::cell(&line, output::COLUMNS).trim_end());
+            let automatic = if event.actor == Actor::Automation { "(automation) " } else { "" };
+            let lead = format!("{time:16}  {:13}  ", event.kind.name());
+            let text = output::cell(&format!("{user}{automatic}{}", event.description), output::COLUMNS - lead.len());
+            say!("{}", (lead + &text).trim_end());
         } else if self.preview.len() < PREVIEWED_EVENTS {
             self.preview.push(event_json::to_json(event));
         }

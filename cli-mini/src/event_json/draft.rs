@@ -57,26 +57,27 @@ impl<'a> Draft<'a> {
             "the description is missing; say what was asked or done"
         );
         let owned = |field| self.text(field).map(|text| text.map(Cow::into_owned));
+
         let mut event = Event::new(kind, description);
         event.id = owned(Field::Id)?;
         event.actor = self.choice(Field::Actor, Actor::ALL, Actor::name)?.unwrap_or(Actor::Human);
-        event.channel = owned(Field::Channel)?;
-        event.category = owned(Field::Category)?;
+        event.channel = self.name(Field::Channel)?;
+        event.category = self.name(Field::Category)?;
         event.skills_used = self.list(Field::SkillsUsed, &[',', ';', '|', '\n'])?;
         event.score = self.score()?;
-        event.session = owned(Field::Session)?;
-        event.project = owned(Field::Project)?;
+        event.session = self.name(Field::Session)?;
+        event.project = self.name(Field::Project)?;
         event.action = self.action().context("action")?;
         event.previous_assistant = owned(Field::PreviousAssistant)?;
         event.assistant = owned(Field::Assistant)?;
-        event.branch = owned(Field::Branch)?;
+        event.branch = self.name(Field::Branch)?;
         event.completed_tasks = self.list(Field::CompletedTasks, &['\n'])?;
         event.blocked_items = self.list(Field::BlockedItems, &['\n'])?;
         event.next_steps = self.list(Field::NextSteps, &['\n'])?;
         event.decisions_made = self.list(Field::DecisionsMade, &['\n'])?;
-        event.reference = owned(Field::Ref)?;
+        event.reference = self.name(Field::Ref)?;
         event.outcome = self.choice(Field::Outcome, Outcome::ALL, Outcome::name)?;
-        Ok((Entry { user: owned(Field::User)?, event }, self.time(zone)?))
+        Ok((Entry { user: self.name(Field::User)?, event }, self.time(zone)?))
     }
 
     fn implied_kind(&self) -> EventKind {
@@ -90,22 +91,27 @@ impl<'a> Draft<'a> {
 
     fn written(&self, field: Field) -> Option<Written<'a>> {
         let (_, value) = self.values[field as usize]?;
-        (!matches!(value, Written::Json("null") | Written::Cell(""))).then_some(value)
+        (!matches!(value, Written::Json("null" | "\"\"") | Written::Cell(""))).then_some(value)
     }
 
     /// The field's text; a number counts as its digits, and empty text as absent.
     fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>> {
-        let text = match self.written(field) {
-            None => return Ok(None),
-            Some(Written::Json(json)) => scalar(json, field)?,
-            Some(Written::Cell(text)) => text.into(),
-        };
-        Ok((!text.is_empty()).then_some(text))
+        match self.written(field) {
+            None => Ok(None),
+            Some(Written::Json(json)) => scalar(json, field).map(Some),
+            Some(Written::Cell(text)) => Ok(Some(text.into())),
+        }
+    }
+
+    /// The text of a field by which events are grouped, without the spaces round it.
+    fn name(&self, field: Field) -> Result<Option<String>> {
+        Ok(self.text(field)?.map(|text| text.trim().to_owned()).filter(|name| !name.is_empty()))
     }
 
     /// The text of a field that holds a number, a time or a fixed name.
     fn token(&self, field: Field) -> Result<Option<Cow<'a, str>>> {
-        Ok(self.text(field)?.filter(|text| !PLACEHOLDERS.iter().any(|none| none.eq_ignore_ascii_case(text.trim()))))
+        let is_placeholder = |text: &str| PLACEHOLDERS.iter().any(|none| none.eq_ignore_ascii_case(text));
+        Ok(self.text(field)?.filter(|text| !is_placeholder(text.trim())))
     }
 
     fn choice<T: Copy>(&self, field: Field, all: &[T], name: fn(T) -> &'static str) -> Result<Option<T>> {
@@ -149,7 +155,7 @@ impl<'a> Draft<'a> {
 
     fn action(&self) -> Result<Option<String>> {
         match self.written(Field::Action) {
-            None | Some(Written::Json("\"\"")) => Ok(None),
+            None => Ok(None),
             Some(Written::Json(json)) => raw::canonical(json).map(Some),
             Some(Written::Cell(text)) if serde_json::from_str::<&RawValue>(text).is_ok() => {
                 raw::canonical(text).map(Some)

@@ -64,16 +64,20 @@ pub fn each_member<'a>(json: &'a str, visit: impl FnMut(Cow<'a, str>, &'a str)) 
 
     check_depth(json)?;
     let mut deserializer = serde_json::Deserializer::from_str(json);
-    deserializer.deserialize_map(Members(visit)).and_then(|()| deserializer.end()).map_err(explain)
+    deserializer
+        .deserialize_map(Members(visit))
+        .and_then(|()| deserializer.end())
+        .map_err(|error| explain(&error, json))
 }
 
 /// serde_json's message, without a line number that would be mistaken for the file's.
-fn explain(error: serde_json::Error) -> anyhow::Error {
+fn explain(error: &serde_json::Error, json: &str) -> anyhow::Error {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or(&message);
     match error.classify() {
         Category::Data => anyhow!("not a JSON object; write one like {{\"description\": \"water the plants\"}}"),
         Category::Eof => anyhow!("not valid JSON: it is cut short"),
+        _ if cause == "expected value" && json.contains("NaN") => anyhow!("not valid JSON: write null in place of NaN"),
         _ if error.line() > 1 => anyhow!("not valid JSON: {cause}, {} lines further on", error.line() - 1),
         _ => anyhow!("not valid JSON: {cause} at column {}", error.column()),
     }
@@ -102,7 +106,7 @@ pub fn too_deep() -> anyhow::Error {
 }
 
 fn check_depth(json: &str) -> Result<()> {
-    if json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= MAX_DEPTH {
+    if json.len() <= 2 * MAX_DEPTH || json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= MAX_DEPTH {
         return Ok(());
     }
     let mut strings = Strings::default();
@@ -133,7 +137,7 @@ pub fn canonical(json: &str) -> Result<String> {
     }
     if respell {
         check_depth(json)?;
-        return Ok(serde_json::from_str::<Value>(json).map_err(explain)?.to_string());
+        return Ok(serde_json::from_str::<Value>(json).map_err(|error| explain(&error, json))?.to_string());
     }
     Ok(String::from_utf8(compact)?)
 }

@@ -60,7 +60,7 @@ fn detect(first: &Object) -> Format {
         Format::ClaudeCode
     } else if has_any(&["entity_id", "last_changed"]) || (first.has("when") && first.has("domain")) {
         Format::HomeAssistant
-    } else if first.has("preference") && has_any(&["examples", "lastUpdated", "confidence"]) {
+    } else if has_any(&["preference", "examples"]) && has_any(&["lastUpdated", "confidence"]) {
         Format::Tinyclaw
     } else {
         Format::Jsonl

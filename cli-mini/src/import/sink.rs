@@ -1,9 +1,13 @@
 //! Where every reader's events go: batching, date order and the tally.
 
-use std::{collections::BTreeSet, fmt::Display, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    mem,
+};
 
-use anyhow::{Result, anyhow};
-use habitude_core::{Error, Event, Moment, store::Imported};
+use anyhow::{Result, anyhow, bail, ensure};
+use habitude_core::{Error, Event, EventKind, Moment, store::Imported};
 use jiff::tz::TimeZone;
 
 use super::{columns::Mapping, format::Format, report::Report};
@@ -53,12 +57,14 @@ pub trait Destination {
 #[error("the import stopped; run it again once this is mended, and it adds only what is missing")]
 pub(super) struct Stopped;
 
-/// An event and the line it came from.
-struct Queued {
-    line: u64,
-    entry: Entry,
-    /// The time, if it waits for the date order.
-    unsettled: Option<Reading>,
+/// One user's queued events.
+#[derive(Default)]
+struct Batch {
+    events: Vec<Event>,
+    /// Each event's line and kind, for when the events have been handed on.
+    origins: Vec<(u64, EventKind)>,
+    /// The times that wait for the date order, each with its event's index.
+    unsettled: Vec<(usize, Reading)>,
 }
 
 /// What is known of the source being read.
@@ -80,14 +86,15 @@ pub struct Sink<'a> {
     destination: &'a mut dyn Destination,
     report: Report,
     source: Source,
-    queue: Vec<Queued>,
+    queue: BTreeMap<Option<String>, Batch>,
+    queued_events: usize,
     queued_input_bytes: usize,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(options: &'a Options, destination: &'a mut dyn Destination) -> Self {
         let (report, source, queue) = Default::default();
-        Self { options, destination, report, source, queue, queued_input_bytes: 0 }
+        Self { options, destination, report, source, queue, queued_events: 0, queued_input_bytes: 0 }
     }
 
     pub fn into_report(self) -> Report {
@@ -105,24 +112,35 @@ impl<'a> Sink<'a> {
 
     /// Queues an event that is complete.
     pub(super) fn push(&mut self, line: u64, event: Event) {
-        self.queue.push(Queued { line, entry: Entry { user: None, event }, unsettled: None });
+        self.enqueue(line, None, event);
     }
 
     /// Queues an entry whose time may depend on the source's date order.
-    pub(super) fn push_written(&mut self, line: u64, mut entry: Entry, time: Option<Reading>) -> Result<()> {
+    pub(super) fn push_written(&mut self, line: u64, entry: Entry, time: Option<Reading>) -> Result<()> {
         if let Some(Reading::Ordered(_, order)) = time {
-            if *self.source.date_order.get_or_insert(order) != order {
-                return Err(anyhow!("this date has its day and month the other way round; write it as YYYY-MM-DD"));
-            }
+            ensure!(
+                *self.source.date_order.get_or_insert(order) == order,
+                "this date has its day and month the other way round; write it as YYYY-MM-DD"
+            );
             self.source.first_unsettled_line = None;
         }
-        entry.event.time = time.and_then(|time| time.moment(self.source.date_order));
-        let unsettled = time.filter(|_| entry.event.time.is_none());
-        if unsettled.is_some() {
+        let Entry { user, mut event } = entry;
+        event.time = time.and_then(|time| time.moment(self.source.date_order));
+        let unsettled = time.filter(|_| event.time.is_none());
+        let batch = self.enqueue(line, user, event);
+        if let Some(time) = unsettled {
+            batch.unsettled.push((batch.events.len() - 1, time));
             self.source.first_unsettled_line.get_or_insert(line);
         }
-        self.queue.push(Queued { line, entry, unsettled });
         Ok(())
+    }
+
+    fn enqueue(&mut self, line: u64, user: Option<String>, event: Event) -> &mut Batch {
+        self.queued_events += 1;
+        let batch = self.queue.entry(user).or_default();
+        batch.origins.push((line, event.kind));
+        batch.events.push(event);
+        batch
     }
 
     /// Counts something left out on purpose. `reason` follows a number in the summary.
@@ -160,7 +178,7 @@ impl<'a> Sink<'a> {
             Some(_) => (MAX_WAITING_EVENTS, MAX_WAITING_INPUT_BYTES),
             None => (BATCH_EVENTS, BATCH_INPUT_BYTES),
         };
-        if self.queue.len() >= max_events || self.queued_input_bytes >= max_bytes { self.flush() } else { Ok(()) }
+        if self.queued_events >= max_events || self.queued_input_bytes >= max_bytes { self.flush() } else { Ok(()) }
     }
 
     /// Stores what is queued and notes what was odd about the source.
@@ -185,40 +203,36 @@ impl<'a> Sink<'a> {
 
     fn flush(&mut self) -> Result<()> {
         self.destination.advance(mem::take(&mut self.queued_input_bytes) as u64);
-        let mut queue = mem::take(&mut self.queue);
+        self.queued_events = 0;
+        let queue = mem::take(&mut self.queue);
         if let Some(line) = self.source.first_unsettled_line.take() {
-            return Err(anyhow!(
+            bail!(
                 "the date on line {line} could be day/month or month/day, and no other date settles it; \
                  give --date-order dmy or --date-order mdy"
-            ));
+            );
         }
-        queue.sort_by(|a, b| a.entry.user.cmp(&b.entry.user));
-        let mut rest = queue.drain(..).peekable();
-        while let Some(user) = rest.peek().map(|queued| queued.entry.user.clone()) {
-            let (mut origins, mut events) = (Vec::with_capacity(rest.len()), Vec::with_capacity(rest.len()));
-            while let Some(Queued { line, mut entry, unsettled }) = rest.next_if(|next| next.entry.user == user) {
-                entry.event.time = entry.event.time.or_else(|| unsettled?.moment(self.source.date_order));
-                self.source.count_time(entry.event.time);
-                origins.push((line, entry.event.kind));
-                events.push(entry.event);
-            }
-            let fates = self.destination.take(user.as_deref(), events).map_err(|cause| cause.context(Stopped))?;
-            for ((line, kind), fate) in origins.into_iter().zip(fates) {
-                match fate {
-                    Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,
-                    Ok(Imported::Duplicate) => self.report.duplicates += 1,
-                    Ok(Imported::Conflict) => self.reject(
-                        line,
-                        &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),
-                    ),
-                    Ok(Imported::Forgotten) => self.skip("events that you had asked to forget"),
-                    Ok(_) => self.skip("events that config.toml keeps out"),
-                    Err(cause) => self.reject(line, &cause.into()),
-                }
+        queue.into_iter().try_for_each(|(user, batch)| self.store(user.as_deref(), batch))
+    }
+
+    fn store(&mut self, user: Option<&str>, Batch { mut events, origins, unsettled }: Batch) -> Result<()> {
+        for (index, time) in unsettled {
+            events[index].time = time.moment(self.source.date_order);
+        }
+        events.iter().for_each(|event| self.source.count_time(event.time));
+        let fates = self.destination.take(user, events).map_err(|cause| cause.context(Stopped))?;
+        for ((line, kind), fate) in origins.into_iter().zip(fates) {
+            match fate {
+                Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,
+                Ok(Imported::Duplicate) => self.report.duplicates += 1,
+                Ok(Imported::Conflict) => self.reject(
+                    line,
+                    &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),
+                ),
+                Ok(Imported::Forgotten) => self.skip("events that you had asked to forget"),
+                Ok(_) => self.skip("events that config.toml keeps out"),
+                Err(cause) => self.reject(line, &cause.into()),
             }
         }
-        drop(rest);
-        self.queue = queue;
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ use super::{
     lines::{self, Lines},
     objects::{self, Wanted},
     shell,
-    sink::{Sink, Stopped},
+    sink::{Options, Sink, Stopped},
     table::{self, Layout},
 };
 
@@ -91,46 +91,25 @@ pub(super) fn read_source(
     report(sink, ended)
 }
 
-/// Tells the format from the start of `input` and, where that leaves doubt, from the file's `name`.
+/// Reads `input`, the contents of a file called `name`.
 pub(super) fn read_stream(input: impl Read + Send, name: &str, wanted: Wanted, sink: &mut Sink) -> Result<()> {
     let mut input = lines::without_bom(input);
     let mut start = Vec::new();
     input.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut start).context("can't read it")?;
     let head = String::from_utf8_lossy(&start).into_owned();
     if head.trim().is_empty() && start.len() < HEAD_BYTES {
+        sink.note("it is empty");
         return Ok(());
     }
     refuse_binary(&start)?;
-    let format = sink.options.format;
-    let columns = &sink.options.columns;
-    let syntax = match format {
-        Some(shell @ (Format::Bash | Format::Zsh | Format::Fish)) => Syntax::Shell(shell),
-        Some(Format::Csv) => Syntax::Table(Layout::find(&start, columns)?),
-        Some(Format::HomeAssistant | Format::Openkoi) if !json::looks_like(&head) => {
-            Syntax::Table(Layout::find(&start, columns)?)
-        }
-        Some(_) => Syntax::Json,
-        None if json::looks_like(&head) => Syntax::Json,
-        None => match (shell::by_markers(&head), Layout::find(&start, columns), name.rsplit('.').next()) {
-            (Some(shell), ..) => Syntax::Shell(shell),
-            (_, Ok(layout), _) if layout.is_convincing() => Syntax::Table(layout),
-            (_, _, Some("json" | "jsonl" | "ndjson")) => Syntax::Json,
-            (_, layout, Some("csv" | "tsv")) => Syntax::Table(layout?),
-            (_, layout, _) if !columns.is_empty() => Syntax::Table(layout?),
-            (_, layout, _) => match (shell::by_name_or_words(name, &head), layout) {
-                (Some(shell), _) => Syntax::Shell(shell),
-                (None, Ok(layout)) => Syntax::Table(layout),
-                (None, Err(_)) if head.contains("{\"") => Syntax::Json,
-                (None, Err(_)) => {
-                    bail!("can't tell its format; name it with --format, or map a table's columns with --column")
-                }
-            },
-        },
-    };
+    let syntax = detect(&start, &head, name, sink.options)?;
     let input = BufReader::with_capacity(HEAD_BYTES, Cursor::new(start).chain(input));
     match syntax {
         Syntax::Json => objects::read(Records::new(input, &head)?, wanted, sink),
         Syntax::Table(layout) => table::read(input, &layout, sink),
+        Syntax::Shell(_) if !head.contains('\n') && head.trim_end().contains('\r') => {
+            bail!("its lines end in CR alone; save it with LF or CRLF line endings")
+        }
         Syntax::Shell(shell) => shell::read(Lines::of_decoded(input), shell, &head, sink),
     }
 }
@@ -139,6 +118,33 @@ enum Syntax {
     Json,
     Table(Layout),
     Shell(Format),
+}
+
+/// Tells the syntax from a file's `start`, which `head` is the text of. Where that leaves doubt, its `name` counts.
+fn detect(start: &[u8], head: &str, name: &str, options: &Options) -> Result<Syntax> {
+    let table = || Layout::find(start, &options.columns);
+    Ok(match options.format {
+        Some(shell @ (Format::Bash | Format::Zsh | Format::Fish)) => Syntax::Shell(shell),
+        Some(Format::Csv) => Syntax::Table(table()?),
+        Some(Format::HomeAssistant | Format::Openkoi) if !json::looks_like(head) => Syntax::Table(table()?),
+        Some(_) => Syntax::Json,
+        None if json::looks_like(head) => Syntax::Json,
+        None => match (shell::by_markers(head), table(), name.rsplit('.').next()) {
+            (Some(shell), ..) => Syntax::Shell(shell),
+            (_, Ok(layout), _) if layout.is_convincing() => Syntax::Table(layout),
+            (_, _, Some("json" | "jsonl" | "ndjson")) => Syntax::Json,
+            (_, layout, Some("csv" | "tsv")) => Syntax::Table(layout?),
+            (_, layout, _) if !options.columns.is_empty() => Syntax::Table(layout?),
+            (_, layout, _) => match (shell::by_name_or_words(name, head), layout) {
+                (Some(shell), _) => Syntax::Shell(shell),
+                (None, Ok(layout)) => Syntax::Table(layout),
+                (None, Err(_)) if head.contains("{\"") => Syntax::Json,
+                (None, Err(_)) => {
+                    bail!("can't tell its format; name it with --format, or map a table's columns with --column")
+                }
+            },
+        },
+    })
 }
 
 fn refuse_binary(start: &[u8]) -> Result<()> {

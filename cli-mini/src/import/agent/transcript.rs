@@ -13,6 +13,8 @@ use crate::{
 
 /// How many calls may wait for results. Agents run a few at once.
 const MAX_OPEN_CALLS: usize = 64;
+/// How many events may wait for their turn to end.
+const MAX_HELD_EVENTS: usize = 1024;
 /// The reason for skipping text that a host put in the person's mouth.
 pub(super) const NOT_TYPED: &str = "messages that you didn't type";
 /// The reason for skipping records that are neither turns nor tool calls.
@@ -34,6 +36,8 @@ pub(super) struct Transcript {
     /// The assistant's latest words since that prompt.
     reply: Option<String>,
     open_calls: VecDeque<OpenCall>,
+    /// Events that follow the open turn, with their lines. They wait so that the order is the file's.
+    held: Vec<(u64, Event)>,
     repeats: BTreeMap<String, u32>,
     reported_tasks: BTreeSet<String>,
 }
@@ -101,10 +105,10 @@ impl Transcript {
 
     /// Gives what still waits. The transcript may yet grow, so the session isn't ended.
     pub fn finish(&mut self, sink: &mut Sink) {
-        self.end_turn(sink);
         while !self.open_calls.is_empty() {
             self.close_call(0, None, sink);
         }
+        self.end_turn(sink);
     }
 
     fn start(&mut self, line: u64, actor: Actor, sink: &mut Sink) {
@@ -121,7 +125,13 @@ impl Transcript {
             event.assistant.clone_from(&self.reply);
             sink.push(line, event);
         }
+        self.release_held(sink);
         self.reply.take()
+    }
+
+    fn release_held(&mut self, sink: &mut Sink) {
+        self.held.sort_by_key(|(line, _)| *line);
+        self.held.drain(..).for_each(|(line, event)| sink.push(line, event));
     }
 
     fn close_call(&mut self, index: usize, outcome: Option<Outcome>, sink: &mut Sink) {
@@ -133,8 +143,11 @@ impl Transcript {
         for event in events {
             let is_task = matches!(event.kind, EventKind::TaskStart | EventKind::TaskEnd);
             if !is_task || self.reported_tasks.insert(event.id.clone().unwrap_or_default()) {
-                sink.push(line, event);
+                self.held.push((line, event));
             }
+        }
+        if self.held.len() >= MAX_HELD_EVENTS {
+            self.release_held(sink);
         }
     }
 }

@@ -99,9 +99,9 @@ impl Reader for Changes {
         }
         if untraced > 0 {
             sink.note(format_args!(
-                "for {untraced} changes it doesn't say who made them. {punctual} keep time like a timer or the sun \
-                 and count as automations; the rest count as yours, even if a sensor set them off. \
-                 The logbook names Home Assistant's own automations"
+                "it doesn't say who made {untraced} of the changes. Those that keep time like a timer or the sun \
+                 ({punctual}) count as automations, and the rest as yours, even if a sensor set them off. \
+                 Only the logbook names Home Assistant's automations"
             ));
         }
         Ok(())
@@ -147,13 +147,15 @@ impl Changes {
 
 /// What a script does is the script's doing, even if a person started it.
 fn logged_cause(entry: &Object) -> Cause {
-    let by_rule = matches!(entry.tag("context_event_type").as_str(), "automation_triggered" | "script_started")
-        || (matches!(entry.tag("context_domain").as_str(), "automation" | "script") && !entry.has("context_service"));
-    match (by_rule, entry.text("context_user_id")) {
-        (true, _) => Cause::Automation,
-        (false, Some(_)) => Cause::Person,
-        (false, None) if matches!(entry.tag("context_domain").as_str(), "automation" | "script") => Cause::Automation,
-        (false, None) => Cause::Untraced,
+    let by_rule = matches!(entry.tag("context_domain").as_str(), "automation" | "script");
+    let by_user = entry.text("context_user_id").is_some();
+    match entry.tag("context_event_type").as_str() {
+        "automation_triggered" | "script_started" => Cause::Automation,
+        // A person's own call of `script.turn_on` has the script's domain too.
+        "call_service" if by_user => Cause::Person,
+        _ if by_rule => Cause::Automation,
+        _ if by_user => Cause::Person,
+        _ => Cause::Untraced,
     }
 }
 

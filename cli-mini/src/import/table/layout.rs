@@ -21,7 +21,7 @@ const OPENKOI_HEADER: &str =
 /// How to read a table.
 pub struct Layout {
     pub(super) delimiter: u8,
-    /// The line of the header, or 0 if there is none.
+    /// The last line above the data, or 0 if there is none.
     pub(super) header_line: u64,
     /// The columns' names, which are empty if it has none.
     pub(super) header: Vec<String>,
@@ -70,14 +70,23 @@ impl Layout {
             .rev()
             // A title such as "Activity" is no header to a table of several columns.
             .filter(|(_, row)| row.cells.len() > 1 || evenest.even_rows() + 2 < evenest.rows.len().max(4))
+            .filter(|(_, row)| !row.cells.iter().any(|cell| is_time(cell)))
             .filter_map(|(delimiter, row)| Self::new(delimiter, row.line, row.cells.clone(), mappings))
             .filter(|layout| layout.recognised > usize::from(by_number))
             .max_by_key(|layout| layout.recognised);
+        let last_title = |delimiter| {
+            let rows = rows().filter(|(other, _)| *other == delimiter).map(|(_, row)| row);
+            let is_title = |row: &&Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
+            rows.take_while(is_title).last().map_or(0, |row| row.line)
+        };
         let openkoi = || {
             let (delimiter, _) = rows().find(|(_, row)| is_openkoi_row(&row.cells))?;
-            Self::new(delimiter, 0, OPENKOI_HEADER.split(',').map(String::from).collect(), mappings)
+            Self::new(delimiter, last_title(delimiter), OPENKOI_HEADER.split(',').map(String::from).collect(), mappings)
         };
-        let numbered = || Self::new(evenest.delimiter, 0, vec![String::new(); evenest.width()], mappings);
+        // Columns given by number may still have a header, in words that aren't known. It holds no time.
+let first_dated = evenest.rows.iter().take(3).find(|row| row.cells.iter().any(|cell| is_time(cell)));
+let above_data = first_dated.map_or(0, |row| row.line - 1);
+let numbered = || Self::new(evenest.delimiter, above_data, vec![String::new(); evenest.width()], mappings);
         let layout = headed.or_else(numbered).or_else(openkoi).with_context(|| {
             let first = evenest.rows.iter().find(|row| row.cells.len() >= evenest.width());
             let names: Vec<_> = first.iter().flat_map(|row| &row.cells).take(12).map(|name| quoted(name)).collect();
@@ -144,7 +153,7 @@ impl Layout {
         if namings.iter().flatten().any(holds_time) {
             return Ok(());
         }
-        let is_time = |cell: &str| cell.len() >= 8 && when::read(cell, &TimeZone::UTC).is_ok();
+
         let mut cells = rows.take(1).flat_map(|row| row.cells.iter().zip(namings).enumerate());
         match cells.find(|(_, (cell, naming))| naming.is_none() && is_time(cell)) {
             Some((index, _)) => bail!("column {0} seems to hold the times; give --column timestamp={0}", index + 1),
@@ -153,7 +162,12 @@ impl Layout {
     }
 }
 
+/// Shorter numbers are more likely counts than seconds since 1970.
+fn is_time(cell: &str) -> bool {
+    cell.len() >= 8 && when::read(cell, &TimeZone::UTC).is_ok()
+}
+
 fn is_openkoi_row(cells: &[String]) -> bool {
-    matches!(cells, [_, kind, _, _, _, _, _, time, _, _, _]
-        if EventKind::from_name(kind).is_some() && when::read(time, &TimeZone::UTC).is_ok())
+    matches!(cells, [_, kind, _, _, _, _, _, time, _, _, _, ..]
+        if EventKind::from_name(kind).is_some() && is_time(time))
 }

@@ -46,9 +46,12 @@ fn each_row(
     for row in Rows::new(input, layout.delimiter) {
         let row = row?;
         let is_comment = layout.header.len() > 1 && row.cells.len() == 1 && row.cells[0].starts_with(['#', '\u{1a}']);
-        if row.line < layout.header_line || is_comment {
-            sink.skip("titles and comments in tables");
-        } else if row.cells != layout.header {
+        if row.cells == layout.header {
+            continue;
+        }
+        if row.line <= layout.header_line || is_comment {
+            sink.skip("titles, headers and comments in tables");
+        } else {
             let outcome = take(&row, sink);
             sink.end_record(row.line, row.bytes, outcome)?;
         }
