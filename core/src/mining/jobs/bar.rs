@@ -7,8 +7,8 @@ use super::centroids::Neighbour;
 use crate::embed::EmbedderInfo;
 
 /// How far below the embedder's threshold the bar lies where there is no crowd at all.
-const OPEN_SPACE: f32 = 0.115;
-const CROWDING_GAIN: f32 = 1.55;
+const OPEN_SPACE: f32 = 0.103;
+const CROWDING_GAIN: f32 = 1.4;
 const MAX_CROWDING_RISE: f32 = 0.35;
 /// Among many jobs one is near by chance, so the bar rises with each doubling beyond this many.
 const FEW_JOBS: f32 = 256.0;
@@ -16,7 +16,7 @@ const RISE_PER_DOUBLING: f32 = 0.04;
 /// A stray request merges a little below the bar, and two large jobs well above it, since means
 /// lie closer together than their members do.
 const STRAY_DISCOUNT: f32 = 0.04;
-const LARGE_JOBS_RISE: f32 = 0.12;
+const LARGE_JOBS_RISE: f32 = 0.2;
 /// How far below the embedder's threshold two jobs are still of one category.
 const CATEGORY_DISCOUNT: f32 = 0.15;
 
@@ -45,7 +45,7 @@ impl Bar {
     }
 
     /// The bar for a request to join `job`, one of `jobs`:
-    /// `threshold - 0.115 + min(1.55 × crowding, 0.35) + 0.04 × log2(jobs / 256)`.
+    /// `threshold - 0.103 + min(1.4 × crowding, 0.35) + 0.04 × log2(jobs / 256)`.
     pub fn to_join(self, job: &Neighbour, jobs: usize) -> f32 {
         self.fixed.unwrap_or_else(|| {
             let crowd = (CROWDING_GAIN * job.crowding).clamp(0.0, MAX_CROWDING_RISE);
@@ -55,7 +55,7 @@ impl Bar {
     }
 
     /// The bar for two jobs to merge, when the smaller has `samples`:
-    /// `to_join - 0.04 + 0.12 × (1 - 1 / samples)`.
+    /// `to_join - 0.04 + 0.2 × (1 - 1 / samples)`.
     pub fn to_merge(self, job: &Neighbour, jobs: usize, samples: u32) -> f32 {
         let size = LARGE_JOBS_RISE * (1.0 - 1.0 / samples.max(1) as f32) - STRAY_DISCOUNT;
         self.fixed.unwrap_or_else(|| self.to_join(job, jobs) + size)

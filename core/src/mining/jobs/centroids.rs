@@ -20,7 +20,7 @@ const SHORTLIST: usize = 6;
 /// A job counts towards a crowd for this many acts at most.
 const CROWD_ACTS: u8 = 16;
 /// Imagined unrelated acts, so that a person's first few jobs are no crowd.
-const CROWD_PRIOR: f32 = 4.0;
+const CROWD_PRIOR: f32 = 2.0;
 
 /// What the search needs of a job besides its blocks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
