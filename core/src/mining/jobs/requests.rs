@@ -121,7 +121,7 @@ impl Jobs<'_> {
         let samples = |slot: JobSlot| self.jobs[slot.index()].samples;
         let smaller = samples(self.centroids.rows[row].slot).min(samples(other.slot));
         let conflict = |(our_uses, ours): (u32, &Gist), (their_uses, theirs): (u32, &Gist)| {
-            ours.opposes(theirs) || our_uses.min(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
+            ours.opposes(theirs) || our_uses.max(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
         };
         other.similarity >= self.bar.to_merge(other, self.centroids.rows.len(), smaller)
             && !self.gists(row).any(|ours| self.gists(other.row).any(|theirs| conflict(ours, theirs)))
