@@ -134,6 +134,11 @@ impl Days {
         Self(self.0 << 1)
     }
 
+    /// The same weekday `weeks` before each day.
+    pub fn weeks_before(self, weeks: u32) -> Self {
+        Self(self.0 << (7 * weeks))
+    }
+
     /// The day after each day.
     pub fn morrows(self) -> Self {
         Self(self.0 >> 1)

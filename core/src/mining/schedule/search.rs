@@ -96,7 +96,7 @@ impl Search<'_> {
         let nominate = |(hour, len): (usize, usize)| {
             let spans = (hour * 4..hour * 4 + 4).map(|start| Span { start, len });
             let (span, hits) = spans.map(|span| (span, self.grid.hits(span))).max_by_key(|(_, hits)| hits.len())?;
-            if hits.len() < MIN_KEPT || self.is_hollow(span, hits) {
+            if !has_rounds(hits) || self.is_hollow(span, hits) {
                 return None;
             }
             let chance = slot_chance(acts_a_day, self.rhythm.share(span)).min(KEPT_RATE);
@@ -163,4 +163,11 @@ impl Search<'_> {
         let schedule = Schedule { days, start: span.opens(), minutes: span.minutes() };
         Window { schedule, confidence, slots, kept: hits & slots }
     }
+}
+
+/// A cheap test that spares most spans the rest: a habit has enough `hits`, and two in five or
+/// more come a day, a week or two weeks after another.
+fn has_rounds(hits: Days) -> bool {
+    let repeated = hits & (hits.eves() | hits.weeks_before(1) | hits.weeks_before(2));
+    !repeated.is_empty() && hits.len() >= MIN_KEPT && 5 * repeated.len() >= 2 * hits.len()
 }
