@@ -34,7 +34,7 @@ fn next_at(home: &mut Home, day: i64, minute: i64) -> Value {
 #[test]
 fn a_slot_is_due_and_then_missed_unless_it_is_kept() {
     let mut home = two_habits();
-    let morning = next_at(&mut home, 21, 7 * 60);
+    let morning = next_at(&mut home, 21, 7 * 60 + 40);
     assert_eq!((descriptions(&morning["due"]), descriptions(&morning["missed"])), (vec![NEWS], vec![]));
     assert!(morning["due"][0]["probability"].as_f64().unwrap() > 0.8);
     assert_eq!(descriptions(&morning["likely"])[0], NEWS);

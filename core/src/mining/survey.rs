@@ -206,6 +206,8 @@ impl<'a> Survey<'a> {
             samples: chain.kept(),
             kept: chain.kept(),
             chances: chain.chances,
+            // Runs that broke off already count against it, so only a first step that isn't done fades it.
+            confidence: chain.confidence().faded(flows.idle_days(chain, self.lookback)),
             ..self.unscheduled(Shape::Workflow, identity, steps, stamps.clone(), |_| chain.confidence())
         };
         let windows = self.miner.schedules.windows(subject(chain.first()), &self.calendar);

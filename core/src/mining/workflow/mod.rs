@@ -136,6 +136,12 @@ impl<'a> Workflows<'a> {
             && self.count(part.first()) as f32 <= 2.0 * self.count(whole.first()) as f32 * whole.confidence().get()
     }
 
+    /// How many days ago the first step of `chain` was last done; 0 if it never had a date.
+    pub fn idle_days(&self, chain: &Chain, lookback: Lookback) -> f32 {
+        let stamps = self.trails[chain.first()].runs.iter().filter_map(|run| run.stamp());
+        stamps.filter(|stamp| lookback.age(stamp.day()).is_some()).max().map_or(0.0, |stamp| lookback.days_since(stamp))
+    }
+
     /// When the completed runs of `chain` began.
     pub fn stamps(&self, chain: &Chain) -> impl Iterator<Item = Stamp> + Clone + use<'_> {
         chain.stamps(&self.trails[chain.first()])
