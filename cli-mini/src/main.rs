@@ -1,6 +1,7 @@
 //! The `habitude` command: arguments, config, printing and file readers around the engine.
 
 mod args;
+mod child;
 mod commands;
 mod config;
 mod event_json;
@@ -27,6 +28,10 @@ fn main() -> ExitCode {
         Err(error) => error.exit(),
     };
     let is_hook = matches!(cli.command, args::Command::Hook(_));
+    // The prompt that a runner or planner gives an agent would otherwise become the person's habit.
+    if is_hook && env::var_os(child::UNATTENDED).is_some() {
+        return ExitCode::SUCCESS;
+    }
     match Session::new(cli.globals.clone()).and_then(|session| cli.command.run(&session)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

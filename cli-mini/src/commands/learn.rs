@@ -1,13 +1,17 @@
 //! `habitude learn`: mines, proposes and reviews.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use console::style;
-use habitude_core::{Engine, Error, Proposal, embed::LEXICAL};
+use habitude_core::{Approval, Engine, Error, Proposal, SkillKind, Start, Timing, embed::LEXICAL};
 use habitude_redb::DataDir;
 use serde_json::json;
 
-use super::patterns;
+use super::{
+    patterns,
+    skills::{self, TimesArgs},
+};
 use crate::{
+    child::{Stop, planner},
     json,
     output::{self, say},
     session::Session,
@@ -24,13 +28,28 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Move a proposal among your skills
-    Approve { name: String },
+    /// Move a proposal among your skills, or make a proposed adjustment
+    Approve {
+        name: String,
+        /// Give the skill another name
+        #[arg(long = "name", value_name = "NEW_NAME")]
+        new_name: Option<String>,
+        #[command(flatten)]
+        times: TimesArgs,
+        /// Have the daemon start it at its times
+        #[arg(long)]
+        schedule: bool,
+        /// Don't ask whether to schedule it
+        #[arg(long, conflicts_with = "schedule")]
+        no_schedule: bool,
+    },
     /// Drop a proposal; it returns only if the habit grows much stronger
     Dismiss { name: String },
+    /// Undo a dismissal
+    Undismiss { name: String },
     /// Print a skill's SKILL.md
     View { name: String },
-    /// Propose a skill for a pattern now; this also undoes a dismissal
+    /// Propose a skill for a pattern now, however weak it is
     Propose { id: String },
 }
 
@@ -38,7 +57,12 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     let mut reviewer = Reviewer { engine: session.engine()?, session };
     match args.action {
         None => reviewer.review(),
-        Some(Action::Approve { name }) => reviewer.approve(&name),
+        Some(Action::Approve { name, new_name, times, schedule, no_schedule }) => {
+            let mut approval = Approval::default();
+            (approval.name, approval.times, approval.schedule) = (new_name, times.into(), schedule);
+            reviewer.approve(&name, &approval, !no_schedule && output::is_interactive())
+        }
+        Some(Action::Undismiss { name }) => reviewer.undismiss(&name),
         Some(Action::Dismiss { name }) => reviewer.dismiss(&name),
         Some(Action::View { name }) => reviewer.view(&name),
         Some(Action::Propose { id }) => reviewer.propose(&id),
@@ -53,6 +77,7 @@ struct Reviewer<'s> {
 impl Reviewer<'_> {
     fn review(&mut self) -> Result<()> {
         let review = self.engine.learn(self.session.now())?;
+        self.plan()?;
         if self.session.json {
             return output::print_json(&json::review(&review));
         }
@@ -77,6 +102,10 @@ impl Reviewer<'_> {
         for (index, proposal) in review.proposals.iter().enumerate() {
             say!("  {}. {} (conf: {})", index + 1, style(&proposal.name).bold(), proposal.confidence);
             output::paragraph("     ", &format!("\"{}\"", proposal.summary))?;
+            if let Some(note) = &proposal.note {
+                output::paragraph("     Note: ", note)?;
+            }
+            print_diff(proposal.diff.as_deref().unwrap_or_default())?;
             if interactive && !self.ask_about(proposal)? {
                 break;
             }
@@ -93,7 +122,9 @@ impl Reviewer<'_> {
         loop {
             let answer = output::ask("     [a]pprove  [d]ismiss  [v]iew  [s]kip  [q]uit > ")?;
             let settled = match answer.as_deref() {
-                Some("a" | "approve") => self.approve(&proposal.name),
+                Some("a" | "approve") => {
+                    self.approve(&proposal.name, &Approval::default(), proposal.kind != SkillKind::Adjustment)
+                }
                 Some("d" | "dismiss") => self.dismiss(&proposal.name),
                 Some("v" | "view") => match self.view(&proposal.name) {
                     Ok(()) => continue,
@@ -117,13 +148,38 @@ impl Reviewer<'_> {
         }
     }
 
-    fn approve(&mut self, name: &str) -> Result<()> {
-        let path = self.engine.approve(name, &Default::default(), self.session.now())?.location;
-        if self.session.json {
-            return output::print_json(&json!({"name": name, "status": "approved", "path": path}));
+    fn plan(&mut self) -> Result<()> {
+        if self.session.config.planner.is_some() {
+            let stop = Stop::on_signals()?;
+            planner::plan_proposals(&mut self.engine, &self.session.config, self.session.now(), &stop)?;
+            ensure!(!stop.is_asked(), "interrupted; the planner is asked again next time");
         }
-        say!("Approved: {name}");
-        output::paragraph("  Saved to ", &path)
+        Ok(())
+    }
+
+    /// With `may_ask`, a timed skill that is not scheduled yet is offered a schedule.
+    fn approve(&mut self, name: &str, approval: &Approval, may_ask: bool) -> Result<()> {
+        let mut skill = self.engine.approve(name, approval, self.session.now())?;
+        if self.session.json {
+            return output::print_json(&json::approved(&skill, self.session.globals.user.as_deref()));
+        }
+        say!("Approved: {}", approval.name.as_deref().unwrap_or(name));
+        output::paragraph("  Saved to ", &skill.location)?;
+        if skill.starts.is_empty() {
+            return Ok(());
+        }
+        if may_ask && skill.timing == Timing::Unscheduled {
+            let answer = output::ask(&format!("  Schedule it {}? [y/N] ", Start::in_words(&skill.starts)))?;
+            if matches!(answer.as_deref(), Some("y" | "yes")) {
+                skill = self.engine.schedule(&skill.name, &Default::default(), self.session.now())?;
+            }
+        }
+        skills::print_timing(&skill, self.session)
+    }
+
+    fn undismiss(&mut self, name: &str) -> Result<()> {
+        self.engine.undismiss(name, self.session.now())?;
+        self.print_proposed(name)
     }
 
     fn dismiss(&mut self, name: &str) -> Result<()> {
@@ -146,10 +202,22 @@ impl Reviewer<'_> {
 
     fn propose(&mut self, id: &str) -> Result<()> {
         let name = self.engine.propose(id, self.session.now())?;
+        self.print_proposed(&name)
+    }
+
+    fn print_proposed(&self, name: &str) -> Result<()> {
         if self.session.json {
             return output::print_json(&json!({"name": name, "status": "proposed"}));
         }
         say!("Proposed: {name}");
         Ok(())
     }
+}
+
+fn print_diff(diff: &str) -> Result<()> {
+    for (mark, line) in diff.lines().filter_map(|line| line.split_at_checked(1)).filter(|(_, line)| !line.is_empty()) {
+        let mark = if mark == "+" { style(mark).green() } else { style(mark).red() };
+        output::paragraph(&format!("     {mark} "), line)?;
+    }
+    Ok(())
 }

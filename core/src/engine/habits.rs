@@ -24,7 +24,7 @@ impl<S: Store> Mined<'_, S> {
         let mut findings = Vec::new();
         self.miner.findings(now, self.settings.lookback_days, &mut |finding| findings.push(finding.clone()));
         let mut entries = Vec::new();
-        for entry in ledger.entries.iter().filter(|entry| entry.subject.key.is_none()) {
+        for entry in ledger.entries.iter().filter(|entry| entry.is_mined()) {
             entries.push((entry, self.resolve(entry)?));
         }
         let claims = ledger::claims(&entries, &findings);
@@ -35,7 +35,7 @@ impl<S: Store> Mined<'_, S> {
                 habits.push(self.describe(finding, claim, ledger, &sightings)?);
             }
         }
-        for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated()) {
+        for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
             self.keep_from_fading(entry, steps, &mut habits);
         }
         habits.sort_by(|a, b| a.pattern.strongest_first(&b.pattern));

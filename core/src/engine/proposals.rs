@@ -26,7 +26,8 @@ impl<S: Store> Engine<S> {
         self.call(|engine| {
             let survey = engine.survey(now, Confidence::ZERO)?;
             let Pattern { id, status, .. } = survey.find(id)?;
-            let remembered = survey.ledger.get(&id).filter(|entry| entry.subject.key.is_none()).map(Entry::habit);
+            let remembered =
+                survey.ledger.get(&id).filter(|entry| entry.is_mined() && entry.has_all_steps()).map(Entry::habit);
             let habit = survey.habit(&id).or(remembered.as_ref()).filter(|habit| habit.has_job());
             match (habit, status) {
                 (None, _) => Err(Error::Invalid(format!("pattern {id} has no job or steps to make a skill of"))),

@@ -10,6 +10,7 @@ use crate::{
     Confidence, DaySet, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
     store::StoreError,
+    text,
 };
 
 const VERSION: u8 = 1;
@@ -37,7 +38,8 @@ pub(crate) struct Subject {
     pub description: String,
     pub confidence: Confidence,
     pub samples: u32,
-    /// Identifies a keyed pattern; a habit is identified by its steps and schedule instead.
+    /// Identifies a keyed pattern; a habit is identified by its steps and schedule instead, and a
+    /// habit of reviewing by its id.
     pub key: Option<String>,
     pub steps: Vec<Step>,
     pub schedule: Option<Schedule>,
@@ -65,7 +67,12 @@ impl Subject {
     }
 
     pub fn of_habit(habit: &Habit) -> Self {
-        Self { steps: habit.steps.clone(), windows: habit.windows.clone(), ..Self::of_pattern(&habit.pattern) }
+        Self {
+            key: None,
+            steps: habit.steps.clone(),
+            windows: habit.windows.clone(),
+            ..Self::of_pattern(&habit.pattern)
+        }
     }
 }
 
@@ -76,7 +83,8 @@ impl Entry {
 
     /// The entry that holds the schedule and the adjustments of a skill that the user wrote.
     pub fn hand_written(name: &str, kind: SkillKind) -> Self {
-        let pattern = Pattern::keyed(PatternKind::Recurring, format!("skill:{name}"), name.into(), Confidence::ZERO, 0);
+        let identity = text::hash(name.bytes().chain(*b"/SKILL.md"));
+        let pattern = Pattern::new(PatternKind::Recurring, identity, String::new(), Confidence::ZERO, 0);
         let skill = SkillRecord::new(name.into(), kind, Origin::HandWritten, Stage::Approved, Confidence::ZERO);
         Self { skill: Some(skill), ..Self::new(pattern.id.clone(), Subject::of_pattern(&pattern)) }
     }
@@ -108,6 +116,17 @@ impl Entry {
     /// Whether it is about a pattern, rather than only about a skill that the user wrote.
     pub fn has_pattern(&self) -> bool {
         self.skill.as_ref().is_none_or(|skill| skill.origin != Origin::HandWritten)
+    }
+
+    /// Whether it is about a job, a time slot or a workflow, and so is matched to the miner's findings.
+    pub fn is_mined(&self) -> bool {
+        self.has_pattern()
+            && matches!(self.subject.kind, PatternKind::Recurring | PatternKind::Time | PatternKind::Workflow)
+    }
+
+    /// Whether `forget` has left every step some words.
+    pub fn has_all_steps(&self) -> bool {
+        self.subject.steps.iter().all(|step| !step.wording().is_empty())
     }
 
     /// Every piece of the person's text in the entry. Its skill's name is made of their words

@@ -102,7 +102,10 @@ impl Skill {
         let timer = record.and_then(|record| record.timer.as_ref());
         let stated_kind = head.own("kind").or_else(|| head.get("kind")).and_then(SkillKind::from_name);
         let kind = record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task);
-        let steps = entry.filter(|_| kind == SkillKind::Task).into_iter().flat_map(|entry| &entry.subject.steps);
+        let steps = entry
+            .filter(|entry| entry.is_mined() && entry.has_all_steps())
+            .into_iter()
+            .flat_map(|entry| &entry.subject.steps);
         let starts = timer.map_or_else(|| head.starts().unwrap_or_default(), |timer| timer.starts.clone());
         Self {
             problem: unreadable.or_else(|| flaw(&name, &head, &starts)),
