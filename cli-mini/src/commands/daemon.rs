@@ -36,7 +36,7 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     let daemon = Arc::new(Daemon {
         session: session.for_user(None)?,
         stop: Stop::on_signals()?,
-        started: Instant::now(),
+        ticking_since: (!args.once && session.globals.now.is_some()).then(Instant::now),
         problems: Mutex::default(),
     });
     if !args.once {
@@ -53,7 +53,8 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
 struct Daemon {
     session: Session,
     stop: Stop,
-    started: Instant,
+    /// A loop needs a clock that runs, even one that `--now` has set.
+    ticking_since: Option<Instant>,
     /// Those reported since the last upkeep began; one that lasts is not repeated every minute.
     problems: Mutex<BTreeSet<String>>,
 }
@@ -81,13 +82,9 @@ impl Daemon {
         self.await_upkeep(upkeep);
     }
 
-    /// The time for one user. A clock that `--now` set runs on from there.
     fn now(&self, session: &Session) -> Moment {
-        let now = session.now();
-        if session.globals.now.is_none() {
-            return now;
-        }
-        let instant = now.instant.millis().saturating_add(self.started.elapsed().as_millis() as i64);
+        let (now, elapsed) = (session.now(), self.ticking_since.map_or(0, |since| since.elapsed().as_millis() as i64));
+        let instant = now.instant.millis().saturating_add(elapsed);
         Moment::new(Timestamp::from_millis(instant), now.offset)
     }
 

@@ -3,13 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{document::Draft, frontmatter, inert, selector::content_terms, template};
-use crate::{Start, habit::Habit, start, text};
+use crate::{Start, embed::term::spellings, habit::Habit, start, text};
 
 const LEAST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * 1024;
 const WORDING_CHARS: usize = 200;
-const INSTRUCTION: &str = "Write short instructions that tell an assistant how to do this task for its user, as a \
-    numbered list in Markdown. Cover every step, and answer with the list only.";
+/// An answer with fewer words of its own only repeats the prompt.
+const LEAST_NEW_WORDS: usize = 3;
 
 /// A proposal whose body a planner may write.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,22 +21,23 @@ pub struct Brief {
     pub prompt: String,
 }
 
+/// In prose, with the request last: given labelled fields, a very small model only copies them.
 pub(crate) fn prompt(habit: &Habit) -> String {
-    let mut lines = Vec::from([format!("Task: {}", template::summary(&habit.steps, &[]))]);
-    if !habit.windows.is_empty() {
-        lines.push(format!("When: {}", Start::in_words(&start::of_windows(&habit.windows))));
-    }
-    lines.push(format!("Evidence: {}", habit.pattern.evidence));
+    let times = Start::in_words(&start::of_windows(&habit.windows));
+    let when = if times.is_empty() { times } else { format!(", {times}") };
+    let mut prompt =
+        format!("A user often asks their assistant for the same thing{when} ({}).\n", habit.pattern.evidence);
     for (index, step) in habit.steps.iter().enumerate() {
         let wordings = step.wordings.iter().take(3).chain(step.category.iter().filter(|_| step.kind.is_none()));
         let quoted: Vec<String> =
             wordings.map(|wording| format!("\"{}\"", text::excerpt(wording, WORDING_CHARS))).collect();
-        lines.push(format!("Step {}, in the user's words: {}", index + 1, quoted.join(", ")));
-        lines.extend(
-            step.action.iter().map(|action| format!("The call that did it: {}", text::excerpt(action, WORDING_CHARS))),
-        );
+        prompt += &format!("{} say: {}.\n", if index == 0 { "They" } else { "Then they" }, quoted.join(", or "));
+        if let Some(action) = &step.action {
+            prompt += &format!("It is done with the call {}.\n", text::excerpt(action, WORDING_CHARS));
+        }
     }
-    format!("{}\n\n{INSTRUCTION}\n", lines.join("\n"))
+    let task = template::summary(&habit.steps, &[]);
+    format!("{prompt}\nWrite short numbered instructions that tell an assistant how to do this: {task}\n")
 }
 
 /// Changes only when a plan for `habit` would no longer fit it.
@@ -71,6 +72,8 @@ fn check(plan: &str, habit: &Habit) -> Result<(), String> {
     lines.retain(|line| !line.is_empty());
     let repeats = (0..lines.len()).filter(|at| lines[..*at].contains(&lines[*at])).count();
     let terms: Vec<_> = lines.iter().flat_map(|line| content_terms(line)).collect();
+    let asked: Vec<_> = prompt(habit).lines().flat_map(content_terms).collect();
+    let new_words = terms.iter().filter(|term| !asked.contains(term)).count();
     let left_out = habit.steps.iter().position(|step| {
         let own: Vec<_> =
             step.wordings.iter().chain(&step.category).flat_map(|wording| content_terms(wording)).collect();
@@ -79,9 +82,9 @@ fn check(plan: &str, habit: &Habit) -> Result<(), String> {
     Err(match left_out {
         _ if plan.len() > MOST_BYTES => format!("it is over {MOST_BYTES} bytes"),
         _ if plan.contains(['\0', '\u{fffd}']) => "it is not text".into(),
-        _ if crate::embed::term::spellings(plan).count() < LEAST_WORDS => "it is empty or too short".into(),
-        _ if plan.contains(INSTRUCTION) => "it repeats the prompt".into(),
+        _ if spellings(plan).count() < LEAST_WORDS => "it is empty or too short".into(),
         _ if 3 * repeats > lines.len() => "it repeats itself".into(),
+        _ if new_words < LEAST_NEW_WORDS => "it repeats the prompt".into(),
         Some(step) => format!("it says nothing of step {}", step + 1),
         None => return Ok(()),
     })

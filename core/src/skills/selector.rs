@@ -6,7 +6,7 @@ use super::{Skill, health::Usage};
 use crate::{
     Moment,
     embed::{
-        EmbedderInfo, Vector,
+        EmbedderInfo, LEXICAL, Vector,
         term::{Role, Term, spellings},
     },
     mining::{contrasts, same_request},
@@ -14,10 +14,11 @@ use crate::{
 };
 
 // Tuned on the `tuning` half of tests/data/skill-queries.json.
-const MODEL_WORD_SHARE: f32 = 0.2;
-const LEXICAL_WORD_SHARE: f32 = 0.5;
+const WORD_SHARE: f32 = 0.1;
 /// The least meaning of a match, as a share of the embedder's cosine for "the same job".
-const LEAST_MEANING: f32 = 0.55;
+const LEAST_MEANING: f32 = 0.5;
+/// Hashed spellings are alike by chance more often than a model's vectors.
+const LEAST_LEXICAL_MEANING: f32 = 0.6;
 /// What is left of the meaning of a skill that does the opposite of what is asked.
 const OPPOSITE_SHARE: f32 = 0.7;
 /// Time and scores only decide between skills that mean nearly the same.
@@ -55,7 +56,7 @@ fn mentions(skill: &[Phrase], term: &Term) -> bool {
 
 /// How near each skill's phrases come to `query`; `None` where they are unrelated.
 ///
-/// `meaning = (1 - w)·cosine + w·overlap`. The cosine is that of the nearest phrase. The overlap is
+/// `meaning = 0.9·cosine + 0.1·overlap`. The cosine is with the mean of the phrases. The overlap is
 /// the share of the query's words that the skill has, each weighing `ln(1 + skills / (1 + holders))`.
 pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: EmbedderInfo) -> Vec<Option<f32>> {
     let rarity = |term: &Term| {
@@ -64,16 +65,24 @@ pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: Embedde
     };
     let weights: Vec<(&Term, f32)> = query.terms.iter().map(|term| (term, rarity(term))).collect();
     let whole = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-    let word_share = if embedder.costly { MODEL_WORD_SHARE } else { LEXICAL_WORD_SHARE };
+    let least = embedder.similarity_threshold
+        * if embedder.name == LEXICAL.name { LEAST_LEXICAL_MEANING } else { LEAST_MEANING };
     let meaning = |skill: &Vec<Phrase>| {
-        let cosines = skill.iter().map(|phrase| (query.vector.cosine(&phrase.vector), phrase));
-        let (cosine, nearest) = cosines.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let cosine_to = |phrase: &Phrase| query.vector.cosine(&phrase.vector);
+        let nearest = skill.iter().max_by(|a, b| cosine_to(a).total_cmp(&cosine_to(b)))?;
+        let cosine = cosine_to_mean(&query.vector, skill);
         let shared: f32 = weights.iter().filter(|(term, _)| mentions(skill, term)).map(|(_, weight)| weight).sum();
-        let meaning = (1.0 - word_share) * cosine + word_share * shared / whole;
+        let meaning = (1.0 - WORD_SHARE) * cosine + WORD_SHARE * shared / whole;
         let kept = if contrasts(&query.text, &nearest.text) { OPPOSITE_SHARE } else { 1.0 };
-        (meaning >= LEAST_MEANING * embedder.similarity_threshold).then_some(meaning * kept)
+        (meaning >= least).then_some(meaning * kept)
     };
     skills.iter().map(meaning).collect()
+}
+
+/// `Σᵢ cos(q, pᵢ) / √(Σᵢⱼ cos(pᵢ, pⱼ))`: the cosine with the mean of the phrases' unit vectors.
+fn cosine_to_mean(query: &Vector, phrases: &[Phrase]) -> f32 {
+    let sum = |vector: &Vector| phrases.iter().map(|phrase| vector.cosine(&phrase.vector)).sum::<f32>();
+    sum(query) / libm::sqrtf(phrases.iter().map(|phrase| sum(&phrase.vector)).sum::<f32>().max(1.0))
 }
 
 /// `meaning · (1 + 0.1·timeliness + 0.2·(score - ½)) / 1.2`, from 0 to 1. Timeliness is 1 within an

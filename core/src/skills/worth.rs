@@ -110,7 +110,9 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
 
 /// Marks the jobs that are only the reviewing for which an evaluator is ready or decided on.
 pub(crate) fn defer_to_evaluators(habits: &mut [Habit], settings: &Settings) {
-    let is_ready = |habit: &&Habit| habit.pattern.confidence >= settings.min_confidence || habit.skill_entry.is_some();
+    let is_ready = |habit: &&Habit| {
+        habit.pattern.confidence >= settings.min_confidence || habit.pattern.status != Status::Detected
+    };
     let rubrics: Vec<_> = habits.iter().filter(is_ready).filter_map(|habit| habit.rubric.clone()).collect();
     for habit in habits.iter_mut().filter(|habit| habit.rubric.is_none() && habit.has_job()) {
         let rubric = rubrics.iter().find(|rubric| habit.steps.iter().all(|step| rubric.speaks_for(step)));

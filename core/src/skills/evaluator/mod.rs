@@ -66,7 +66,8 @@ impl Remarks {
             |open: &UnderReview| open.session == session && key.instant <= open.since.plus_minutes(FOLLOW_UP_MINUTES);
         let open = self.under_review.take().filter(|open| is_open(open) && reading.is_follow_up());
         let reviewed = reading.reviewed();
-        if reviewed.is_empty() && !reading.flags_something() {
+        // "This migration locks the table" has no word of blame, but migrations are reviewed.
+        if reviewed.is_empty() && !reading.flags_something() && !self.is_reviewed(&reading.opening_subject()) {
             return;
         }
         let subject = open.filter(|_| reviewed.is_empty()).map_or_else(|| reviewed.clone(), |open| open.subject);
@@ -74,14 +75,17 @@ impl Remarks {
         about.extend(subject.iter().filter(|term| !about.contains(term)).copied().collect::<Vec<_>>());
         self.under_review = (!subject.is_empty()).then_some(UnderReview { since: key.instant, session, subject });
         // A complaint about something that is never reviewed would only crowd the others out.
-        let is_known = |term: &Term| self.recent.iter().any(|remark| remark.reviewed.contains(term));
         if self.recent.len() == MOST_REMARKS {
-            if reviewed.is_empty() && !about.iter().any(is_known) {
+            if reviewed.is_empty() && !self.is_reviewed(&about) {
                 return;
             }
             self.recent.pop_front();
         }
         self.recent.push_back(Remark { key, reviewed, about });
+    }
+
+    fn is_reviewed(&self, terms: &[Term]) -> bool {
+        terms.iter().any(|term| self.recent.iter().any(|remark| remark.reviewed.contains(term)))
     }
 
     /// The subjects with enough remarks in the last `lookback_days`, the most reviewed first.

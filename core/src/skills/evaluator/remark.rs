@@ -99,6 +99,12 @@ impl<'t> Reading<'t> {
         self.words().next().is_some_and(|first| first.is(PRONOUNS) || first.finds_fault())
     }
 
+    /// What a statement such as "this migration locks the table" is about.
+    pub fn opening_subject(&self) -> Vec<Term> {
+        let statement = self.clauses.first().filter(|clause| clause[0].is(DETERMINERS));
+        statement.map(|clause| noun_phrase(clause)).unwrap_or_default()
+    }
+
     pub fn topics(&self) -> Vec<Term> {
         self.words().filter_map(|word| word.term).take(MOST_TOPICS).collect()
     }

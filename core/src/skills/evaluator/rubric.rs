@@ -40,7 +40,7 @@ impl Rubric {
         let flagged = || groups.iter().flat_map(|(_, issues)| issues);
         let coverage = count_remarks(flagged()) as f32 / remarks.max(1) as f32;
         // "Review the PR, fix it, run the tests" repeats itself too, but finds no fault.
-        let finds_fault = 3 * flagged().filter(|(_, issue)| issue.is_fault).count() >= flagged().count();
+        let finds_fault = 2 * count_remarks(flagged().filter(|(_, issue)| issue.is_fault)) >= count_remarks(flagged());
         let times: Vec<Moment> = flagged().filter_map(|(remark, _)| events[*remark].trusted_time()).collect();
         let days = tally(times.iter().map(|time| time.day())).len();
         if groups.len() < LEAST_CRITERIA || coverage < LEAST_COVERAGE || !finds_fault || (1..LEAST_DAYS).contains(&days)
