@@ -150,6 +150,8 @@ fn columns_are_mapped_by_name_or_number() {
     assert_eq!(events_of(&["--column", "description=2", "--column", "timestamp=1"], named), expected);
     let bare = "2026-03-02 08:45\tMüll rausbringen\n";
     assert_eq!(events_of(&["--column", "description=2", "--column", "timestamp=1"], bare), expected);
+    assert_eq!(events_of(&["--column", "command=2", "--column", "time=1"], bare)[0]["event_type"], "command");
+    assert_eq!(events_of(&[], "Task\nbuy milk, eggs\nwalk\n")[0]["description"], "buy milk, eggs");
 }
 
 #[test]

@@ -29,17 +29,17 @@ pub enum Written<'a> {
 /// The values found so far for an event's fields.
 #[derive(Default)]
 pub struct Draft<'a> {
-    values: [Option<(u8, Written<'a>)>; Field::ALL.len()],
+    values: [Option<(Naming, Written<'a>)>; Field::ALL.len()],
     given_twice: Option<Field>,
 }
 
 impl<'a> Draft<'a> {
     /// Takes `value`, unless the field already has one under a better name.
-    pub fn set(&mut self, Naming { field, rank }: Naming, value: Written<'a>) {
-        match &mut self.values[field as usize] {
-            Some((held, _)) if *held < rank => {}
-            Some((held, _)) if *held == rank => self.given_twice = Some(field),
-            slot => *slot = Some((rank, value)),
+    pub fn set(&mut self, naming: Naming, value: Written<'a>) {
+        match &mut self.values[naming.field as usize] {
+            Some((held, _)) if held.rank < naming.rank => {}
+            Some((held, _)) if held.rank == naming.rank => self.given_twice = Some(naming.field),
+            slot => *slot = Some((naming, value)),
         }
     }
 
@@ -82,9 +82,7 @@ impl<'a> Draft<'a> {
 
     fn implied_kind(&self) -> EventKind {
         match self.values[Field::Description as usize] {
-            Some((rank, _)) if rank > Naming::OWN && (Naming { field: Field::Description, rank }).is_command() => {
-                EventKind::Command
-            }
+            Some((naming, _)) if naming.is_command => EventKind::Command,
             _ => EventKind::Task,
         }
     }

@@ -70,6 +70,8 @@ pub struct Naming {
     pub field: Field,
     /// Among keys that name one field, the lowest rank wins.
     pub rank: u8,
+    /// Whether the key says that the description is a command line.
+    pub is_command: bool,
 }
 
 impl Naming {
@@ -81,19 +83,14 @@ impl Naming {
     /// The field that `key` names, in any letter case and with any separators.
     pub fn of(key: &str) -> Option<Self> {
         if let Some(field) = Field::named_exactly(key) {
-            return Some(Self { field, rank: Self::OWN });
+            return Some(Self { field, rank: Self::OWN, is_command: false });
         }
         let key = squash(key);
         Field::ALL.iter().find_map(|&field| {
             let mut names = [field.name()].into_iter().chain(field.aliases().iter().copied());
             let position = names.position(|name| name.bytes().filter(|byte| *byte != b'_').eq(key.bytes()))?;
-            Some(Self { field, rank: Self::OWN + position as u8 })
+            Some(Self { field, rank: Self::OWN + position as u8, is_command: key == "command" || key == "cmd" })
         })
-    }
-
-    /// Whether the key says that the description is a command line.
-    pub fn is_command(self) -> bool {
-        [Self::of("command"), Self::of("cmd")].contains(&Some(self))
     }
 }
 

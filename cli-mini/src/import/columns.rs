@@ -12,7 +12,7 @@ const DERIVED: [&str; 3] = ["task", "hour", "dayofweek"];
 /// The user's word that a column holds a field: `description=What I did`, or `description=3`.
 #[derive(Clone, Debug)]
 pub struct Mapping {
-    pub(super) field: Field,
+    pub(super) naming: Naming,
     pub(super) column: String,
 }
 
@@ -20,10 +20,6 @@ impl Mapping {
     /// The column's index, if it was given by its number.
     pub(super) fn index(&self) -> Option<usize> {
         self.column.parse::<usize>().ok()?.checked_sub(1)
-    }
-
-    pub(super) fn naming(&self) -> Naming {
-        Naming { field: self.field, rank: Naming::MAPPED }
     }
 
     pub(super) fn names(&self, key: &str) -> bool {
@@ -40,13 +36,13 @@ impl FromStr for Mapping {
             let fields: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
             format!("no such field; use one of {}", fields.join(", "))
         })?;
-        Ok(Self { field: naming.field, column: column.trim().to_owned() })
+        Ok(Self { naming: Naming { rank: Naming::MAPPED, ..naming }, column: column.trim().to_owned() })
     }
 }
 
 /// The field that `key` holds, by the user's word or else by its name.
 pub(super) fn naming(key: &str, mappings: &[Mapping]) -> Option<Naming> {
-    mappings.iter().find(|mapping| mapping.names(key)).map(Mapping::naming).or_else(|| Naming::of(key))
+    mappings.iter().find(|mapping| mapping.names(key)).map(|mapping| mapping.naming).or_else(|| Naming::of(key))
 }
 
 /// Whether nothing is lost by ignoring `key`.

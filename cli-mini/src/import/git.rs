@@ -120,8 +120,10 @@ fn choose_author(folder: &Path, sink: &mut Sink) -> Result<BTreeSet<String>> {
             settings.into_iter().flatten().map(|value| value.to_lowercase()).collect()
         }
     };
-    let mut chosen: Vec<&str> =
-        all.iter().copied().filter(|author| parts(author).iter().any(|part| wanted.contains(part))).collect();
+    let answering_to = |known: &[String]| -> Vec<&str> {
+        all.iter().copied().filter(|author| parts(author).iter().any(|part| known.contains(part))).collect()
+    };
+    let mut chosen = answering_to(&wanted);
     if chosen.is_empty() {
         let fragment = sink.options.author.as_deref().unwrap_or_default().to_lowercase();
         chosen = all.iter().copied().filter(|author| author.to_lowercase().contains(&fragment)).collect();
@@ -132,6 +134,9 @@ fn choose_author(folder: &Path, sink: &mut Sink) -> Result<BTreeSet<String>> {
             bail!("say whose commits to take with --author NAME or --author EMAIL, such as {}", one_line(&likely));
         }
     }
+    // People commit under several names with one address, and the reverse.
+    let known: Vec<String> = chosen.iter().flat_map(|author| parts(author)).filter(|part| !part.is_empty()).collect();
+    let chosen = answering_to(&known);
     sink.note(format_args!("took the commits of {}, without merges", one_line(&chosen.join(", "))));
     Ok(chosen.into_iter().map(String::from).collect())
 }

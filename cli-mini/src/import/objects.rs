@@ -58,7 +58,7 @@ fn detect(first: &Object) -> Format {
         Format::Openclaw
     } else if has_foreign_type && has_any(&["sessionId", "uuid", "leafUuid", "messageId", "agentId"]) {
         Format::ClaudeCode
-    } else if has_any(&["entity_id", "last_changed"]) || (first.has("when") && first.has("domain")) {
+    } else if first.has("last_changed") || (first.has("when") && has_any(&["entity_id", "domain"])) {
         Format::HomeAssistant
     } else if has_any(&["preference", "examples"]) && has_any(&["lastUpdated", "confidence"]) {
         Format::Tinyclaw

@@ -139,9 +139,10 @@ fn detect(start: &[u8], head: &str, name: &str, options: &Options) -> Result<Syn
                 (Some(shell), _) => Syntax::Shell(shell),
                 (None, Ok(layout)) => Syntax::Table(layout),
                 (None, Err(_)) if head.contains("{\"") => Syntax::Json,
-                (None, Err(_)) => {
-                    bail!("can't tell its format; name it with --format, or map a table's columns with --column")
+                (None, Err(cause)) if head.contains([',', ';', '\t']) => {
+                    bail!("can't tell its format; name it with --format. Read as a table: {cause}")
                 }
+                (None, Err(_)) => bail!("can't tell its format; name it with --format"),
             },
         },
     })

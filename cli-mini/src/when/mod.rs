@@ -76,8 +76,8 @@ pub fn read(text: &str, zone: &TimeZone) -> Result<Reading> {
 }
 
 fn read_any_spelling(text: &str, zone: &TimeZone) -> Result<Reading> {
-    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
-        && let Ok(number) = text.parse()
+    if text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b','))
+        && let Ok(number) = text.replace(',', ".").parse()
     {
         return from_number(text, number, zone).map(Reading::Certain);
     }
@@ -206,8 +206,17 @@ mod tests {
     #[test]
     fn doubtful_times_are_refused() {
         assert!(shown("03/04/2026 09:00").contains("day/month or month/day"));
-        for text in ["", "soon", "09:15", "2026-02-30", "14 March", "2026-03-14 25:00", "2026-03-14 09:00 PST", "1e99"]
-        {
+        for text in [
+            "",
+            "soon",
+            "09:15",
+            "2026-02-30",
+            "14 March",
+            "26-03-14",
+            "2026-03-14 25:00",
+            "2026-03-14 09:00 PST",
+            "1e99",
+        ] {
             assert!(shown(text).contains("is not a time"), "{text}: {}", shown(text));
         }
     }

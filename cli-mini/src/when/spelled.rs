@@ -34,6 +34,8 @@ struct Parts<'a> {
     month: Option<i8>,
     /// Whether full stops part the date's numbers, as they do only where the day comes first.
     dotted: bool,
+    /// Whether hyphens do, as they do where the year comes first too.
+    hyphened: bool,
     clock: Option<&'a str>,
     afternoon: Option<bool>,
     offset: Option<Offset>,
@@ -50,6 +52,7 @@ pub(super) fn read(text: &str, zone: &TimeZone) -> Result<Reading> {
         (Some(month), &[year, day]) if year.len() == 4 => Reading::Certain(on(year, month, number(day)?)?),
         (Some(month), &[day, year]) => Reading::Certain(on(year, month, number(day)?)?),
         (None, &[year, month, day]) if year.len() == 4 => Reading::Certain(on(year, number(month)?, number(day)?)?),
+        (None, &[_, _, year]) if parts.hyphened && year.len() == 2 => bail!("the year could be first or last"),
         (None, &[first, second, year]) => match (number(first)?, number(second)?) {
             (day, month) if parts.dotted || day == month => Reading::Certain(on(year, month, day)?),
             (day @ 13.., month) => Reading::Ordered(on(year, month, day)?, DateOrder::Dmy),
@@ -75,6 +78,7 @@ impl<'a> Parts<'a> {
                     clock.len()
                 } else {
                     parts.dotted |= after.starts_with('.');
+                    parts.hyphened |= after.starts_with('-');
                     parts.numbers.push(digits);
                     digits.len()
                 }

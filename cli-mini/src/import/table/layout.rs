@@ -66,10 +66,12 @@ impl Layout {
         let evenest = samples.iter().rev().max_by_key(|sample| (sample.even_rows(), sample.width()));
         let evenest = evenest.unwrap_or(&samples[0]);
         let by_number = mappings.iter().any(|mapping| mapping.index().is_some());
+        // A title such as "Activity" is no header to a table of several columns.
+        let may_be_one_column = evenest.even_rows() + 2 < evenest.rows.len().max(4);
         let headed = rows()
             .rev()
-            // A title such as "Activity" is no header to a table of several columns.
-            .filter(|(_, row)| row.cells.len() > 1 || evenest.even_rows() + 2 < evenest.rows.len().max(4))
+            // In a table of one column, commas are text.
+            .filter(|(delimiter, row)| row.cells.len() > 1 || (may_be_one_column && *delimiter == b'\t'))
             .filter(|(_, row)| !row.cells.iter().any(|cell| is_time(cell)))
             .filter_map(|(delimiter, row)| Self::new(delimiter, row.line, row.cells.clone(), mappings))
             .filter(|layout| layout.recognised > usize::from(by_number))
@@ -84,9 +86,9 @@ impl Layout {
             Self::new(delimiter, last_title(delimiter), OPENKOI_HEADER.split(',').map(String::from).collect(), mappings)
         };
         // Columns given by number may still have a header, in words that aren't known. It holds no time.
-let first_dated = evenest.rows.iter().take(3).find(|row| row.cells.iter().any(|cell| is_time(cell)));
-let above_data = first_dated.map_or(0, |row| row.line - 1);
-let numbered = || Self::new(evenest.delimiter, above_data, vec![String::new(); evenest.width()], mappings);
+        let first_dated = evenest.rows.iter().take(3).find(|row| row.cells.iter().any(|cell| is_time(cell)));
+        let above_data = first_dated.map_or(0, |row| row.line - 1);
+        let numbered = || Self::new(evenest.delimiter, above_data, vec![String::new(); evenest.width()], mappings);
         let layout = headed.or_else(numbered).or_else(openkoi).with_context(|| {
             let first = evenest.rows.iter().find(|row| row.cells.len() >= evenest.width());
             let names: Vec<_> = first.iter().flat_map(|row| &row.cells).take(12).map(|name| quoted(name)).collect();
@@ -114,12 +116,12 @@ let numbered = || Self::new(evenest.delimiter, above_data, vec![String::new(); e
         let mut namings: Vec<_> = header.iter().map(|name| columns::naming(name, mappings)).collect();
         // In JSON, `task` is the job's id that `events` adds. Over a column it is the description.
         if let Some(task) = position("task") {
-            namings[task].get_or_insert(Naming { field: Field::Description, rank: Naming::OWN + 1 });
+            namings[task].get_or_insert(Naming { field: Field::Description, rank: Naming::OWN + 1, is_command: false });
         }
         let recognised = namings.iter().flatten().count();
         for mapping in mappings {
             if let Some(naming) = mapping.index().and_then(|index| namings.get_mut(index)) {
-                *naming = Some(mapping.naming());
+                *naming = Some(mapping.naming);
             }
         }
         let described = namings.iter().flatten().any(|naming| naming.field == Field::Description);
