@@ -45,7 +45,9 @@ fn percent(probability: Confidence) -> String {
 
 fn slot_row(slot: &Slot) -> (String, String) {
     let lead = format!("{}{} to {}  ", percent(slot.probability), slot.schedule.start, slot.schedule.end());
-    (lead, slot.description.clone())
+    let kind = if slot.scheduled { "scheduled skill" } else { "skill" };
+    let skill = slot.skill.as_ref().map(|name| format!(" ({kind} {name})")).unwrap_or_default();
+    (lead, format!("{}{skill}", slot.description))
 }
 
 /// The forecast for `user`, as `--json` prints it.
@@ -63,6 +65,8 @@ fn slot_json(slot: &Slot) -> Value {
         "pattern": slot.pattern,
         "description": slot.description,
         "probability": json::confidence(slot.probability),
+        "skill": slot.skill,
+        "scheduled": slot.scheduled,
         "opens": when::format(slot.opens),
         "schedule": json::schedule(slot.schedule),
         "steps": slot.steps.iter().map(step_json).collect::<Value>(),
@@ -72,10 +76,11 @@ fn slot_json(slot: &Slot) -> Value {
 fn likely_json(likely: &Likely) -> Value {
     let mut fields = step_json(&likely.step);
     fields["probability"] = json::confidence(likely.probability);
+    fields["skill"] = json!(likely.skill);
     fields
 }
 
 fn step_json(step: &Expected) -> Value {
     let action = step.action.as_deref().map(|json| serde_json::from_str(json).unwrap_or_else(|_| Value::from(json)));
-    json!({"task": step.task, "description": step.wording, "action": action})
+    json!({"task": step.task, "description": step.wording, "wording": step.wording, "action": action})
 }

@@ -47,7 +47,9 @@ impl<S: Store> Mined<'_, S> {
         let mut kept = entry.habit();
         kept.pattern.evidence = "It is scheduled, so it doesn't fade".into();
         match habits.iter_mut().find(|habit| habit.pattern.id == entry.id) {
-            Some(habit) if habit.pattern.confidence >= kept.pattern.confidence => {}
+            Some(habit)
+                if habit.pattern.confidence >= kept.pattern.confidence
+                    && (habit.pattern.schedule.is_some() || kept.pattern.schedule.is_none()) => {}
             Some(habit) => {
                 habit.pattern = Pattern {
                     tasks: mem::take(&mut habit.pattern.tasks),

@@ -9,6 +9,7 @@ use super::{Origin, SkillRecord, Stage};
 use crate::{
     Confidence, DaySet, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
+    start,
     store::StoreError,
     text,
 };
@@ -97,7 +98,7 @@ impl Entry {
 
     /// The habit as it was stored.
     pub fn habit(&self) -> Habit {
-        let Subject { steps, windows, schedule, .. } = self.subject.clone();
+        let (Subject { steps, windows, .. }, schedule) = (self.subject.clone(), self.kept_schedule());
         let examples = steps.iter().map(|step| step.wording().into()).collect();
         let frequency = schedule.map(|schedule| match schedule.days {
             DaySet::DAILY => Frequency::Daily,
@@ -105,8 +106,20 @@ impl Entry {
             days if days.len() == 1 => Frequency::Weekly,
             days => Frequency::TimesAWeek(days.len() as u8),
         });
-        let habit = Habit::new(Pattern { examples, frequency, ..self.remembered() }, steps);
+        let habit = Habit::new(Pattern { schedule, examples, frequency, ..self.remembered() }, steps);
         Habit { windows, skill_entry: self.skill.is_some().then(|| self.id.clone()), ..habit }
+    }
+
+    /// Its window, following its skill where the user or an adjustment gave that other times.
+    fn kept_schedule(&self) -> Option<Schedule> {
+        let schedule = self.subject.schedule?;
+        let Some(timer) = self.skill.as_ref().and_then(|skill| skill.timer.as_ref()) else { return Some(schedule) };
+        if timer.starts == start::of_windows(&self.subject.windows) {
+            return Some(schedule);
+        }
+        let nearest = timer.starts.iter().min_by_key(|start| start.minutes_from(schedule.start))?;
+        let is_within = schedule.covers(nearest.at) && schedule.start <= nearest.at;
+        Some(Schedule { days: nearest.days, start: if is_within { schedule.start } else { nearest.at }, ..schedule })
     }
 
     pub fn stage(&self) -> Option<Stage> {
@@ -187,4 +200,32 @@ pub(crate) fn apply(verdict: Option<Verdict>, stage: Option<Stage>, pattern: &mu
         (None, Some(Stage::Proposed)) => Status::Proposed,
         (None, None) => Status::Detected,
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Start, ledger::Cause};
+
+    #[test]
+    fn a_version_1_record_is_read_and_written_back_with_its_additions() {
+        let record = [
+            &b"\x01\x01a"[..],
+            &[0; 12],                                   // a blank subject, and no verdict
+            b"\x01\x01b\x00\x02\x03\0\0\0\0\x01\x05",   // a skill: name, kind, origin, stage, confidence, plan
+            b"\x01\x01c\x01\x1f\x5a\x01\0\0",           // terms
+            b"\x01\x01\x1f\x5a\x00\x02\x01\x04\0\0\0",  // timer
+            b"\0\x01\x01\x08\x01r\0\0\0\0\0\x01\0\x1f", // tuning
+            b"\x01\x07\x01\x09",                        // additions
+        ]
+        .concat();
+        let entry = Entry::decode("a", &record).unwrap();
+        assert_eq!(entry.encode().unwrap(), record);
+        let skill = entry.skill.unwrap();
+        let timer = skill.timer.unwrap();
+        assert_eq!((skill.origin, skill.stage), (Origin::HandWritten, Stage::Approved));
+        assert_eq!((&*Start::in_words(&timer.starts), timer.floor, timer.fired), ("weekdays at 01:30", 1, vec![2]));
+        assert_eq!(skill.tuning.waiting.unwrap().cause, Cause::FailsAtHours(8));
+        assert_eq!(skill.tuning.answered, [Cause::FailsOnDays(DaySet::WEEKDAYS)]);
+    }
 }

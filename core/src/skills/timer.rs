@@ -1,6 +1,7 @@
 //! Which of a schedule's slots are due, and which were missed.
 
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use crate::{Moment, Start, ledger::Timer};
 
@@ -25,20 +26,20 @@ impl Timer {
         Self { starts, paused: false, floor: now.local_minutes(), fired, settled: now, last_missed: None }
     }
 
-    /// The unused slots of the `days` around today, in order.
-    fn open_slots(&self, now: Moment, days: core::ops::RangeInclusive<i32>) -> impl Iterator<Item = Moment> {
+    /// The unused slots of the `days` around today, in order, each with its start.
+    pub fn open_slots(&self, now: Moment, days: RangeInclusive<i32>) -> impl Iterator<Item = (Start, Moment)> {
         days.filter(|_| !self.paused)
             .map(move |ahead| now.day().plus(ahead))
             .flat_map(move |day| {
                 let starts = self.starts.iter().filter(move |start| start.days.contains(day.weekday()));
-                starts.map(move |start| Moment::from_local(day, start.at, now.offset))
+                starts.map(move |start| (*start, Moment::from_local(day, start.at, now.offset)))
             })
-            .filter(|slot| slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes()))
+            .filter(|(_, slot)| slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes()))
     }
 
     /// The first slot after `now`.
     pub fn next(&self, now: Moment) -> Option<Moment> {
-        self.open_slots(now, 0..=7).find(|slot| slot.instant > now.instant)
+        self.open_slots(now, 0..=7).map(|(_, slot)| slot).find(|slot| slot.instant > now.instant)
     }
 
     /// Uses up the latest slot that is at most `grace_minutes` late, and notes the others as
@@ -52,7 +53,8 @@ impl Timer {
             let allowance = if slot.minute().hour() < CLOCK_CHANGE_HOUR { skipped_by_clock } else { 0 };
             now.local_minutes() - slot.local_minutes() <= i64::from(grace_minutes) + allowance
         };
-        let passed = self.open_slots(now, -REPORTED_DAYS..=0).filter(|slot| slot.instant <= now.instant);
+        let passed =
+            self.open_slots(now, -REPORTED_DAYS..=0).map(|(_, slot)| slot).filter(|slot| slot.instant <= now.instant);
         let mut missed: Vec<Moment> = passed.collect();
         let due = missed.pop_if(|slot| is_in_time(slot));
         // A slot that a later one overtook must not fire on the next look.

@@ -185,3 +185,23 @@ fn an_agent_that_the_runner_starts_teaches_nothing() {
     assert_eq!(tick(&mut home, 21, 420)[0]["outcome"], "completed");
     assert_eq!(home.events().len(), before + 1);
 }
+
+#[test]
+fn next_names_the_skill_and_follows_its_schedule() {
+    let (mut home, name) = porch_habit();
+    use_script(&home, "runner", "true", "");
+    home.text(&["learn", "approve", &name]);
+    set_clock(&mut home, 21, 360);
+    let slot = home.json(&["next"])["due"][0].clone();
+    assert_eq!((&slot["skill"], &slot["scheduled"]), (&json!(name), &json!(false)));
+
+    home.text(&["skills", "schedule", &name, "--at", "06:15"]);
+    let [slot] = home.json(&["next"])["due"].as_array().unwrap().clone().try_into().unwrap();
+    assert_eq!((&slot["scheduled"], &slot["schedule"]["start"]), (&json!(true), &json!("06:15")));
+    assert_eq!((&slot["steps"][0]["wording"], &slot["steps"][0]["action"]["light"]), (&json!(PORCH), &json!("porch")));
+    tick(&mut home, 21, 375);
+    for (day, missed) in [(21, 0), (22, 1)] {
+        set_clock(&mut home, day, 720);
+        assert_eq!(home.json(&["next"])["missed"].as_array().unwrap().len(), missed);
+    }
+}

@@ -1,16 +1,17 @@
 //! What is due, what was missed and what is likely next.
 
 mod backtest;
+mod skills;
 
 use alloc::{string::String, vec::Vec};
 
 pub use backtest::{Backtest, Trial};
 
+use self::skills::Skills;
 use super::{Engine, folds::Mined, vectors::ModelUse};
 use crate::{
     Confidence, Error, Moment, PatternKind, Schedule, Status,
     habit::{Habit, Step},
-    ledger::Ledger,
     mining::{ActKind, Guess, Step as MinedStep},
     pattern::short_id,
     store::Store,
@@ -41,8 +42,8 @@ pub struct Forecast {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slot {
-    /// The id of the habit's pattern.
-    pub pattern: String,
+    /// The id of the habit's pattern; a hand-written skill has none.
+    pub pattern: Option<String>,
     /// The habit, on one line.
     pub description: String,
     /// What carries it out, in order.
@@ -53,6 +54,10 @@ pub struct Slot {
     pub opens: Moment,
     /// The chance that such a slot is kept.
     pub probability: Confidence,
+    /// The approved skill that carries it out.
+    pub skill: Option<String>,
+    /// Whether that skill is scheduled, so that a daemon starts it.
+    pub scheduled: bool,
 }
 
 /// An act that may come next.
@@ -63,6 +68,8 @@ pub struct Likely {
     pub step: Expected,
     /// The chance that it is the very next one.
     pub probability: Confidence,
+    /// The approved skill that does it.
+    pub skill: Option<String>,
 }
 
 /// A job in the person's own words.
@@ -82,17 +89,23 @@ impl<S: Store> Engine<S> {
     /// where they left off. What they denied is left out.
     pub fn next(&mut self, now: Moment) -> Result<Forecast, Error> {
         self.call(|engine| {
-            let ledger = Ledger::load(&mut engine.store)?;
+            let ledger = engine.healed_ledger()?;
+            let all = engine.shelved(&ledger, now)?;
             let mut mined = engine.mined(now, ModelUse::Allowed)?;
             let (denied, habits): (Vec<_>, Vec<_>) = mined
                 .habits(&ledger, now, Confidence::SHOWN)?
                 .into_iter()
                 .partition(|habit| habit.pattern.status == Status::Denied);
-            let mut slots: Vec<Slot> = routines(&habits).flat_map(|habit| mined.unkept_slots(habit, now)).collect();
+            let skills = Skills { all: &all, ledger: &ledger, habits: &habits };
+            let mut slots = skills.scheduled_slots(now);
+            for habit in routines(&habits) {
+                slots.extend(mined.unkept_slots(habit, now).into_iter().filter_map(|slot| skills.named(habit, slot)));
+            }
             slots.sort_by_key(|slot| slot.opens.instant);
             let (missed, due) =
                 slots.into_iter().partition(|slot| closes(slot.opens, slot.schedule).instant <= now.instant);
-            Ok(Forecast { due, missed, likely: mined.likely(&denied, now)? })
+            let likely = mined.likely(&denied, now)?.into_iter().map(|likely| skills.doing(likely)).collect();
+            Ok(Forecast { due, missed, likely })
         })
     }
 }
@@ -114,6 +127,12 @@ fn closes(opens: Moment, schedule: Schedule) -> Moment {
     opens.plus_minutes(schedule.minutes.into())
 }
 
+/// Whether a slot closes today or later, and opens soon at the latest.
+fn is_in_view(opens: Moment, schedule: Schedule, now: Moment) -> bool {
+    closes(opens, schedule).plus_minutes(-1).day() >= now.day()
+        && opens.instant <= now.instant.plus_minutes(SOON_MINUTES)
+}
+
 impl<S: Store> Mined<'_, S> {
     /// The slots of `habit` from those that closed today to those that open soon, unless its job was done.
     fn unkept_slots(&self, habit: &Habit, now: Moment) -> Vec<Slot> {
@@ -122,12 +141,10 @@ impl<S: Store> Mined<'_, S> {
         };
         let days = (-1..=1).map(|days| now.day().plus(days)).filter(|day| schedule.days.contains(day.weekday()));
         let openings = days.map(|day| Moment::from_local(day, schedule.start, now.offset)).filter(|opens| {
-            closes(*opens, schedule).plus_minutes(-1).day() >= now.day()
-                && opens.instant <= now.instant.plus_minutes(SOON_MINUTES)
-                && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
+            is_in_view(*opens, schedule, now) && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
         });
         let slot = |opens| Slot {
-            pattern: habit.pattern.id.clone(),
+            pattern: Some(habit.pattern.id.clone()),
             description: habit.pattern.description.clone(),
             steps: habit
                 .pattern
@@ -139,6 +156,8 @@ impl<S: Store> Mined<'_, S> {
             schedule,
             opens,
             probability: self.slot_chance(habit, now),
+            skill: None,
+            scheduled: false,
         };
         openings.map(slot).collect()
     }
@@ -175,7 +194,11 @@ impl<S: Store> Mined<'_, S> {
                     action: event.action,
                 }),
             };
-            likely.extend(step.map(|step| Likely { step, probability: Confidence::new(guess.probability).capped() }));
+            likely.extend(step.map(|step| Likely {
+                step,
+                probability: Confidence::new(guess.probability).capped(),
+                skill: None,
+            }));
         }
         Ok(likely)
     }

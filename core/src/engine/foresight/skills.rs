@@ -1,0 +1,73 @@
+//! What approved skills add to a forecast.
+
+use alloc::vec::Vec;
+
+use super::{EARLY_MINUTES, Expected, Likely, Slot, is_in_view};
+use crate::{Confidence, Moment, Schedule, Skill, SkillStep, Timing, habit::Habit, ledger::Ledger};
+
+/// How long a scheduled skill's slot is shown as open: the default time by which it may be late.
+const OPEN_MINUTES: u16 = 30;
+
+/// The approved skills, with what ties them to habits.
+pub(super) struct Skills<'s> {
+    pub all: &'s [Skill],
+    pub ledger: &'s Ledger,
+    pub habits: &'s [Habit],
+}
+
+impl Skills<'_> {
+    fn of(&self, habit: &Habit) -> Option<&Skill> {
+        self.all.iter().find(|skill| skill.pattern.is_some() && skill.pattern == habit.skill_entry)
+    }
+
+    /// A slot of `habit` with its skill named; `None` if the skill keeps its own times, or was used.
+    pub fn named(&self, habit: &Habit, slot: Slot) -> Option<Slot> {
+        let Some(skill) = self.of(habit) else { return Some(slot) };
+        (skill.timing != Timing::Scheduled && !was_used(skill, slot.opens))
+            .then(|| Slot { skill: Some(skill.name.clone()), ..slot })
+    }
+
+    /// The slots of the scheduled skills that haven't fired.
+    pub fn scheduled_slots(&self, now: Moment) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        for skill in self.all {
+            let record = self.ledger.approved(&skill.name).and_then(|entry| entry.skill.as_ref());
+            let Some(timer) = record.and_then(|record| record.timer.as_ref()) else { continue };
+            let habit = self.habits.iter().find(|habit| self.of(habit) == Some(skill));
+            let tasks = habit.map_or(&[][..], |habit| &habit.pattern.tasks);
+            let step = |(index, step): (usize, &SkillStep)| Expected {
+                task: tasks.get(index).cloned().unwrap_or_default(),
+                wording: step.wording.clone(),
+                action: step.action.clone(),
+            };
+            for (start, opens) in timer.open_slots(now, -1..=1) {
+                let schedule = Schedule { days: start.days, start: start.at, minutes: OPEN_MINUTES };
+                if is_in_view(opens, schedule, now) && !was_used(skill, opens) {
+                    slots.push(Slot {
+                        pattern: skill.pattern.clone(),
+                        description: habit.map_or(&skill.name, |habit| &habit.pattern.description).clone(),
+                        steps: skill.steps.iter().enumerate().map(step).collect(),
+                        schedule,
+                        opens,
+                        probability: Confidence::new(skill.effectiveness.unwrap_or(1.0)).capped(),
+                        skill: Some(skill.name.clone()),
+                        scheduled: true,
+                    });
+                }
+            }
+        }
+        slots
+    }
+
+    /// `likely` with the skill that does just that act, if there is one.
+    pub fn doing(&self, likely: Likely) -> Likely {
+        let mut habits = self.habits.iter().filter(|habit| habit.pattern.tasks == [likely.step.task.as_str()]);
+        Likely { skill: habits.find_map(|habit| self.of(habit)).map(|skill| skill.name.clone()), ..likely }
+    }
+}
+
+fn was_used(skill: &Skill, opens: Moment) -> bool {
+    // A scheduled skill's earlier slot may be less than an hour before this one.
+    let early = if skill.timing == Timing::Scheduled { 0 } else { EARLY_MINUTES };
+    skill.last_used.is_some_and(|used| used.instant >= opens.instant.plus_minutes(-early))
+}
