@@ -13,12 +13,10 @@ use crate::{
     start::minutes_apart,
 };
 
-// Tuned on the `tuning` half of tests/data/skill-queries.json.
+// Tuned on the `tuning` half of tests/data/skill-queries.json and 100 one-off requests of CLINC150.
 const WORD_SHARE: f32 = 0.1;
 /// The least meaning of a match, as a share of the embedder's cosine for "the same job".
-const LEAST_MEANING: f32 = 0.5;
-/// Hashed spellings are alike by chance more often than a model's vectors.
-const LEAST_LEXICAL_MEANING: f32 = 0.6;
+const LEAST_MEANING: f32 = 0.65;
 /// What is left of the meaning of a skill that does the opposite of what is asked.
 const OPPOSITE_SHARE: f32 = 0.7;
 /// Time and scores only decide between skills that mean nearly the same.
@@ -65,16 +63,16 @@ pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: Embedde
     };
     let weights: Vec<(&Term, f32)> = query.terms.iter().map(|term| (term, rarity(term))).collect();
     let whole = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-    let least = embedder.similarity_threshold
-        * if embedder.name == LEXICAL.name { LEAST_LEXICAL_MEANING } else { LEAST_MEANING };
     let meaning = |skill: &Vec<Phrase>| {
         let cosine_to = |phrase: &Phrase| query.vector.cosine(&phrase.vector);
         let nearest = skill.iter().max_by(|a, b| cosine_to(a).total_cmp(&cosine_to(b)))?;
         let cosine = cosine_to_mean(&query.vector, skill);
         let shared: f32 = weights.iter().filter(|(term, _)| mentions(skill, term)).map(|(_, weight)| weight).sum();
         let meaning = (1.0 - WORD_SHARE) * cosine + WORD_SHARE * shared / whole;
-        let kept = if contrasts(&query.text, &nearest.text) { OPPOSITE_SHARE } else { 1.0 };
-        (meaning >= least).then_some(meaning * kept)
+        let meaning = if contrasts(&query.text, &nearest.text) { meaning * OPPOSITE_SHARE } else { meaning };
+        // Hashed spellings are often alike by chance.
+        let is_chance = embedder.name == LEXICAL.name && shared == 0.0;
+        (meaning >= LEAST_MEANING * embedder.similarity_threshold && !is_chance).then_some(meaning)
     };
     skills.iter().map(meaning).collect()
 }

@@ -124,7 +124,11 @@ fn scattered_complaints_yield_none() {
     ];
     let subjects = ["essay", "contract", "logo", "budget", "recipe", "speech", "schema", "poster"];
     let one_issue = subjects.map(|subject| format!("review the {subject}: no date, too long"));
-    let no_review = ["my card is not working", "the card hasn't arrived"].repeat(6);
+    let no_review = [
+        &["check the card, it isn't working"; 2][..],
+        &["my card is not working", "the card hasn't arrived"].repeat(6),
+    ]
+    .concat();
     let no_fault = ["review the pull request, fix the comments and run the tests"; 12];
     for remarks in [&one_subject[..], &one_issue.each_ref().map(|remark| &**remark), &no_review, &no_fault] {
         assert_eq!(proposals_of_kind(&person(remarks), "evaluator"), [] as [Value; 0], "{}", remarks[0]);

@@ -22,6 +22,8 @@ const REMARKS_PER_SUBJECT: usize = 64;
 const LEAST_REMARKS: usize = 5;
 /// How often a subject must have been put up for review, rather than only complained of.
 const LEAST_REVIEWS: usize = 2;
+/// At least one in this many of its remarks must put it up for review: "I can't make a transfer" is a call for help.
+const RAREST_REVIEW: usize = 3;
 /// How long after a review "it has no index" is still about the same thing.
 const FOLLOW_UP_MINUTES: i64 = 15;
 
@@ -35,7 +37,7 @@ pub(crate) struct Remarks {
 #[derive(Serialize, Deserialize)]
 struct Remark {
     key: EventKey,
-    /// The words for what it puts up for review.
+    /// The words for what it puts up for review, or what the remark before it did.
     reviewed: Vec<Term>,
     /// The words that could be its subject.
     about: Vec<Term>,
@@ -70,18 +72,19 @@ impl Remarks {
         if reviewed.is_empty() && !reading.flags_something() && !self.is_reviewed(&reading.opening_subject()) {
             return;
         }
-        let subject = open.filter(|_| reviewed.is_empty()).map_or_else(|| reviewed.clone(), |open| open.subject);
+        let subject = open.filter(|_| reviewed.is_empty()).map_or(reviewed, |open| open.subject);
         let mut about = reading.topics();
         about.extend(subject.iter().filter(|term| !about.contains(term)).copied().collect::<Vec<_>>());
-        self.under_review = (!subject.is_empty()).then_some(UnderReview { since: key.instant, session, subject });
+        self.under_review =
+            (!subject.is_empty()).then(|| UnderReview { since: key.instant, session, subject: subject.clone() });
         // A complaint about something that is never reviewed would only crowd the others out.
         if self.recent.len() == MOST_REMARKS {
-            if reviewed.is_empty() && !self.is_reviewed(&about) {
+            if subject.is_empty() && !self.is_reviewed(&about) {
                 return;
             }
             self.recent.pop_front();
         }
-        self.recent.push_back(Remark { key, reviewed, about });
+        self.recent.push_back(Remark { key, reviewed: subject, about });
     }
 
     fn is_reviewed(&self, terms: &[Term]) -> bool {
@@ -105,9 +108,11 @@ impl Remarks {
                     None => counts.push((*term, 1)),
                 }
             }
-            let Some((term, LEAST_REVIEWS..)) = counts.into_iter().max_by_key(|(_, count)| *count) else { break };
+            let Some((term, reviews @ LEAST_REVIEWS..)) = counts.into_iter().max_by_key(|(_, count)| *count) else {
+                break;
+            };
             let own: Vec<&Remark> = left.extract_if(.., |remark| remark.about.contains(&term)).collect();
-            if own.len() >= LEAST_REMARKS {
+            if (LEAST_REMARKS..=RAREST_REVIEW * reviews).contains(&own.len()) {
                 subjects.push(Subject {
                     term,
                     keys: own.iter().rev().take(REMARKS_PER_SUBJECT).map(|remark| remark.key).collect(),

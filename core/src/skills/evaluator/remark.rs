@@ -22,6 +22,8 @@ const DETERMINERS: &str = "the this these that those my your our his her their a
 /// Words that find fault, and say nothing of what the fault is.
 const FLAW_CUES: &str = "no not never without missing misses lacks lack lacking needs need forgot forgets forgotten omits \
     should must too isnt arent doesnt dont didnt cant cannot wont shouldnt hasnt havent wasnt wheres";
+/// "The migration lacks an index" judges a piece of work, where "the card isn't working" doesn't.
+const LACKS: &str = "no missing lacks needs without";
 /// Words that find fault and name it.
 const FLAWS: &str = "wrong broken unsafe unclear vague confusing outdated inconsistent incorrect hardcoded duplicated \
     irreversible typo typos";
@@ -110,7 +112,7 @@ impl<'t> Reading<'t> {
     }
 
     /// The words for the thing under review: the object of "review", the word before a closing
-    /// "review", or "this thing" when it is found fault with.
+    /// "review", "this thing" when it is found fault with, or "the thing" that lacks something.
     pub fn reviewed(&self) -> Vec<Term> {
         let flags_something = self.flags_something();
         let object = |clause: &[Word]| {
@@ -131,7 +133,8 @@ impl<'t> Reading<'t> {
                 (!named.is_empty()).then_some(named)
             })
         };
-        self.clauses.iter().find_map(|clause| object(clause)).unwrap_or_default()
+        let lacking = || self.clauses.first()?.iter().any(|word| word.is(LACKS)).then(|| self.opening_subject());
+        self.clauses.iter().find_map(|clause| object(clause)).or_else(lacking).unwrap_or_default()
     }
 
     /// How `subject` is written here, with the word before it if that is one of substance.
