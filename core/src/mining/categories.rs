@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Category;
 use crate::{
-    EventKey,
+    EventKey, Timestamp,
     state::{StateError, StateReader, StateWriter},
     table::Table,
 };
@@ -17,8 +17,10 @@ pub(super) struct CategoryRow {
 }
 
 impl CategoryRow {
-    pub const EMPTY: Self =
-        Self { category: Category { hash: 0, origin: EventKey { instant: EventKey::UNDATED, position: 0 } }, uses: 0 };
+    pub const EMPTY: Self = Self {
+        category: Category { hash: 0, origin: EventKey { instant: Timestamp::from_millis(0), position: 0 } },
+        uses: 0,
+    };
 }
 
 pub(super) struct Categories<'a> {

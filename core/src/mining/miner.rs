@@ -37,16 +37,16 @@ pub struct MinerTables<const JOBS: usize> {
 }
 
 impl<const JOBS: usize> MinerTables<JOBS> {
-    /// Empty tables.
+    /// Empty tables. Every byte is zero, so a `static` takes no room in flash.
     pub const fn new() -> Self {
         const { assert!(JOBS <= MAX_ROWS, "a miner holds 4,095 jobs at most") };
         Self {
             jobs: JobTables::new(),
             job_timelines: [const { Timeline::new() }; JOBS],
-            job_trails: [const { Trail::new() }; JOBS],
+            job_trails: [Trail::UNUSED; JOBS],
             categories: [CategoryRow::EMPTY; BORROWED_CATEGORIES],
             category_diaries: [const { Diary::new() }; BORROWED_CATEGORIES],
-            category_trails: [const { Trail::new() }; BORROWED_CATEGORIES],
+            category_trails: [Trail::UNUSED; BORROWED_CATEGORIES],
         }
     }
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     LocalDay, MinuteOfDay,
     mining::stamp::{Days, Lookback, Stamp},
+    state::{StateError, StateReader, StateWriter},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ struct Page {
     quarters: [u8; QUARTERS_PER_DAY / 8],
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(in crate::mining) struct Diary {
     pub(super) histogram: Histogram,
     /// The latest days with an act, in the order in which they were first seen.
@@ -63,8 +64,7 @@ impl Diary {
         self.pages.iter().map(|page| lookback.only(page.day)).collect()
     }
 
-    pub(super) fn grid(&self, lookback: Lookback) -> Grid {
-        let mut grid = Grid::EMPTY;
+    pub(super) fn mark(&self, grid: &mut Grid, lookback: Lookback) {
         for page in &self.pages {
             let (day, mut bytes) = (lookback.only(page.day), [0; 16]);
             bytes[..page.quarters.len()].copy_from_slice(&page.quarters);
@@ -74,6 +74,23 @@ impl Diary {
                 quarters &= quarters - 1;
             }
         }
-        grid
+    }
+
+    pub(super) fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        writer.put(&self.histogram)?;
+        writer.put(&(self.pages.len() as u32))?;
+        self.pages.iter().try_for_each(|page| writer.put(page))?;
+        writer.put(&(self.days, self.anchor))
+    }
+
+    /// Reads a page at a time: decoding a whole diary would take much of a microcontroller's stack.
+    pub(super) fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        self.histogram = reader.take()?;
+        self.pages.clear();
+        for _ in 0..reader.take::<u32>()? {
+            self.pages.push_back(reader.take()?).map_err(|_| StateError)?;
+        }
+        (self.days, self.anchor) = reader.take()?;
+        Ok(())
     }
 }

@@ -119,11 +119,12 @@ impl<'a> Schedules<'a> {
         }
     }
 
-    fn grid(&self, subject: Subject, lookback: Lookback) -> Option<Grid> {
+    /// Fills the caller's `grid`: returning one would leave copies on a microcontroller's stack.
+    fn mark(&self, subject: Subject, grid: &mut Grid, lookback: Lookback) {
         match subject {
-            Subject::Job(slot) => self.jobs.get(slot).map(|timeline| timeline.grid(lookback)),
-            Subject::Category(row) => self.categories.get(row).map(|diary| diary.grid(lookback)),
-            Subject::Anything => Some(self.anything.grid(lookback)),
+            Subject::Job(slot) => self.jobs.get(slot).into_iter().for_each(|timeline| timeline.mark(grid, lookback)),
+            Subject::Category(row) => self.categories.get(row).into_iter().for_each(|diary| diary.mark(grid, lookback)),
+            Subject::Anything => self.anything.mark(grid, lookback),
         }
     }
 
@@ -145,9 +146,11 @@ impl<'a> Schedules<'a> {
         let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
         let own = histogram.by_hour();
         let openings = promising_openings(&own);
-        let Some(grid) = openings.contains(&true).then(|| self.grid(subject, calendar.lookback)).flatten() else {
+        if !openings.contains(&true) {
             return Windows::new();
-        };
+        }
+        let mut grid = Grid::EMPTY;
+        self.mark(subject, &mut grid, calendar.lookback);
         let own_act = histogram.left_in(self.week()) / f32::from(Histogram::UNIT);
         let others = core::array::from_fn(|hour| (self.acts_by_hour[hour] - f32::from(own[hour]) * own_act).max(0.0));
         let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { Rhythm::of(others) };
@@ -161,15 +164,18 @@ impl<'a> Schedules<'a> {
 
     pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.jobs.save(writer)?;
-        self.categories.save(writer)?;
-        writer.put(&self.anything)?;
+        writer.put(&(self.categories.len() as u32))?;
+        self.categories.iter().chain([&self.anything]).try_for_each(|diary| diary.save(writer))?;
         writer.put(&self.acts_by_hour)
     }
 
     pub fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.jobs.restore(reader)?;
-        self.categories.restore(reader)?;
-        self.anything = reader.take()?;
+        self.categories.truncate(0);
+        for _ in 0..reader.take::<u32>()? {
+            self.categories.push(Diary::new()).ok_or(StateError)?;
+        }
+        self.categories.iter_mut().chain([&mut self.anything]).try_for_each(|diary| diary.restore(reader))?;
         self.acts_by_hour = reader.take()?;
         Ok(())
     }

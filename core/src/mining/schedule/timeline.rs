@@ -99,11 +99,9 @@ impl Timeline {
         self.ring.len() >= count as usize && self.occurrences(lookback).nth(count as usize - 1).is_some()
     }
 
-    pub(super) fn grid(&self, lookback: Lookback) -> Grid {
-        let mut grid = Grid::EMPTY;
+    pub(super) fn mark(&self, grid: &mut Grid, lookback: Lookback) {
         for stamp in self.stamps() {
             grid.mark(quarter_of(stamp.minute()), lookback.only(stamp.day()));
         }
-        grid
     }
 }

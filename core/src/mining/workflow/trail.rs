@@ -62,6 +62,9 @@ pub(in crate::mining) struct Trail {
 }
 
 impl Trail {
+    /// Fills the rows of a borrowed table that are not yet in use.
+    pub const UNUSED: Self = Self::tagged(Tag(0));
+
     pub const fn new() -> Self {
         Self::tagged(Tag::NONE)
     }
