@@ -18,6 +18,7 @@
 mod frame;
 #[cfg(feature = "alloc")]
 mod owned;
+mod snapshot;
 #[cfg(all(test, feature = "alloc"))]
 mod tests;
 mod view;
