@@ -122,8 +122,10 @@ fn records_through(shell: &str, rc_path: &str, rc: &str) {
     for line in ["cd app/src", " echo private", "", "habitude status", "ls missing", commit, "echo \"it's $HOME\""] {
         terminal.exp_string("ready>").unwrap();
         terminal.send_line(line).unwrap();
-        // Line editors print the prompt again as they redraw, so wait for the line itself.
-        terminal.exp_string("\n").unwrap();
+        // Their line editors print the prompt again as they redraw, so wait for the line itself.
+        if shell != "bash" {
+            terminal.exp_string("\n").unwrap();
+        }
     }
     let events = (0..300)
         .map(|_| home.events())
