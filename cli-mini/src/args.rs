@@ -1,16 +1,34 @@
 //! The command line.
 
+use std::io::{self, Write};
+
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::*,
     session::{Globals, Session},
 };
 
+const GROUPS: [(&str, &[&str]); 6] = [
+    ("Start", &["demo", "model", "init", "completions"]),
+    ("Feed it", &["ingest", "record", "hook", "serve"]),
+    ("See what it learned", &["patterns", "profile", "context", "next", "confirm", "deny"]),
+    ("Skills", &["learn", "skills", "daemon"]),
+    ("Your data", &["status", "events", "forget", "backup", "restore", "repair", "rebuild"]),
+    ("Dry runs", &["signals", "backtest"]),
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  habitude demo --fetch-model      See it work on a generated person
+  habitude ingest ~/.zsh_history   Start from the history that you have
+  habitude learn                   Review the skills that it proposes
+  habitude help learn              All about one command";
+
 /// Learns your habits and preferences offline, and proposes skills for your approval.
 #[derive(Parser)]
-#[command(name = "habitude", version, max_term_width = 80)]
+#[command(name = "habitude", version, max_term_width = 80, help_template = help_template())]
 pub struct Cli {
     #[command(flatten)]
     pub globals: Globals,
@@ -70,6 +88,8 @@ pub enum Command {
     Signals(signals::Args),
     /// Measure the guesses of `next` on a log; stores nothing
     Backtest(backtest::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -100,6 +120,39 @@ impl Command {
             Self::Model(args) => model::run(args, session),
             Self::Signals(args) => signals::run(args, session),
             Self::Backtest(args) => backtest::run(args, session),
+            Self::Completions { shell } => {
+                // The generator panics on a failed write, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "habitude", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+/// The top-level help, with the commands in groups; clap itself can only list them flat.
+fn help_template() -> String {
+    let commands = Command::augment_subcommands(clap::Command::new("habitude"));
+    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for (heading, names) in GROUPS {
+        template += &format!("\n{heading}:\n");
+        for command in names.iter().filter_map(|name| commands.find_subcommand(name)) {
+            template += &format!("  {:<12} {}\n", command.get_name(), command.get_about().cloned().unwrap_or_default());
+        }
+    }
+    template + "\nOptions:\n{options}\n\n" + EXAMPLES
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_lists_every_command() {
+        Cli::command().debug_assert();
+        let help = Cli::command().render_help().to_string();
+        for command in Cli::command().get_subcommands() {
+            assert!(help.contains(&format!("\n  {} ", command.get_name())), "{} is in no group", command.get_name());
         }
     }
 }
