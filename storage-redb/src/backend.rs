@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io;
 use std::ops::Bound;
 use std::os::unix::fs::FileExt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use redb::backends::FileBackend;
 use redb::{BackendError, StorageBackend};
@@ -71,6 +72,8 @@ impl StorageBackend for OnDisk {
 pub(crate) struct Overlay {
     file: File,
     changes: Mutex<Changes>,
+    /// Once set, every read fails.
+    is_shut: Arc<AtomicBool>,
 }
 
 #[derive(Debug)]
@@ -83,9 +86,9 @@ struct Changes {
 }
 
 impl Overlay {
-    pub(crate) fn new(file: File) -> io::Result<Self> {
+    pub(crate) fn new(file: File, is_shut: Arc<AtomicBool>) -> io::Result<Self> {
         let len = file.metadata()?.len();
-        Ok(Self { file, changes: Mutex::new(Changes { len, visible: len, writes: Vec::new() }) })
+        Ok(Self { file, is_shut, changes: Mutex::new(Changes { len, visible: len, writes: Vec::new() }) })
     }
 
     fn changes(&self) -> MutexGuard<'_, Changes> {
@@ -101,7 +104,7 @@ impl StorageBackend for Overlay {
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<()> {
         let changes = self.changes();
         let end = offset.saturating_add(out.len() as u64);
-        if end > changes.len {
+        if end > changes.len || self.is_shut.load(Ordering::Relaxed) {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         let (from_file, beyond) = out.split_at_mut(changes.visible.min(end).saturating_sub(offset) as usize);

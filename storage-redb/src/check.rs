@@ -1,6 +1,7 @@
 //! Reading everything to find damage, and measuring what the files take.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use habitude_core::store::StoreError;
@@ -95,7 +96,7 @@ fn verify_store(root: &Path) -> Result<Meta> {
         return Ok(Meta::default());
     }
     let database = database::untouched(&path, true)?;
-    let tables = Snapshot::read(&redb::ReadableDatabase::begin_read(&database)?)?;
+    let tables = Snapshot::read(&database.begin_read()?)?;
     // redb's page checksums don't suffice: a write to a damaged page gives it a new, good one.
     let mut with_id = 0;
     for logged in tables.events.all()? {
@@ -122,6 +123,7 @@ fn size_of_tree(path: &Path) -> u64 {
         Ok(metadata) if metadata.is_dir() => {
             fs::read_dir(path).into_iter().flatten().flatten().map(|entry| size_of_tree(&entry.path())).sum()
         }
-        metadata => metadata.map_or(0, |metadata| metadata.len()),
+        // redb lengthens its file ahead of need, without taking the space.
+        metadata => metadata.map_or(0, |metadata| metadata.len().min(metadata.blocks() * 512)),
     }
 }

@@ -164,11 +164,18 @@ impl DataDir {
         loop {
             let transaction = self.connection.begin_write(&self.root.join(STORE))?;
             let mut draft = Draft::edit(&transaction)?;
+            let before = draft.meta;
             let step = DrainStep::take(&self.root, &mut draft)?;
             drained += step.events;
             let changed = change.take_if(|_| step.is_last).map(|change| change(&mut draft)).transpose()?;
-            draft.close()?;
-            transaction.commit()?;
+            // Every change to a table shows in `meta`.
+            if draft.meta == before {
+                drop(draft);
+                transaction.abort()?;
+            } else {
+                draft.close()?;
+                transaction.commit()?;
+            }
             step.tidy(&self.root);
             if let Some(changed) = changed {
                 return Ok((changed, drained));

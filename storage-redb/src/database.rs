@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use redb::backends::InMemoryBackend;
 use redb::{
@@ -17,7 +18,7 @@ use crate::fault::{At, Fault, Result, contain};
 use crate::records::Meta;
 use crate::rows::Tables;
 
-/// redb's default is 1 GiB. A larger cache than this made no import or scan faster.
+/// redb's default is 1 GiB. This holds the upper levels of a million events' tree.
 const CACHE_BYTES: usize = 1 << 20;
 
 fn builder(mode: ConcurrencyMode) -> Builder {
@@ -32,12 +33,35 @@ pub(crate) fn writable(file: File, path: &Path) -> Result<Database> {
 }
 
 /// Opens a database that nobody is writing, without changing it. `verify` checks every page first.
-pub(crate) fn untouched(path: &Path, verify: bool) -> Result<Database> {
+pub(crate) fn untouched(path: &Path, verify: bool) -> Result<Untouched> {
     if fs::metadata(path).at(path)?.len() == 0 {
         return Err(emptied(path));
     }
-    let overlay = File::open(path).and_then(Overlay::new).at(path)?;
-    Ok(builder(ConcurrencyMode::ExclusiveWriter).set_check_integrity_on_open(verify).create_with_backend(overlay)?)
+    let is_shut = Arc::default();
+    let overlay = File::open(path).and_then(|file| Overlay::new(file, Arc::clone(&is_shut))).at(path)?;
+    let database =
+        builder(ConcurrencyMode::ExclusiveWriter).set_check_integrity_on_open(verify).create_with_backend(overlay)?;
+    Ok(Untouched { database, is_shut })
+}
+
+/// A database whose file doesn't change.
+pub(crate) struct Untouched {
+    database: Database,
+    is_shut: Arc<AtomicBool>,
+}
+
+impl Untouched {
+    pub(crate) fn begin_read(&self) -> Result<ReadTransaction> {
+        Ok(self.database.begin_read()?)
+    }
+}
+
+impl Drop for Untouched {
+    fn drop(&mut self) {
+        // redb commits as it closes, and a damaged list of freed pages then makes it panic twice,
+        // which nothing can catch. A failed read ends that commit harmlessly.
+        self.is_shut.store(true, Ordering::Relaxed);
+    }
 }
 
 /// A snapshot of a store with nothing in it, which stands in for a file not yet created.
@@ -57,7 +81,7 @@ enum Handle {
     Reader(ReadOnlyDatabase),
     Writer(Database),
     /// Recovered from a crash in memory only.
-    Recovered(Database),
+    Recovered(Untouched),
 }
 
 /// A handle on a database file, opened on demand and again whenever the file has been replaced.
@@ -89,7 +113,8 @@ impl Connection {
     pub(crate) fn begin_read(&self) -> Result<ReadTransaction> {
         match &self.open {
             Some((_, Handle::Reader(database))) => Ok(database.begin_read()?),
-            Some((_, Handle::Writer(database) | Handle::Recovered(database))) => Ok(database.begin_read()?),
+            Some((_, Handle::Writer(database))) => Ok(database.begin_read()?),
+            Some((_, Handle::Recovered(database))) => database.begin_read(),
             None => blank(),
         }
     }

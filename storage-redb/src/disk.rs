@@ -60,7 +60,9 @@ pub(crate) fn sync_folder(path: &Path) -> Result<()> {
 /// Durably creates a folder and those above it.
 pub(crate) fn create_folders(path: &Path) -> Result<()> {
     if path.is_dir() {
-        return Ok(());
+        // Whoever made an empty folder may have been stopped before its name was durable.
+        let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+        return if is_empty && File::open(parent(path)).is_ok() { sync_folder(parent(path)) } else { Ok(()) };
     }
     create_folders(parent(path))?;
     match apply(Change::CreateFolder(path), || DirBuilder::new().mode(0o700).create(path)) {

@@ -6,7 +6,7 @@ use crate::backlog::Backlog;
 use crate::disk::{self, Lock};
 use crate::fault::Result;
 use crate::inbox::Inbox;
-use crate::layout::{self, DAMAGED, PROBLEMS, STAGING};
+use crate::layout::{self, DAMAGED, INBOX, PROBLEMS, STAGING, STORE};
 use crate::records::{Gap, Logged, Meta, is_sequenced};
 use crate::rewrite::NewStore;
 use crate::{DataDir, ledger, tombstones};
@@ -19,7 +19,7 @@ impl DataDir {
         // Drains a long backlog, and finds damage before anything is changed.
         self.read(|_, _| Ok(()))?;
         let Some(_lock) = Lock::exclusive(&self.root)? else { return Ok(0) };
-        if !layout::check_format(&self.root)? {
+        if !layout::check_format(&self.root)? && ![STORE, INBOX].iter().any(|name| self.root.join(name).exists()) {
             return Ok(0);
         }
         disk::remove(&self.root.join(STAGING))?;

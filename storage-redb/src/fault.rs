@@ -1,7 +1,7 @@
 //! What can go wrong in a data directory, and how it is told to a person.
 
 use std::cell::Cell;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -118,7 +118,8 @@ macro_rules! from_redb {
 from_redb!(CommitError, CursorError, DatabaseError, StorageError, TableError, TransactionError);
 
 thread_local! {
-    static CONTAINING: Cell<bool> = const { Cell::new(false) };
+    /// How many panics the innermost [`contain`] has seen; `None` outside any.
+    static PANICS: Cell<Option<u8>> = const { Cell::new(None) };
 }
 
 /// Runs `work`, which uses redb, and turns a panic into a fault: redb trusts the pages it reads.
@@ -128,15 +129,18 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         QUIET_HOOK.call_once(|| {
             let previous = panic::take_hook();
             panic::set_hook(Box::new(move |info| {
-                if !CONTAINING.get() {
-                    previous(info);
+                match PANICS.replace(PANICS.get().map(|seen| seen.saturating_add(1))) {
+                    None => previous(info),
+                    // A panic while unwinding ends the process, so these are the last words.
+                    Some(1) => drop(writeln!(io::stderr(), "habitude: {STORE} is damaged; run `habitude repair`")),
+                    Some(_) => {}
                 }
             }));
         });
     }
-    let outer = CONTAINING.replace(true);
+    let outer = PANICS.replace(Some(0));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    CONTAINING.set(outer);
+    PANICS.set(outer);
     outcome.unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let cause = text.and_then(|text| text.lines().next()).unwrap_or("no cause given");

@@ -242,15 +242,15 @@ fn trim(mut bytes: &[u8]) -> &[u8] {
 /// Whether `bytes`, which lie at `offset` and hold no frame, are what an interrupted append leaves:
 /// a record that stops early or lacks a sector. Such a record was never acknowledged.
 fn is_unfinished_write(bytes: &[u8], offset: usize) -> bool {
-    let bytes = trim(bytes);
-    let (first_sector, rest) = bytes.split_at((SECTOR_LEN - offset % SECTOR_LEN).min(bytes.len()));
-    let mut sectors = rest.chunks(SECTOR_LEN);
-    if sectors.clone().any(|sector| sector == [0; SECTOR_LEN] || sector == [0xff; SECTOR_LEN]) {
+    let sectors = |len: usize| bytes[..len].get(SECTOR_LEN - offset % SECTOR_LEN..).unwrap_or(&[]).chunks(SECTOR_LEN);
+    if sectors(bytes.len()).any(|sector| sector == [0; SECTOR_LEN] || sector == [0xff; SECTOR_LEN]) {
         return false;
     }
-    let stops_early = match Frame::announced_len(bytes) {
-        Ok(len) => bytes.len() < len,
-        Err(error) => error == WireError::Truncated,
-    };
-    stops_early || trim(first_sector).is_empty() || sectors.any(|sector| trim(sector).is_empty())
+    // Only the first record is judged: had a later one been acknowledged, its sync would have
+    // completed this one. No record is blank at its start, just after its header or at its end.
+    let is_unwritten = |at: usize| bytes.get(at).is_none_or(|byte| *byte == BLANK);
+    match Frame::announced_len(bytes) {
+        Ok(len) => is_unwritten(len - 1) || sectors(len).any(|sector| trim(sector).is_empty()),
+        Err(_) => is_unwritten(0) || is_unwritten(Frame::HEADER_LEN),
+    }
 }

@@ -13,7 +13,7 @@ use crate::records::{Arrivals, Logged, Meta};
 use crate::rows::Draft;
 
 /// How many events are sorted and added at a time.
-const BATCH_LEN: usize = 1024;
+const BATCH_LEN: usize = 256;
 
 /// A finished, durable store that is not in place yet.
 pub(crate) struct NewStore(Staged);

@@ -8,7 +8,6 @@ use std::fs::File;
 use std::path::Path;
 
 use habitude_core::wire::{Frame, WireError};
-use redb::ReadableDatabase;
 
 use crate::fault::{At, Fault, Result, contain};
 use crate::frames::FrameReader;
