@@ -49,6 +49,7 @@ thread_local! {
 pub(super) fn record(folder: &Path, work: impl FnOnce()) -> Journal {
     let mut journal = Journal::default();
     journal.add_node(folder);
+    journal.add_node(folder.parent().unwrap());
     JOURNAL.set(Some(journal));
     work();
     JOURNAL.take().unwrap()
