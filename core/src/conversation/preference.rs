@@ -30,7 +30,6 @@ const RECURS: Cues = cues![
     "ask|check|confirm|warn|tell ... before you|@gerund",
     "where|wherever|when|whenever possible",
     "for anything|everything new|else|i|we|you",
-    "for new @plural",
     "in the mornings|evenings|afternoons",
     "@verb ... every|each night|morning|evening|day ... without|automatically",
     "everywhere|routinely|consistently",
@@ -64,6 +63,8 @@ const JUST_NOW: Cues = cues![
     "for|right|just now",
     "at the moment",
     "yet $",
+    "for a second|sec|minute|moment|bit|while",
+    "this song|track",
 ];
 
 /// The end of a clause that rules [`JUST_NOW`] out, as in "not only this one".
@@ -71,7 +72,7 @@ const NOT_JUST: Cues = cues!["not only|just"];
 
 /// Orders that can only be about how the assistant behaves.
 const HABIT_BREAKING: Cues = cues![
-    "stop|quit !playing|recording|running|charging|streaming|cleaning|working|vacuuming|listening|timing|ringing|brewing|heating @gerund _",
+    "stop|quit !playing|recording|running|charging|streaming|cleaning|working|doing|vacuuming|listening|timing|ringing|brewing|heating @gerund _",
     "no more !@value|questions|errors|warnings|thanks|help|for|talking _",
     "enough with",
     "dont|no need|have|bother? to? apologize|apologise|explain|repeat|ask|announce|narrate|summarize|summarise|greet|sugarcoat|lecture",
@@ -134,7 +135,8 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
             !is_own(clause)
                 && mood::asks(clause)
                 && !cues!["^ dont|keep|use|avoid|skip|stick|never|always|no"].occur_in(clause)
-        }) || cues!["can|could you", "play|find|change|put me|it|some|something"].occur_in(wish.object)
+        }) || cues!["can|could|do you", "and want|need", "play|find|change|put me|it|some|something"]
+            .occur_in(wish.object)
     };
     match wish.form {
         Form::Order
@@ -165,7 +167,9 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         Form::Taste { .. } | Form::Rule | Form::Name | Form::Trait if lasting => Some(Strength::Explicit),
         Form::Taste { .. } if wish.is_about_the_last_turn() => None,
         Form::Taste { .. } => (manner() || !answers && !serves_a_request()).then_some(Strength::Explicit),
-        Form::Name if wish.object.starts_with(Class::Pointer) => None,
+        Form::Name if cues!["@pointer|what|something|by"].start(wish.object) => None,
+        Form::Rule if wish.words.starts_with(Class::Pointer) && !scoped => None,
+        Form::Order if wish.words.len() == 1 => None,
         Form::Name | Form::Trait => (!prior.awaits_answer() || marked).then_some(Strength::Explicit),
         Form::Rule if cues!["i ... forget|lose|wonder|miss|get|have"].start(wish.words) && !lasting => None,
         Form::Rule if marked || scoped => Some(Strength::Explicit),

@@ -144,7 +144,7 @@ const RULES: Cues = cues![
 ];
 const ORDERS: Cues = cues![
     "always|never|only? @verb !is|are|was|were|@be",
-    "always|never !mind|@be|@determiner|been|heard|seen|thought|had _",
+    "always|never !mind|@praise|@be|@determiner|been|heard|seen|thought|had _",
     "dont !know|think|understand|worry|care|see|remember|forget|mind _",
     "do not",
     "not|you? dont? @verb _",
@@ -224,12 +224,16 @@ impl<'a> Wish<'a> {
             "@pointer !when|if|@praise|dark|short|brief",
             "you|your|him|her|them|how|what $",
             "how|what|the way? you|it|this|that",
+            "... is|hes|shes|its my|by",
             "your|the _ $",
             "your|the _ _ $",
             "to know|go|see|get|find|book|make|watch|hear|buy|have|check|order|visit|reserve|listen|leave|travel",
         ];
         let compares = RATHER_THAN.occur_in(self.object) || matches!(self.form, Form::Taste { verb: "Prefers", .. });
-        self.object.is_empty() || POINTS_BACK.start(self.object) && !(compares && cues!["the"].start(self.object))
+        let is_a_request = matches!(self.form, Form::Taste { verb: "Likes", .. }) && cues!["you|to"].start(self.object);
+        self.object.is_empty()
+            || is_a_request
+            || POINTS_BACK.start(self.object) && !(compares && cues!["the"].start(self.object))
     }
 
     /// Whether it leans on the turn before for its meaning, as "never do that again" does.
@@ -253,7 +257,7 @@ impl<'a> Wish<'a> {
         cues![
             "we !use",
             "we use !a|an|too|so|@determiner",
-            "every|all|each ... should|must",
+            "every|each ... should|must",
             "@plural should|must",
             "_ @plural should|must"
         ]
