@@ -20,6 +20,8 @@ const OUTRIGHT: Cues = cues![
     "^ small|quick|one|minor|slight? correction|typo",
     "^ i was talking|asking|referring about|to",
     "^ you mean|meant _",
+    "^ i think|believe|guess|assume you mean|meant _",
+    "^ _ _? i said|meant $",
     "^ not that|this|the|those ... the|my",
     "^ the other one $",
 ];
@@ -72,6 +74,17 @@ const CONTRASTS: Cues = cues![
     "other way round|around",
 ];
 
+/// Ends on the right value, which makes a complaint a correction.
+const SUPPLIES: Cues =
+    cues!["should be|say|read @value|@name", "^ its|thats|theyre @value|@name $", "i asked for @value"];
+
+/// Says what a thing is or does, in reply to a belief about it.
+const DEFINES: Cues = cues![
+    "that|this|the|it _? takes|returns|uses|belongs|expects|requires|lives|runs|starts|ends|opens|closes|costs _",
+    "that|this _ is|are only|in|on|at|from|for|a|an _",
+    "that|this is|was @name|@value",
+];
+
 const ACCEPTS: Cues = cues![
     "@yes|@praise|@thanks",
     "that|thats|it|its|this|sounds|all|everything is|sounds|looks|would|will|be|seems|@degree* @yes|@praise|works|work|it|do",
@@ -91,6 +104,9 @@ const DECLINES: Cues = cues![
     "im|were good|fine|done|ok|okay|set",
 ];
 
+/// A "no" that counts things instead of objecting.
+const NO_SUCH: Cues = cues!["no more? @fault|warnings|issues|problems", "no !@function _ _? would|could|ever"];
+
 /// One word that is an order or a murmur, not a thing.
 const STEERS: Cues =
     cues!["next|louder|quieter|softer|brighter|dimmer|warmer|cooler|again|more|less|huh|back|previous|done|off"];
@@ -102,7 +118,7 @@ const ADDS: Cues = cues!["also|too|another", "as well"];
 pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> {
     let body = turn.trimmed();
     let lead = turn.before(turn.words.iter().take_while(|word| word.is(Class::Filler) || word.is(Class::No)).count());
-    let objects = lead.has(Class::No) && !DECLINES.occur_in(turn) && !cues!["no @fault|errors|warnings"].occur_in(turn);
+    let objects = lead.has(Class::No) && !DECLINES.occur_in(turn) && !NO_SUCH.occur_in(turn);
     let reconsiders = cues!["actually|wait|oops|sorry"].occur_in(lead);
     let is_news = |word: &Word| word.is_content() && !prior.span().contains(word) && !word.is(Class::Fault);
 
@@ -146,7 +162,8 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
                 .then_some(Strength::Explicit)
         }
         Move::Result if complains => {
-            (cues!["@value|@name not @value|@name"].occur_in(body)).then_some(Strength::Explicit)
+            let supplies = SUPPLIES.find(body).is_some_and(|found| is_news(&body.words[found.end - 1]));
+            (supplies || cues!["@value|@name not @value|@name"].occur_in(body)).then_some(Strength::Explicit)
         }
         Move::Result => disputes(turn, prior, objects, reconsiders),
     }
@@ -171,7 +188,10 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     let (body, said) = (turn.trimmed(), prior.span());
     // Turning down a suggestion, or trying again after "none are available", corrects nothing.
     let failed = cues!["sorry|unable|unfortunately|couldnt|cannot|cant|failed"].occur_in(said);
-    if prior.suggests() || failed || ADDS.occur_in(turn) || mood::inquires(turn) {
+    let adds = ADDS.occur_in(turn) || cues!["and|plus"].start(turn);
+    let presents = cues!["heres|here"].start(said);
+    let picks = presents && cues!["the first|second|third|last|top one? $"].start(body);
+    if prior.suggests() || failed || adds || picks || mood::inquires(turn) {
         return None;
     }
     let is_pleased =
@@ -212,8 +232,18 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
             && !cues!["heres|here|i|ive"].start(said)
             && !cues!["im !@value"].start(body)
             || body.has(Class::Name));
-    let substitutes = substitutes || repredicates || cues!["the _ one|ones", "more like"].start(body);
-    let restates = substitutes || (same_matter || new_value) && !is_about_self || same_matter && new_value;
+    // "I'm on a Mac", after "since you're on Windows".
+    let knows_better = cues!["youre|your", "you are|have|use|live|work|usually"].occur_in(said)
+        && cues!["im|were on|in|at|a|an|using|from", "i|we use|live|work|have|drive|run"].start(body);
+    let points = cues!["the _ _? one|ones", "more like"].start(body);
+    let substitutes = substitutes || repredicates || knows_better || points || !presents && DEFINES.start(body);
+    // "These tests don't test anything" is on the same matter, but puts nothing in its place.
+    let only_denies = body.first_clause().len() == body.len()
+        && cues!["dont|doesnt|didnt|wont|cant|never"].occur_in(body)
+        && !cues!["i|we"].start(body)
+        && cues!["heres|here|i|ive"].start(said);
+    let restates =
+        substitutes || new_value && (same_matter || !is_about_self) || same_matter && !is_about_self && !only_denies;
     let insists = reconsiders || cues!["though|actually|tho $"].occur_in(turn);
     (restates || insists).then_some(if insists { Strength::Explicit } else { Strength::Implicit })
 }

@@ -24,6 +24,8 @@ const LEAD_IN: Cues = cues![
     "ive? i? changed my mind",
     "on second thought|thoughts",
     "not that|this one $",
+    "im? pretty|fairly|quite sure",
+    "i think|believe you? mean|meant?",
 ];
 const IT_IS: Cues = cues!["its|thats|theyre actually?", "it|that is|was actually?", "it|that should be"];
 const LINK: Cues = cues!["is|are"];
@@ -33,6 +35,7 @@ const FLEETING: Cues = cues![
     "today|tonight|tomorrow|yesterday|currently|timer|alarm|reminder|reservation|booking|table|ticket|tickets|playing",
     "this|next morning|afternoon|evening|week|weekend|one|time",
     "right now",
+    "meeting|appointment|flight|delivery|parcel|volume|brightness|thermostat|light|lights",
     "the answer|result|total|time|date|weather|temperature is",
     "is|are|its still? on|off|open|closed|locked|unlocked|raining|running|empty $",
 ];
@@ -62,7 +65,8 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
             timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said)).or_else(|| {
                 let is_belief =
                     strength == Strength::Explicit && BELIEVES.start(said) && !REPORTS_A_STATE.occur_in(said);
-                is_belief.then(|| quoted(answer, said))
+                let amends_a_request = mood::orders(answer) || cues!["i|we said|meant|wanted|asked"].occur_in(turn);
+                (is_belief && !amends_a_request).then(|| quoted(answer, said))
             })?;
         let is_personal =
             PERSONAL.occur_in(answer) || PERSONAL.occur_in(said) && !ACTS.start(said) || draft.starts_with("Timezone");
@@ -148,11 +152,22 @@ fn fact(answer: Span, said: Span) -> Option<(String, Gist)> {
         // "It's memcached" can't finish "the cache is stored in Redis".
         let is_plain =
             |value: Span| !cues!["in|on|at|by|to|with"].start(value.after(1)) || value.starts_with(Class::Value);
-        let (subject, link, _) = believed.filter(|(.., value)| !it_is.is_empty() && is_plain(*value))?;
+        let (subject, link, value) = believed.filter(|(.., value)| !it_is.is_empty() && is_plain(*value))?;
+        // After "Sydney is the capital", "it's Canberra" is about the capital.
+        let is_inverted = cues!["the|your"].start(value)
+            && !subject.starts_with(Class::Determiner)
+            && !it_is.starts_with(Class::Determiner);
+        let subject = if is_inverted { value } else { subject };
         return Some((
             format!("{} {} {}", about_addressee(subject), link.text(), about_user(it_is)),
             about(subject, it_is),
         ));
+    }
+    // "It returns a generator", after "The function returns a list".
+    if cues!["it|they !@function _ _"].start(right) && !ACTS.start(said) && !said.starts_with(Class::Pointer) {
+        let verb = said.words.iter().position(|word| word.id() == right.words[1].id()).filter(|&at| at > 0)?;
+        let draft = format!("{} {}", about_addressee(said.before(verb)), about_user(right.after(1)));
+        return Some((draft, about(said.before(verb + 1), right.after(2))));
     }
     if mood::asks(right)
         || ACTS.start(said)
@@ -173,6 +188,7 @@ fn fact(answer: Span, said: Span) -> Option<(String, Gist)> {
         // "The capital is Manila", after "The capital of the Philippines is Cebu".
         let fuller = believed
             .map(|(theirs, ..)| theirs)
+            .filter(|_| subject.starts_with(Class::Determiner))
             .filter(|theirs| theirs.len() > subject.len() && subject.content().all(|word| theirs.contains(word)));
         let named = fuller.map_or_else(|| about_user(subject), about_addressee);
         return Some((

@@ -31,6 +31,11 @@ const COMPLAINS: Cues = cues![
     "what the hell|heck|fuck",
     "are you kidding|serious|deaf|stupid|broken|even",
     "^ i give up",
+    "^ @pointer cant|cannot|doesnt|dont be|sound|look|seem|feel right|correct|true",
+    "^ i|ive already|just|literally told|said|asked you|that|it|this",
+    "^ nobody|noone asked|wants|wanted",
+    "^ no one asked|wants|wanted",
+    "im @degree* sick|tired|fed of|up this|you|it|with",
 ];
 
 /// Finds fault if it follows something that the assistant did.
@@ -78,6 +83,33 @@ const GRIPES: Cues = cues![
     "i already told|said|tried|did|know",
     "not again",
     "could|can do better",
+    "^ who told|asked you",
+    "^ who picked|chose",
+    "better|fine|nicer|worked|working|preferred|liked it? before|earlier|yesterday",
+    "same|identical as|to before|last|earlier",
+    "the exact? same _ again",
+    "barely|hardly",
+    "^ zero|no results|rows|output|sound|response|matches|effect|improvement",
+    "all over the place",
+    "no idea what you|youre|that|this",
+    "took|takes|taking ages|too|so|way",
+    "told you ... and|but you",
+    "^ all you did|do",
+    "not @degree* following|convinced|buying|feeling",
+    "you|youve lost me",
+    "^ yeah right $",
+];
+
+/// Questions that want no answer.
+const EXASPERATED: Cues = cues![
+    "^ did|do|are|can|have|does|is|was you|@pointer even|ever|seriously",
+    "^ why ... still|again|keep|always",
+    "^ how is|does|was that|this ... help|helpful|better|relevant|supposed|answer|fix",
+    "^ what on earth",
+    "^ what is|was this|that supposed|mess|rubbish|garbage|nonsense",
+    "^ what were|are you thinking|doing|talking|on",
+    "^ is this|that a joke",
+    "^ is that the best",
 ];
 
 /// A fault that is gone: "no more crashes", "not bad".
@@ -85,6 +117,8 @@ const RELIEF: Cues = cues![
     "no|not|isnt|doesnt|never|without|zero more|longer|half|too|a|so|any? @fault|errors|warnings|complaints",
     "@fault|error|errors|bug|warning|warnings is|are|has|have? gone|fixed|stopped|disappeared",
     "no|zero|without more|any? error|errors|exception|bugs",
+    "without a|any hitch|issue|issues|problem|problems|trouble",
+    "no|zero more? issues|problems|hiccups",
     "fixed|solved|catching|caught|fixing|spotting the|that|my",
     "my bad|mistake|fault",
     "i was wrong|confused",
@@ -116,6 +150,21 @@ const VOUCHES: Cues = cues![
     "i @degree* love|loved|like|liked it|this|that|how|what|the|your|these",
     "spot on",
     "well|nicely done|explained|put|spotted|played",
+    "well|nicely|neatly thought|written|structured|organised|organized|worded|said|laid|handled",
+    "finally|now|actually makes sense",
+    "makes so|much|way|a|lot|loads* more sense",
+    "wouldnt change a",
+    "better than i|id|expected|mine",
+    "i owe you",
+    "made my day|morning|night|week",
+    "hit|hits the spot|nail",
+    "thats the stuff|ticket|spirit",
+    "now were|youre talking",
+    "keep it up",
+    "^ you|youve got it right $",
+    "^ you were|was right",
+    "^ top|full marks|notch",
+    "thumbs up",
     "@praise job|work|one|catch|call|explanation|answer|summary|stuff|idea|choice|pick|find|suggestion|tip|example|examples|breakdown|fix|thinking|bot|shout",
     "much|way|far|lot|loads better|cleaner|clearer|nicer|easier|faster|simpler",
     "youre|youve|you are|been|were|@degree* a|the? @praise|best|star|gem",
@@ -165,7 +214,8 @@ pub fn complaint(turn: Span, prior: &Prior) -> Option<Strength> {
     }
     if prior.did != Move::Result {
         let is_outburst = prior.did != Move::Absent && cues!["@fault again", "^ ugh|argh", "@fault $"].occur_in(turn);
-        return (is_outburst && prior.did != Move::Confirmation && turn.len() <= 6).then_some(Strength::Implicit);
+        let was_asked = prior.did == Move::Confirmation || cues!["^ how|hows"].occur_in(prior.span());
+        return (is_outburst && !was_asked && turn.len() <= 6).then_some(Strength::Implicit);
     }
     // "Fix the broken link" is a request, whatever it says of the link.
     let finds_fault = |clause: Span| {
@@ -173,9 +223,21 @@ pub fn complaint(turn: Span, prior: &Prior) -> Option<Strength> {
         let gripes = GRIPES.occur_in(clause) && (!mood::asks(clause) || is_rhetorical);
         gripes || !mood::asks(clause) && !OWN_NEWS.occur_in(clause) && tone(clause) == Some(Tone::Sour)
     };
+    let is_rhetorical = EXASPERATED.occur_in(turn);
     let is_bare_no = turn.len() <= 3 && turn.words.iter().all(|word| word.is(Class::No));
     let turns_down = prior.suggests() && !turn.has(Class::Fault);
-    (!turns_down && (is_bare_no || turn.clauses().any(finds_fault))).then_some(Strength::Weak)
+    let complains = is_bare_no || is_rhetorical || is_sarcastic(turn) || turn.clauses().any(finds_fault);
+    (complains && !turns_down).then_some(Strength::Weak)
+}
+
+/// Whether praise leads into a consequence that nothing shows to be welcome: "great, now I have two alarms".
+fn is_sarcastic(turn: Span) -> bool {
+    let Some(lead) = cues!["^ @praise job|work|one? ... now"].find(turn) else { return false };
+    let outcome = turn.after(lead.end).first_clause();
+    let is_welcome = cues!["@praise|@pleased|@thanks|can|know|understand|get|see|sense|ready|set|done|fits|matches"];
+    cues!["i|im|ive|my|the|it|its|theres|everything|everythings _ _"].start(outcome)
+        && !is_welcome.occur_in(outcome)
+        && !mood::asks(outcome)
 }
 
 /// Whether `turn` remarks on a result, or on what it lacks. Asked last: people who are content say so or move
@@ -184,18 +246,23 @@ pub fn grumbles(turn: Span, prior: &Prior) -> bool {
     const REMARKS: Cues = cues![
         "@negation|again|still",
         "^ @pointer|you|youve|youre|they|theyre _ _",
-        "^ sounds|looks|reads|feels like",
+        "^ the|my _ _",
         "of that|this|it|these|them",
         "^ now !i|we|for|@verb|the|lets _",
         "you|your",
     ];
     const CONTENT: Cues = cues![
-        "@thanks|@yes|@praise|problem|worries|mind|yet|else|need|needed|needs|all|everything|bye|goodbye|too|also|interesting",
+        "@thanks|@yes|@praise|problem|worries|mind|yet|else|need|needed|needs|bye|goodbye|too|also|interesting",
+        "thats|is|be|was|its about? all|everything|it|enough $",
+        "all set|done|for|i",
         "makes sense",
         "not now",
         "^ dont",
     ];
-    let remarks = |clause: Span| REMARKS.occur_in(clause) && !OWN_NEWS.occur_in(clause) && !AGREES.occur_in(clause);
+    const LIKENS: Cues = cues!["sounds|looks|reads|feels like a|an|it|you !plan|@praise|@pleased|deal|winner"];
+    let remarks = |clause: Span| {
+        LIKENS.occur_in(clause) || REMARKS.occur_in(clause) && !OWN_NEWS.occur_in(clause) && !AGREES.occur_in(clause)
+    };
     let follows_a_deed = prior.did == Move::Result && !prior.suggests();
     follows_a_deed
         && !mood::is_social(turn)

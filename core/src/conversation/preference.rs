@@ -29,6 +29,10 @@ const RECURS: Cues = cues![
     "when|unless you guess|pick|choose|plan|book|create|write|suggest|give|tell|mention|commit|edit|answer|reply|read|add|make",
     "ask|check|confirm|warn|tell ... before you|@gerund",
     "where|wherever|when|whenever possible",
+    "where|wherever you can",
+    "only ever",
+    "in|for everything $",
+    "unless i|told|asked|otherwise",
     "for anything|everything new|else|i|we|you",
     "in the mornings|evenings|afternoons",
     "@verb ... every|each night|morning|evening|day ... without|automatically",
@@ -53,6 +57,14 @@ const RECURS: Cues = cues![
     "^ after|before|during|at ... keep|dont|no",
 ];
 
+/// A restraint that is tied to an occasion holds whenever the occasion comes: "don't ring while I'm driving".
+const RESTRAINS: Cues = cues!["dont|no|keep|avoid|whisper !me|going|playing|it|this|that|let", "do not"];
+const OCCASIONS: Cues = cues![
+    "when|while|unless|during|overnight",
+    "at night",
+    "on|at the? weekends|weekdays|mondays|fridays|saturdays|sundays"
+];
+
 const OTHERS: Cues =
     cues!["^ he|she|they|it always|never", "^ my|the|his|her _ always|never", "^ i always|never forget|lose|wonder"];
 
@@ -73,7 +85,7 @@ const NOT_JUST: Cues = cues!["not only|just"];
 /// Orders that can only be about how the assistant behaves.
 const HABIT_BREAKING: Cues = cues![
     "stop|quit !playing|recording|running|charging|streaming|cleaning|working|doing|vacuuming|listening|timing|ringing|brewing|heating @gerund _",
-    "no more !@value|questions|errors|warnings|thanks|help|for|talking _",
+    "no more !@value|@fault|questions|issues|problems|warnings|thanks|help|for|talking _",
     "enough with",
     "dont|no need|have|bother? to? apologize|apologise|explain|repeat|ask|announce|narrate|summarize|summarise|greet|sugarcoat|lecture",
     "dont call me",
@@ -84,12 +96,16 @@ const HABIT_BREAKING: Cues = cues![
     "you dont need|have to",
     "not @verb",
     "keep your _",
+    "keep !@determiner|@pointer _? @plural !on|off|@gerund _",
+    "keep the|my _? @plural short|brief|concise|simple|small",
     "dont be so|too|such",
     "be more|less",
     "be ... with me",
     "refer to ... as",
     "go easy on",
-    "skip|drop|cut|lose the preamble|pleasantries|intro|intros|apologies|disclaimers|fluff|chatter|greeting|greetings|small",
+    "skip|drop|cut|lose|ditch|spare|stop|no|less|fewer|leave me|out|with|all|the|your* _? @padding",
+    "skip|drop|cut|no|less the? small talk",
+    "be blunt|direct|honest|frank|straight",
 ];
 
 /// Verbs with which a bare choice of style is a wish: "use Celsius", but not "convert to Celsius".
@@ -102,7 +118,7 @@ const SETS_A_MANNER: Cues = cues![
 pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
     let lasting = FROM_NOW_ON.occur_in(turn);
     let mut wishes = Vec::new();
-    for sentence in turn.sentences() {
+    for sentence in turn.sentences().flat_map(split_tastes) {
         let Some(wish) = Wish::parse(sentence) else { continue };
         if let Some(strength) = strength(&wish, sentence, turn, lasting, prior) {
             let claims = wish.claims(strength, IN_THIS_PROJECT.occur_in(sentence), prior);
@@ -114,17 +130,27 @@ pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
     Some(Finding::new(SignalKind::Preference, strength, claims))
 }
 
+/// "I like tea but I hate coffee" as two sentences.
+fn split_tastes(sentence: Span) -> impl Iterator<Item = Span> {
+    let second = cues!["and|but i @degree* dont? like|love|prefer|hate|dislike !@pointer"].find(sentence);
+    let at = second.filter(|_| cues!["i"].start(sentence.trimmed())).map_or(0, |second| second.start);
+    [sentence.before(at), sentence.after(at)].into_iter().filter(|half| !half.is_empty())
+}
+
 /// How plainly `wish` is meant to last; `None` if it isn't. `lasting` is whether the turn says so anywhere.
 fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prior) -> Option<Strength> {
     use wish::Form;
 
     let just_now = sentence.clauses().any(|clause| JUST_NOW.occur_in(clause) && !NOT_JUST.occur_in(clause));
-    if just_now && !lasting || mood::inquires(sentence) && !cues!["^ ok|okay|right $"].occur_in(sentence) {
+    if just_now && !lasting && !cues!["only ever"].occur_in(sentence)
+        || mood::inquires(sentence) && !cues!["^ ok|okay|right $"].occur_in(sentence)
+    {
         return None;
     }
     // In "my boss always wants slides, make me three", the habit is somebody else's.
     let recurs = |part: Span| RECURS.occur_in(part) && !OTHERS.occur_in(part.first_clause());
-    let marked = lasting || recurs(sentence) || recurs(wish.words);
+    let restrains = wish.form == Form::Order && RESTRAINS.start(wish.words) && OCCASIONS.occur_in(sentence);
+    let marked = lasting || restrains || recurs(sentence) || recurs(wish.words);
     let scoped = IN_THIS_PROJECT.occur_in(sentence);
     let manner = || Style::of(wish.object, false).is_some_and(|style| style.is_manner && style.is_bare);
     let answers = prior.awaits_answer() || prior.suggests();
@@ -134,6 +160,7 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         turn.clauses().any(|clause| {
             !is_own(clause)
                 && mood::asks(clause)
+                && !Style::of(clause, false).is_some_and(|style| style.is_manner && style.is_bare)
                 && !cues!["^ dont|keep|use|avoid|skip|stick|never|always|no"].occur_in(clause)
         }) || cues!["can|could|do you", "and want|need", "play|find|change|put me|it|some|something"]
             .occur_in(wish.object)
@@ -163,13 +190,21 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         {
             None
         }
+        Form::Want
+            if cues!["you|youd"].start(wish.object) && !cues!["i|we|id|wed want|need|like|would"].start(wish.words) =>
+        {
+            let is_habit = marked || cues!["stop|didnt|wouldnt|less|more|werent"].occur_in(wish.object);
+            (is_habit || manner()).then_some(Strength::Implicit)
+        }
         Form::Want => (marked || manner() && !answers).then_some(Strength::Explicit),
         Form::Taste { .. } | Form::Rule | Form::Name | Form::Trait if lasting => Some(Strength::Explicit),
         Form::Taste { .. } if wish.is_about_the_last_turn() => None,
+        // "I'd prefer a window seat" chooses this once; "I prefer Python" is true beyond the request beside it.
+        Form::Taste { .. } if !marked && cues!["id|would prefer a|an"].occur_in(wish.words) && !manner() => None,
+        Form::Taste { .. } if !answers && cues!["i prefer"].start(wish.words) => Some(Strength::Explicit),
         Form::Taste { .. } => (manner() || !answers && !serves_a_request()).then_some(Strength::Explicit),
         Form::Name if cues!["@pointer|what|something|by"].start(wish.object) => None,
         Form::Rule if wish.words.starts_with(Class::Pointer) && !scoped => None,
-        Form::Order if wish.words.len() == 1 => None,
         Form::Name | Form::Trait => (!prior.awaits_answer() || marked).then_some(Strength::Explicit),
         Form::Rule if cues!["i ... forget|lose|wonder|miss|get|have"].start(wish.words) && !lasting => None,
         Form::Rule if marked || scoped => Some(Strength::Explicit),
@@ -180,7 +215,11 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
             (prior.did == Move::Absent && wish.is_team_practice() && !serves_a_request()).then_some(Strength::Implicit)
         }
         Form::Remark => {
-            let is_kept = lasting && wish::KEEP_IN_MIND.occur_in(turn) && !just_now && !mood::asks(wish.words);
+            let is_kept = lasting
+                && wish::KEEP_IN_MIND.occur_in(turn)
+                && !just_now
+                && !mood::asks(wish.words)
+                && !cues!["luck|until|till|maybe"].occur_in(sentence);
             (is_kept || scoped && prior.did == Move::Absent && !mood::asks(turn) && !turn.has(Class::Fault))
                 .then_some(Strength::Explicit)
         }

@@ -1,5 +1,6 @@
 //! Common wishes that come in many wordings and exclude each other, such as "be brief" and "give more detail".
 
+use alloc::{format, string::String};
 use core::ops::Range;
 
 use super::{
@@ -37,7 +38,7 @@ macro_rules! axis {
 
 #[rustfmt::skip]
 const AXES: &[Axis] = &[
-    axis!("length", true, "length|words|sweet|possible|straight|simple|getting|less|bit",
+    axis!("length", true, "length|words|sweet|possible|straight|simple|getting|less|bit|point",
         "concise responses" = [
             "concise|concisely|brief|briefly|briefer|brevity|short|shorter|terse|terser|succinct|succinctly",
             "to the point", "fewer words"],
@@ -93,8 +94,9 @@ const REVERSES: Cues = cues!["less|fewer|too|overly|no|not|without|cut|drop|lose
 
 /// A choice that some words make.
 pub struct Style {
-    /// What is chosen, or with a negated gist, what is refused.
-    pub name: &'static str,
+    /// What is chosen, or what is refused.
+    name: &'static str,
+    is_refusal: bool,
     pub gist: Gist,
     /// Whether the words say nothing else, so that the name can stand for them.
     pub is_bare: bool,
@@ -110,21 +112,32 @@ impl Style {
             found.min_by_key(|(_, range)| range.start).map(|(index, range)| (axis, index, range))
         })?;
         let reversal = REVERSES.find(span.before(found.start));
-        let (index, negated) = match (refused != reversal.is_some(), axis.choices.len()) {
-            (true, 2) => (1 - index, false),
-            (negated, _) => (index, negated),
+        let (named, turned_down) = (&axis.choices[index], refused != reversal.is_some());
+        let (chosen, negated) = match (turned_down, axis.choices.len()) {
+            (true, 2) => (axis.choices[1 - index].name, false),
+            _ => (named.name, turned_down),
         };
-        let name = axis.choices[index].name;
-        let rest = axis.qualifiers(span, &[found, reversal.unwrap_or_default()]);
-        let gist =
-            Gist { topic: Stems::named(axis.name).with(&rest), choice: Stems::named(name), negated, ..Gist::default() };
-        Some(Self { name, gist, is_bare: rest.is_empty(), is_manner: axis.is_manner })
+        // "Stop rambling" asks for brevity; any other refusal is kept as one.
+        let is_refusal = negated || turned_down && refused && axis.name != "length";
+        let name = if is_refusal { named.name } else { chosen };
+        let rest = axis.qualifiers(named, span, &[found, reversal.unwrap_or_default()]);
+        let gist = Gist {
+            topic: Stems::named(axis.name).with(&rest),
+            choice: Stems::named(chosen),
+            negated,
+            ..Gist::default()
+        };
+        Some(Self { name, is_refusal, gist, is_bare: rest.is_empty(), is_manner: axis.is_manner })
+    }
+
+    pub fn statement(&self) -> String {
+        format!("{} {}", if self.is_refusal { "Does not want" } else { "Prefers" }, self.name)
     }
 }
 
 impl Axis {
     /// What else `span` says, like "commit" in "keep commit messages short".
-    fn qualifiers(&self, span: Span, spent: &[Range<usize>]) -> Stems {
+    fn qualifiers(&self, choice: &Choice, span: Span, spent: &[Range<usize>]) -> Stems {
         let adds = |index: usize| {
             let word = &span.words[index];
             word.is_content()
@@ -132,6 +145,7 @@ impl Axis {
                 && !word.is(Class::Degree)
                 && !spent.iter().any(|range| range.contains(&index))
                 && !self.about.start(span.slice(index..index + 1))
+                && !choice.cues.start(span.slice(index..index + 1))
         };
         (0..span.len()).filter(|&index| adds(index)).map(|index| span.stem(&span.words[index])).collect()
     }

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use super::{
     finding::{Claim, Nature, Reach, Strength},
     gist::{Gist, Stems},
-    mood::POLITE,
+    mood::{self, POLITE},
     prior::Prior,
     reading::{Class, Cues, Span, cues},
     style::Style,
@@ -27,6 +27,7 @@ pub const FROM_NOW_ON: Cues = cues![
     "^ as a general? rule of? thumb?",
     "as|thats|its a general|standing|hard|house|permanent? rule",
     "that|this goes|applies|holds for|to every|all|any _",
+    "make it a habit|rule|point to|of",
     "make that|it|this a|the|your rule|habit|default",
     "by default",
     "in general",
@@ -39,7 +40,6 @@ pub const FROM_NOW_ON: Cues = cues![
     "so you know",
     "^ you know !what|how|the|where|who|if|when|any",
     "^ note for the? future|later",
-    "make it a habit|rule|point to|of",
     "get in|into the habit of",
     "until i say|tell you? otherwise",
     "until further notice",
@@ -58,8 +58,9 @@ pub const KEEP_IN_MIND: Cues = cues![
     "for|in the? future",
     "for the record",
     "future reference",
-    "from now on",
-    "going forward"
+    "from now|here on",
+    "going forward",
+    "next time $",
 ];
 
 pub const IN_THIS_PROJECT: Cues = cues![
@@ -81,6 +82,8 @@ pub const NAMES_A_RULE: Cues = cues![
     "is|are my|our thing",
     "i find ... easier|better|clearer|annoying|distracting|harder|helpful|useful",
     "im ... a|an ... person|guy|girl|fan $",
+    "i learn|work|think|focus|read|sleep best|better",
+    "is|are plenty|enough for me",
     "arent|isnt|not|never allowed",
     "off limits",
     "annoy|annoys|bother|bothers|irritate|irritates me",
@@ -92,17 +95,27 @@ const PREFERS: Cues = cues![
     "i|we|id|wed would|do|always|@degree* prefer it? if|when?",
     "i|we|id|wed would|@degree* rather have?",
     "^ prefer",
-    "i|we tend to prefer",
+    "i|we tend to prefer|like|favor|favour",
+    "i|we @degree* favor|favour",
+    "i|we lean toward|towards",
+    "im @degree* partial to",
+    "im @degree* more comfortable|familiar with|in",
     "my preference is for|to?",
 ];
-const LIKES: Cues =
-    cues!["i|we do|always|@degree* like|love|enjoy|adore", "im|am @degree* a big|huge? fan of", "im @degree* into"];
+const LIKES: Cues = cues![
+    "i|we do|always|both|@degree* like|love|enjoy|adore",
+    "my _ and i both|@degree* like|love|enjoy|prefer",
+    "im|am @degree* a big|huge? fan|believer of|in",
+    "im @degree* into",
+    "i swear by",
+];
 const DISLIKES: Cues = cues![
     "i|we @degree* hate|dislike|detest|loathe|despise",
     "i|we @degree* dont|never @degree* like|liked|enjoy",
     "i|we @degree* do not @degree* like|enjoy",
     "i|we @degree* cant|cannot stand|bear",
     "i|we dont care for",
+    "i|we no longer like|enjoy",
     "im @degree* not a big|huge? fan of",
     "not a big|huge? fan of",
     "im @degree* not into|keen on?",
@@ -110,6 +123,9 @@ const DISLIKES: Cues = cues![
 const WANTS: Cues = cues![
     "i|we|id|wed would|always|only|@degree* want|like|need|expect",
     "itd|would|it would? be @praise if",
+    "it|itd would|really* help|helps if",
+    "i|id would|really* appreciate it if",
+    "i wish",
     "i|we dont|never ever? want|need",
     "i|we do not ever? want|need",
 ];
@@ -122,12 +138,14 @@ const NAMES: Cues = cues![
     "my names|name ... i go by",
 ];
 const TRAITS: Cues = cues![
-    "im|were|am a|@degree* vegetarian|vegan|pescatarian|allergic|diabetic|coeliac|celiac|kosher|halal|teetotal|colorblind|colourblind|dyslexic",
+    "im|were|am not? a|@degree* vegetarian|vegan|pescatarian|allergic|diabetic|coeliac|celiac|kosher|halal|teetotal|colorblind|colourblind|dyslexic",
     "im|were|am lactose|gluten|dairy|color|colour|left|hard intolerant|free|blind|handed|of",
     "i am a|@degree* vegetarian|vegan|pescatarian|allergic|diabetic|lactose|gluten|colorblind|colourblind",
     "i|we dont|never|cant|only eat|drink|listen|watch|buy|fly !@pointer",
     "i|we usually|normally|generally|mostly|typically|work ... so @verb|dont|please|no|@plural",
-    "im a|an|new ... so @verb|dont|please|no",
+    "im not? a|an|new ... so @verb|dont|please|no",
+    "i only ever? understand|speak|read|care|think",
+    "i only ever _",
     "we keep kosher|halal",
     "i|we do not eat|drink",
     "i have a|an ... allergy|intolerance",
@@ -144,12 +162,12 @@ const RULES: Cues = cues![
 ];
 const ORDERS: Cues = cues![
     "always|never|only? @verb !is|are|was|were|@be",
-    "always|never !mind|@praise|@be|@determiner|been|heard|seen|thought|had _",
+    "always|never !mind|gonna|@praise|@be|@determiner|been|heard|seen|thought|had _",
     "dont !know|think|understand|worry|care|see|remember|forget|mind _",
     "do not",
     "not|you? dont? @verb _",
     "you dont need|have to",
-    "quit|enough",
+    "quit|enough|ditch|spare|lose",
     "no more|need",
 ];
 /// A bare choice of style is an order too: "shorter answers please", "no emojis".
@@ -161,7 +179,7 @@ const CONDITIONS: Cues =
 const REFUSES: Cues = cues![
     "i|we|you? dont|never|didnt|wouldnt ever|need|have|bother|want* to?",
     "do not ever?",
-    "stop|quit|avoid|skip|omit|exclude",
+    "stop|quit|avoid|skip|omit|exclude|ditch",
     "enough with",
     "leave out|off",
     "no more|need? to|for?",
@@ -215,7 +233,7 @@ impl<'a> Wish<'a> {
             }
         }
         let remark = Self { form: Form::Remark, condition: body.before(0), words: body, object: body };
-        (body.content().count() >= 2).then_some(remark)
+        (body.len() >= 2 && !mood::is_social(body)).then_some(remark)
     }
 
     /// Whether its object points back at what the assistant just did: "I like that", "I love the new layout".
@@ -227,6 +245,7 @@ impl<'a> Wish<'a> {
             "... is|hes|shes|its my|by",
             "your|the _ $",
             "your|the _ _ $",
+            "the _ _? of the|this|that",
             "to know|go|see|get|find|book|make|watch|hear|buy|have|check|order|visit|reserve|listen|leave|travel",
         ];
         let compares = RATHER_THAN.occur_in(self.object) || matches!(self.form, Form::Taste { verb: "Prefers", .. });
@@ -266,6 +285,9 @@ impl<'a> Wish<'a> {
 
     /// What it teaches: one claim, or one for each style in "be brief and skip the emojis".
     pub fn claims(&self, strength: Strength, this_project: bool, prior: &Prior) -> Vec<Claim> {
+        if self.is_fragment() {
+            return Vec::new();
+        }
         let styles: Option<Vec<_>> =
             self.parts().map(|part| part.as_style().filter(|_| self.condition.is_empty())).collect();
         let drafts =
@@ -277,12 +299,28 @@ impl<'a> Wish<'a> {
                 gist.topic = gist.topic.with(&Stems::of(antecedent));
             }
             if this_project && !draft.to_ascii_lowercase().contains("this ") {
-                draft.push_str(" in this project");
+                draft = format!("{} in this project", draft.strip_suffix(" here").unwrap_or(&draft));
             }
             let reach = if this_project { Reach::ThisProject } else { Reach::Everywhere };
             Some(Claim::new(Nature::Wish, &draft, gist, strength)?.reaching(reach))
         };
         drafts.into_iter().filter_map(claim).collect()
+    }
+
+    /// Whether it can't stand alone: a lone verb, or speech that was cut off.
+    fn is_fragment(&self) -> bool {
+        let is_lone_verb = self.words.len() == 1 && self.words.starts_with(Class::Verb) && self.condition.is_empty();
+        is_lone_verb || cues!["the|an|my|your"].start(self.words.after(self.words.len().saturating_sub(1)))
+    }
+
+    /// The name that it gives the assistant, if it gives one.
+    fn assistants_name(&self) -> Option<Span<'a>> {
+        const CHRISTENS: Cues = cues![
+            "your name is|will be?",
+            "i|ill|im|we will|am|going|to|gonna* call|calling you",
+            "you|youre|youll will|are|be* called|named",
+        ];
+        Some(self.words.after(CHRISTENS.prefix_of(self.words)?).first_clause()).filter(|name| !name.is_empty())
     }
 
     fn is_against(&self) -> bool {
@@ -314,6 +352,9 @@ impl<'a> Wish<'a> {
     }
 
     fn draft(&self) -> String {
+        if let Some(name) = self.assistants_name() {
+            return format!("Calls you {}", name.text());
+        }
         let object = about_them(self.object);
         let wish = match self.form {
             Form::Taste { verb, .. } if cues!["you"].start(self.object) => format!("{verb} it if {object}"),
@@ -346,12 +387,12 @@ impl<'a> Wish<'a> {
     }
 
     fn gist(&self) -> Gist {
+        let naming = |whom, name| Gist { topic: Stems::named(whom), choice: Stems::of(name), ..Gist::default() };
+        if let Some(name) = self.assistants_name() {
+            return naming("assistant's name", name);
+        }
         if self.form == Form::Name {
-            return Gist {
-                topic: Stems::named("name"),
-                choice: Stems::of(self.object.first_clause()),
-                ..Gist::default()
-            };
+            return naming("name", self.object.first_clause());
         }
         let mut gist = setting(self.words).unwrap_or_else(|| Part::new(self.object, self.is_against()).gist());
         gist.topic = gist.topic.with(&Stems::of(self.condition));
@@ -378,14 +419,14 @@ impl<'a> Part<'a> {
         });
         let contrast = contrast.unwrap_or(words.len()..words.len());
         let wanted = words.before(contrast.start);
-        let denied = cues!["should|must|do|does|is|are|you not|never|dont", "shouldnt|mustnt"].occur_in(wanted);
+        let denied = cues!["should|must|do|does|is|are|im|you not|never|dont", "shouldnt|mustnt"].occur_in(wanted);
         Self { wanted, rejected: words.after(contrast.end), refused: against ^ (refusal.is_some() || denied) }
     }
 
     /// Its statement and gist, if it is a common choice and nothing more.
     pub fn as_style(&self) -> Option<(String, Gist)> {
         let style = Style::of(self.wanted, self.refused).filter(|style| style.is_bare)?;
-        Some((format!("{} {}", if style.gist.negated { "Does not want" } else { "Prefers" }, style.name), style.gist))
+        Some((style.statement(), style.gist))
     }
 
     fn gist(&self) -> Gist {
@@ -476,7 +517,7 @@ fn without_lead_in(mut span: Span) -> Span {
 
 /// `span` without what only says that it is a wish, how long it lasts or where it holds.
 fn without_markers(span: Span) -> Span {
-    const DANGLING: Cues = cues!["so|and|but|thats|please|pls|thanks|thx|ok|okay|though|instead"];
+    const DANGLING: Cues = cues!["so|and|but|thats|please|pls|thanks|thx|ok|okay|though|instead|anymore"];
     let mut span = without_lead_in(span);
     if let Some(marker) = FROM_NOW_ON.find(span) {
         // What follows a marker in its own clause may be part of the wish: "use tabs by default in Go files".

@@ -39,7 +39,11 @@ pub fn about_them(span: Span) -> String {
 /// The person's words, about them.
 pub fn about_user(span: Span) -> String {
     let text = replacing(span, FROM_THE_USER);
-    if text.contains("they ") { text.replace("they am ", "they are ").replace("they was ", "they were ") } else { text }
+    let Some(at) = text.find("they ") else { return text };
+    // Once they are "they", "the user" would read as somebody else.
+    let (head, rest) = text.split_at(at);
+    let rest = rest.replace("they am ", "they are ").replace("they was ", "they were ");
+    [head, &rest.replace("the user's", "their")].concat()
 }
 
 /// The assistant's words to the person, about them.

@@ -29,6 +29,8 @@ pub enum Class {
     /// Speaks well of a result, but only where one is being judged.
     Pleased,
     Fault,
+    /// What assistants pad their answers with.
+    Padding,
     /// Found in greetings and farewells.
     Social,
     /// A number or a date. Any word with a digit is one.
@@ -50,15 +52,17 @@ impl Class {
 #[rustfmt::skip]
 const CLASSES: &[(Class, &str, &str)] = &[
     (Class::Filler, "filler",
-     "um umm uh uhh er erm hm hmm hmmm oh ah ooh ugh wow well ok okay k alright so and but also then now hey hi hello \
-      please pls plz just yeah yep yes no nope nah actually wait sorry anyway btw fyi honestly kindly lol oops ahh ohh aw aww ha haha hah ow ouch dude"),
+     "um umm uh uhh er erm hm hmm hmmm oh ah ooh ugh wow well ok okay k alright so and but also then now hey hi \
+      hello please pls plz just yeah yep yes no nope nah actually wait sorry anyway btw fyi honestly kindly lol oops \
+      ahh ohh aw aww ha haha hah ow ouch dude"),
     (Class::Tail, "tail", "please pls plz though tho now then thanks thx ok okay actually lol mate man dude too anyway"),
     (Class::Function, "function",
-     "a an the i me my mine myself im ive id ill we us our ours weve you your yours youre youve youd youll he him his \
-      hes she her shes they them their theyre it its this that thats these those there theres here heres of to in into \
-      on at for from by with as about and or but so if than then when while because be been being am is are was were \
-      do does did have has had will would can could should shall may might must any some all every each very really \
-      just please pls too also only much quite bit little lot one what which who how where why whats lets"),
+     "a an the i me my mine myself im ive id ill we us our ours weve you your yours youre youve youd youll he him \
+      his hes she her shes they them their theyre it its this that thats these those there theres here heres of to \
+      in into on at for from by with as about and or but so if than then when while because be been being am is are \
+      was were do does did have has had will would can could should shall may might must any some all every each \
+      very really just please pls too also only much quite bit little lot one what which who how where why whats \
+      lets"),
     (Class::Light, "light",
      "use using used give giving include including add adding put putting make making keep keeping show showing \
       provide providing write writing get getting want wants like love prefer need stick go see try have having tell \
@@ -66,21 +70,21 @@ const CLASSES: &[(Class, &str, &str)] = &[
       answer answers answering response responses respond reply replies replying explanation explanations more set \
       switch habit say saying talk speak format style mode unit units message messages output text remember sure"),
     (Class::Verb, "verb",
-     "add address adjust alert allow announce answer apply arm arrange ask assign assume attach avoid extract inline insert investigate migrate rerun reset retry \
-      split trace visit watch capitalise capitalize charge comment consult credit dial filter force interrupt \
-      label mock park prioritise prioritize pronounce scroll separate silence surface water be begin block book brew bring \
-      build bump buy calculate call cancel cast change check choose cite clean clear close commit compare compile \
-      confirm continue convert copy create cut debug decrease default define delete deploy describe dim disable display \
-      document double draft drop edit email enable end ensure exclude explain export favor favour fetch file find \
-      finish fix flag follow format forward generate get give go greet group handle help hide highlight implement import \
-      include increase indent install keep launch lead leave let limit lint list load lock log look lower make mark \
-      mention merge message move mute name navigate note notify omit open order pause pay phone pick pin ping place \
-      plan play post prefer prefix print proceed pull purchase push put quote raise read rebase recommend record \
-      refactor refer remember remind remove rename rent repeat replace reply report reschedule reserve respond restart \
-      resume return revert review rewrite round route run save say schedule search select send set share show shuffle \
-      sign skip sort speak spell split squash start stay stick stop store suggest summarise summarize switch tag take \
-      talk tell test text track transfer translate treat try turn undo unlock update upgrade use verify wake warn \
-      whisper wrap write"),
+     "add address adjust alert allow announce answer apply arm arrange ask assign assume attach avoid extract inline \
+      insert investigate migrate rerun reset retry split trace visit watch capitalise capitalize charge comment \
+      consult credit dial filter force interrupt label mock park prioritise prioritize pronounce scroll separate \
+      silence surface water be begin block book brew bring build bump buy calculate call cancel cast change check \
+      choose cite clean clear close commit compare compile confirm continue convert copy create cut debug decrease \
+      default define delete deploy describe dim disable display document double draft drop edit email enable end \
+      ensure exclude explain export favor favour fetch file find finish fix flag follow format forward generate get \
+      give go greet group handle help hide highlight implement import include increase indent install keep launch \
+      lead leave let limit lint list load lock log look lower make mark mention merge message move mute name \
+      navigate note notify omit open order pause pay phone pick pin ping place plan play post prefer prefix print \
+      proceed pull purchase push put quote raise read rebase recommend record refactor refer remember remind remove \
+      rename rent repeat replace reply report reschedule reserve respond restart resume return revert review rewrite \
+      round route run save say schedule search select send set share show shuffle sign skip sort speak spell squash \
+      start stay stick stop store suggest summarise summarize switch tag take talk tell test text track transfer \
+      translate treat try turn undo unlock update upgrade use verify wake warn whisper wrap write"),
     (Class::Degree, "degree",
      "very really so much way just quite pretty super totally absolutely completely truly all also even far too \
       definitely generally usually strongly personally honestly actually simply such kinda utterly entirely"),
@@ -99,30 +103,53 @@ const CLASSES: &[(Class, &str, &str)] = &[
     (Class::Thanks, "thanks", "thanks thank thx thanx thankyou ty tysm cheers ta appreciate appreciated grateful thankful kudos"),
     (Class::Praise, "praise",
      "good great perfect perfectly excellent awesome amazing brilliant brilliantly fantastic wonderful wonderfully \
-      lovely nice nicely beautiful beautifully superb terrific splendid fabulous outstanding marvelous marvellous cool \
-      neat sweet helpful useful handy clear clearer clean cleaner better nicer easier simpler faster elegant ideal \
-      flawless flawlessly impressive genius legend lifesaver bingo bravo lgtm delicious solid smart clever slick ace \
-      fab ideal magnificent sublime hooray yay woohoo gorgeous stellar incredible phenomenal 👍 🙏 🎉 ❤ 👌 💯 🙌 😍 👏"),
+      lovely nice nicely beautiful beautifully superb terrific splendid fabulous outstanding marvelous marvellous \
+      cool neat sweet helpful useful handy clear clearer clean cleaner better nicer easier simpler faster elegant \
+      ideal flawless flawlessly impressive genius legend lifesaver bingo bravo lgtm delicious solid smart clever \
+      slick ace fab magnificent sublime hooray yay woohoo gorgeous stellar incredible phenomenal 👍 🙏 🎉 ❤ 👌 💯 🙌 😍 👏 \
+      fabulously excellently splendidly smashing cracking stunning exquisite delightful adorable glorious immaculate \
+      impeccable exceptional remarkable phenomenally tremendous epic rad dope yummy scrumptious masterpiece godsend \
+      wizard rockstar hurray hallelujah woo woot 🔥 😊 🥳 ⭐ ✨ 🤩 🥰 ✅"),
     (Class::Pleased, "pleased",
      "happy glad pleased delighted thrilled impressed satisfied enjoyed enjoying enjoy love loved loving liked adore \
-      works worked working passes passed passing green compiles fixed solved sorted resolved helped helps saved saves \
-      improvement improved best favourite favorite funny hilarious fun tasty comfy cosy cozy accurate correct relevant \
-      readable tidy tidier neater smoother smooth quicker snappy crisp thorough informative insightful natural \
-      precisely clears cleared laughed phew polished fan wow whoa vibe peace relief kiss cleanly bliss charm gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+"),
+      works worked working passes passed passing green compiles fixed solved sorted resolved helped helps saved \
+      saves improvement improved best favourite favorite funny hilarious fun tasty comfy cosy cozy accurate correct \
+      relevant readable tidy tidier neater smoother smooth quicker snappy crisp thorough informative insightful \
+      natural precisely clears cleared laughed phew polished fan wow whoa vibe peace relief kiss cleanly bliss charm \
+      gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+ \
+      loves adored chuffed stoked relieved proud smoothly seamless seamlessly cosier comfortable soothing relaxing \
+      refreshing cute witty catchy entertaining fascinating enlightening intuitive concise succinct thoughtful \
+      sensible reasonable decent robust convenient efficient effective succeeded successful successfully \
+      prettier sharper improves gorgeously cracked smashed aced"),
     (Class::Fault, "fault",
      "wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
       worthless rubbish garbage trash crap crappy shit junk nonsense gibberish mess messy broken broke breaks buggy \
       fails failed failing crash crashes crashed crashing segfault segfaults hangs froze freezes panics stupid dumb \
       idiot annoying annoyed irritating frustrating frustrated disappointing disappointed ridiculous pathetic \
       hopeless confusing confused unclear unreadable unusable unacceptable irrelevant ugly sucks lame sloppy ruined \
-      messed screwed botched wrecked hallucinated hallucinating overcomplicated overkill slower disaster waste wasted \
-      failures stiff outdated generic burnt overcooked soggy stale bugs opposite forever lie lies lied lying hate hated error \
-      errors exception denied refused rejected timeout hung dead died disconnected stalls stutters skipping missing unnatural robotic bland boring clunky awkward convoluted bloated messier uglier harder flaky \
+      messed screwed botched wrecked hallucinated hallucinating overcomplicated overkill slower disaster waste \
+      wasted failures stiff outdated generic burnt overcooked soggy stale bugs opposite forever lie lies lied lying \
+      hate hated error errors exception denied refused rejected timeout hung dead died disconnected stalls stutters \
+      skipping missing unnatural robotic bland boring clunky awkward convoluted bloated messier uglier harder flaky \
       glitchy laggy sluggish stuck corrupted corrupt garbled mangled wiped regression regressed backwards unhappy \
       dissatisfied unimpressed angry furious infuriating rude condescending patronising patronizing creepy gross \
       disgusting inedible bogus fabricated invented ignored ignoring incomplete inconsistent nonsensical dumbest \
       atrocious abysmal appalling horrendous hideous incompetent mistakes timeouts traceback typeerror leaking leaks \
-      errored erroring unusably fail failure bullshit sake downgrade mediocre repetitive cringe misleading vague lousy poor meh argh wtf ffs smh 👎 😡 🤦 😠 🙄"),
+      errored erroring unusably fail failure bullshit sake downgrade mediocre repetitive cringe misleading vague \
+      lousy poor meh argh wtf ffs smh 👎 😡 🤦 😠 🙄 wrongly badly poorly worsened awfully horrid nasty dire dismal dull \
+      tedious tiresome painful cheesy corny cringey tacky childish clumsy cluttered chaotic incoherent illegible \
+      incomprehensible illogical absurd silly daft moronic idiotic insulting offensive inappropriate obnoxious \
+      unbearable unwatchable unlistenable unreliable unstable unresponsive invalid malformed undefined duplicated \
+      duplicates redundant unnecessary unwanted unrelated overengineered hacky brittle spaghetti verbose wordy \
+      rambling bogged deafening blinding freezing boiling butchered destroyed trashed nuked clobbered overwrote \
+      overwritten vanished misheard misread misunderstood missed typos glitch glitching flickering \
+      buffering lagging crashy deadlock deadlocks nightmare shambles fiasco letdown shame yuck eww bloody damn \
+      dammit fuck fucking fucked christ shitty crummy underwhelming unconvincing unfunny worryingly 😤 😒 😞 💩"),
+    (Class::Padding, "padding",
+     "preamble preambles pleasantries intro intros introductions apologies apologising apologizing disclaimer \
+      disclaimers caveats fluff filler chatter chitchat greeting greetings flattery compliments praise commentary \
+      jargon hedging lectures lecture recap recaps summaries confirmations suggestions explanations puns jokes \
+      sarcasm enthusiasm cheeriness formalities niceties waffle padding buzzwords upselling"),
     (Class::Social, "social",
      "hi hello hey hiya howdy yo morning afternoon evening night day goodnight bye goodbye later soon cya care doing \
       going up sup today welcome worries problem lol haha hahaha see got mind nevermind sounds sense makes gotcha \
@@ -130,9 +157,9 @@ const CLASSES: &[(Class, &str, &str)] = &[
     (Class::Value, "value",
      "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
       eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand half quarter noon \
-      midnight monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays \
-      saturdays sundays today tomorrow tonight january february march april june july august september october \
-      november december"),
+      midnight monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays \
+      fridays saturdays sundays today tomorrow tonight january february march april june july august september \
+      october november december"),
     (Class::Gerund, "gerund", ""),
     (Class::Plural, "plural", ""),
     (Class::Name, "name", ""),

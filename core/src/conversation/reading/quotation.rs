@@ -6,7 +6,8 @@ use super::{Cues, Span, Turn, cues, word::Pause};
 
 /// The rest of the sentence is somebody else's words, or words meant for somebody else.
 const REPORTS: Cues = cues![
-    "he|she|they|someone|somebody|everyone|people|who|@name said|says|say|wrote|writes|told|thinks|asked|replied",
+    "he|she|they|someone|somebody|everyone|people|@name said|says|say|wrote|writes|told|thinks|asked|replied",
+    "who said|says|wrote|sang|sings",
     "my|our|the|his|her _ said|says|wrote|writes|told|thinks|reads|replied|insists",
     "if|suppose|imagine|pretend i|we|someone said|say|told|asked",
     "^ translate|spell|define|proofread|rephrase|paraphrase|suppose|imagine|pretend|hypothetically|tweet",
