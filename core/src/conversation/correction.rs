@@ -21,7 +21,9 @@ const OUTRIGHT: Cues = cues![
     "^ i was talking|asking|referring about|to",
     "^ you mean|meant _",
     "^ i think|believe|guess|assume you mean|meant _",
-    "^ _ _? i said|meant $",
+    "^ !if|suppose|imagine|pretend|what|as|like|thats|not|@filler _ _? i said|meant $",
+    "^ close|almost|nearly but _ _",
+    "!if|as|like|what _ i said|meant @value $",
     "^ not that|this|the|those ... the|my",
     "^ the other one $",
 ];
@@ -35,6 +37,9 @@ pub const VERDICT: Cues = cues![
     "^ wrong|incorrect|close|almost $",
     "@pointer|thats is? the wrong _ $",
     "you|youve misheard|misunderstood|misread me? $",
+    "you|youve got|have it|that|them|those backwards|wrong|reversed|mixed up? $",
+    "^ no it|they|its|theyre isnt|arent|doesnt|dont|not $",
+    "^ that|this cant be right $",
 ];
 
 /// Replaces something in the turn before.
@@ -74,6 +79,15 @@ const CONTRASTS: Cues = cues![
     "other way round|around",
 ];
 
+/// Puts the right answer as a doubt.
+const DOUBTS: Cues = cues![
+    "^ isnt|wasnt|shouldnt it|that|this be? !@degree|@praise|@fault _",
+    "^ dont|didnt you mean",
+    "^ i thought it|that|they|we|you was|were|said !@degree|@praise|@gerund _",
+    "^ surely its|thats|you",
+    "according to",
+];
+
 /// Ends on the right value, which makes a complaint a correction.
 const SUPPLIES: Cues =
     cues!["should be|say|read @value|@name", "^ its|thats|theyre @value|@name $", "i asked for @value"];
@@ -105,7 +119,8 @@ const DECLINES: Cues = cues![
 ];
 
 /// A "no" that counts things instead of objecting.
-const NO_SUCH: Cues = cues!["no more? @fault|warnings|issues|problems", "no !@function _ _? would|could|ever"];
+const NO_SUCH: Cues =
+    cues!["no more? @fault|warnings|issues|problems|notes|complaints", "no !@function _ _? would|could|ever"];
 
 /// One word that is an order or a murmur, not a thing.
 const STEERS: Cues =
@@ -191,7 +206,22 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     let adds = ADDS.occur_in(turn) || cues!["and|plus"].start(turn);
     let presents = cues!["heres|here"].start(said);
     let picks = presents && cues!["the first|second|third|last|top one? $"].start(body);
-    if prior.suggests() || failed || adds || picks || mood::inquires(turn) {
+    if prior.suggests() || failed || adds || picks {
+        return None;
+    }
+    if DOUBTS.occur_in(turn) && !turn.has(Class::Praise) {
+        return Some(Strength::Implicit);
+    }
+    // "There are four, look at line 12": the order only backs up the statement.
+    let opening = body.first_clause();
+    if opening.len() < body.len() && opening.len() >= 3 && mood::asks(body) && !mood::asks(opening) {
+        let has_new_value = opening.content().any(|word| word.is(Class::Value) && !said.contains(word));
+        let is_rebuttal = shares_matter(opening, said) && (has_new_value || CONTRASTS.occur_in(opening));
+        if is_rebuttal && !opening.has(Class::Praise) && !opening.has(Class::Thanks) {
+            return Some(Strength::Implicit);
+        }
+    }
+    if mood::inquires(turn) {
         return None;
     }
     let is_pleased =
@@ -211,12 +241,13 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     }
     // A plain statement on the same matter, with something new in it.
     let is_new = |word: &&Word| !said.contains(word);
-    let same_matter = body.content().any(|word| said.content().any(|theirs| said.stem(theirs) == body.stem(word)));
+    let same_matter = shares_matter(body, said);
     let new_value = [Class::Value, Class::Name]
         .iter()
         .any(|&class| said.has(class) && body.content().filter(is_new).any(|word| word.is(class)));
     // A lone noun in reply to a statement can only stand in for one of its words.
     let substitutes = !turn.has(Class::Yes)
+        && !presents
         && body.first_clause().len() == 1
         && body.words.first().is_some_and(is_bare_noun)
         && said.len() > 3
@@ -225,7 +256,7 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     // "It's required" after "the field is optional" gives the same subject another predicate.
     let repredicates = cues![
         "its|theyre|hes|shes|im !@negation|@degree|@gerund|all|fine|ok|okay|going|not _",
-        "thats|theyre @name|@value"
+        "thats|theyre @name|@value|my|our"
     ]
     .start(body)
         && (cues!["is|are|youre"].occur_in(said)
@@ -235,17 +266,25 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     // "I'm on a Mac", after "since you're on Windows".
     let knows_better = cues!["youre|your", "you are|have|use|live|work|usually"].occur_in(said)
         && cues!["im|were on|in|at|a|an|using|from", "i|we use|live|work|have|drive|run"].start(body);
-    let points = cues!["the _ _? one|ones", "more like"].start(body);
-    let substitutes = substitutes || repredicates || knows_better || points || !presents && DEFINES.start(body);
+    let points = cues!["the _ _? one|ones", "more like"].start(body)
+        || !presents && cues!["@value _? $", "_ one|ones $"].start(body) && !STEERS.start(body);
+    let unsettles = cues!["assume|assumed|assuming|guessed|guessing"].occur_in(said) && body.has(Class::Be);
+
+    let substitutes =
+        substitutes || repredicates || knows_better || points || unsettles || !presents && DEFINES.start(body);
     // "These tests don't test anything" is on the same matter, but puts nothing in its place.
     let only_denies = body.first_clause().len() == body.len()
-        && cues!["dont|doesnt|didnt|wont|cant|never"].occur_in(body)
+        && cues!["dont|doesnt|didnt|wont|cant|never|isnt|arent"].occur_in(body)
         && !cues!["i|we"].start(body)
-        && cues!["heres|here|i|ive"].start(said);
+        && cues!["heres|here|i|ive|@gerund"].start(said);
     let restates =
         substitutes || new_value && (same_matter || !is_about_self) || same_matter && !is_about_self && !only_denies;
     let insists = reconsiders || cues!["though|actually|tho $"].occur_in(turn);
     (restates || insists).then_some(if insists { Strength::Explicit } else { Strength::Implicit })
+}
+
+fn shares_matter(ours: Span, theirs: Span) -> bool {
+    ours.content().any(|word| theirs.content().any(|other| theirs.stem(other) == ours.stem(word)))
 }
 
 fn is_bare_noun(word: &Word) -> bool {

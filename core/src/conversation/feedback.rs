@@ -18,7 +18,7 @@ const COMPLAINS: Cues = cues![
     "^ still|@degree* @fault again|answer|response|job? $",
     "^ not @degree* helpful|useful|good|great|even|working|impressed",
     "^ you|youre|youve are|have|just|keep|still|@degree* @fault|ignored|ignoring|missed|forgot|misunderstood|misheard|suck|lied",
-    "^ you|youre are|still? not|never|dont|didnt|arent even? listen|listening|understand|understanding|helping|answer|read|follow|get",
+    "^ you|youre are|still|clearly|@degree* not|never|dont|didnt|arent even? listen|listening|understand|understanding|helping|answer|read|follow|get",
     "you just? made ... up",
     "why cant|dont|wont you ever|just|listen|understand",
     "how many times ... tell|told|say|said|ask|asked|repeat",
@@ -28,6 +28,12 @@ const COMPLAINS: Cues = cues![
     "what a|an @fault",
     "waste of",
     "thanks for nothing",
+    "^ make it stop",
+    "point of you",
+    "for the love of",
+    "i asked for ... and|but got|you",
+    "thanks|you for erasing|losing|overwriting",
+    "thanks|you for deleting|waking all|up? my|the ... work|changes|baby|kids|house|files|data",
     "what the hell|heck|fuck",
     "are you kidding|serious|deaf|stupid|broken|even",
     "^ i give up",
@@ -91,6 +97,8 @@ const GRIPES: Cues = cues![
     "barely|hardly",
     "^ zero|no results|rows|output|sound|response|matches|effect|improvement",
     "all over the place",
+    "because of you",
+    "^ my god $",
     "no idea what you|youre|that|this",
     "took|takes|taking ages|too|so|way",
     "told you ... and|but you",
@@ -103,8 +111,9 @@ const GRIPES: Cues = cues![
 /// Questions that want no answer.
 const EXASPERATED: Cues = cues![
     "^ did|do|are|can|have|does|is|was you|@pointer even|ever|seriously",
+    "^ did|have you actually|really",
     "^ why ... still|again|keep|always",
-    "^ how is|does|was that|this ... help|helpful|better|relevant|supposed|answer|fix",
+    "^ how is|does|was _ ... help|helpful|better|relevant|supposed|answer|fix",
     "^ what on earth",
     "^ what is|was this|that supposed|mess|rubbish|garbage|nonsense",
     "^ what were|are you thinking|doing|talking|on",
@@ -118,7 +127,7 @@ const RELIEF: Cues = cues![
     "@fault|error|errors|bug|warning|warnings is|are|has|have? gone|fixed|stopped|disappeared",
     "no|zero|without more|any? error|errors|exception|bugs",
     "without a|any hitch|issue|issues|problem|problems|trouble",
-    "no|zero more? issues|problems|hiccups",
+    "no|zero more? issues|problems|hiccups|notes",
     "fixed|solved|catching|caught|fixing|spotting the|that|my",
     "my bad|mistake|fault",
     "i was wrong|confused",
@@ -141,8 +150,10 @@ const VOUCHES: Cues = cues![
     "^ @yes ... thats|that the|it|what|more",
     "i was after|looking|hoping",
     "reads|works|runs|went|turned|came|looks out|@degree* well",
-    "just the|like that?",
+    "just like that",
+    "just the thing|ticket|job|way",
     "now i get|understand|see",
+    "i get|understand|see it? now",
     "^ yes|yep|yeah? thats it $",
     "thats the one",
     "couldnt have|be ... better|happier",
@@ -208,20 +219,22 @@ pub fn complaint(turn: Span, prior: &Prior) -> Option<Strength> {
     if RELIEF.occur_in(turn) && !cues!["my|everything|all ... gone"].occur_in(turn) {
         return None;
     }
+    if prior.did == Move::Question && cues!["^ how was|is|are|did you|your", "^ hows your"].occur_in(prior.span()) {
+        return None;
+    }
     // With no turn of the assistant's to point at, "it didn't work" in a long story is about something else.
     if COMPLAINS.occur_in(turn) && (prior.did != Move::Absent || turn.len() <= 12) {
         return Some(Strength::Implicit);
     }
     if prior.did != Move::Result {
         let is_outburst = prior.did != Move::Absent && cues!["@fault again", "^ ugh|argh", "@fault $"].occur_in(turn);
-        let was_asked = prior.did == Move::Confirmation || cues!["^ how|hows"].occur_in(prior.span());
-        return (is_outburst && !was_asked && turn.len() <= 6).then_some(Strength::Implicit);
+        return (is_outburst && prior.did != Move::Confirmation && turn.len() <= 6).then_some(Strength::Implicit);
     }
     // "Fix the broken link" is a request, whatever it says of the link.
     let finds_fault = |clause: Span| {
         let is_rhetorical = cues!["^ why|what|who"].occur_in(clause) && cues!["@pointer|you"].occur_in(clause);
         let gripes = GRIPES.occur_in(clause) && (!mood::asks(clause) || is_rhetorical);
-        gripes || !mood::asks(clause) && !OWN_NEWS.occur_in(clause) && tone(clause) == Some(Tone::Sour)
+        gripes || !mood::asks(clause) && !is_own_news(clause) && tone(clause) == Some(Tone::Sour)
     };
     let is_rhetorical = EXASPERATED.occur_in(turn);
     let is_bare_no = turn.len() <= 3 && turn.words.iter().all(|word| word.is(Class::No));
@@ -235,8 +248,11 @@ fn is_sarcastic(turn: Span) -> bool {
     let Some(lead) = cues!["^ @praise job|work|one? ... now"].find(turn) else { return false };
     let outcome = turn.after(lead.end).first_clause();
     let is_welcome = cues!["@praise|@pleased|@thanks|can|know|understand|get|see|sense|ready|set|done|fits|matches"];
-    cues!["i|im|ive|my|the|it|its|theres|everything|everythings _ _"].start(outcome)
-        && !is_welcome.occur_in(outcome)
+    let states =
+        cues!["i|im|ive|my|the|it|its|theres|everything|everythings|they|theyre|we|all|half|nobody|@negation _ _"];
+    let is_denied = outcome.has(Class::Negation) && !cues!["dont|wont|never|no have|need|worry"].occur_in(outcome);
+    states.start(outcome)
+        && (is_denied || !is_welcome.occur_in(outcome) && !outcome.has(Class::Negation))
         && !mood::asks(outcome)
 }
 
@@ -246,22 +262,23 @@ pub fn grumbles(turn: Span, prior: &Prior) -> bool {
     const REMARKS: Cues = cues![
         "@negation|again|still",
         "^ @pointer|you|youve|youre|they|theyre _ _",
-        "^ the|my _ _",
         "of that|this|it|these|them",
         "^ now !i|we|for|@verb|the|lets _",
         "you|your",
     ];
     const CONTENT: Cues = cues![
-        "@thanks|@yes|@praise|problem|worries|mind|yet|else|need|needed|needs|bye|goodbye|too|also|interesting",
+        "@thanks|@yes|@praise|problem|worries|mind|yet|else|bye|goodbye|too|also|interesting",
         "thats|is|be|was|its about? all|everything|it|enough $",
         "all set|done|for|i",
+        "everything|what|information|info|help that? i|we",
+        "no|dont|not|wont be? need|needed|needing",
         "makes sense",
         "not now",
         "^ dont",
     ];
     const LIKENS: Cues = cues!["sounds|looks|reads|feels like a|an|it|you !plan|@praise|@pleased|deal|winner"];
     let remarks = |clause: Span| {
-        LIKENS.occur_in(clause) || REMARKS.occur_in(clause) && !OWN_NEWS.occur_in(clause) && !AGREES.occur_in(clause)
+        LIKENS.occur_in(clause) || REMARKS.occur_in(clause) && !is_own_news(clause) && !AGREES.occur_in(clause)
     };
     let follows_a_deed = prior.did == Move::Result && !prior.suggests();
     follows_a_deed
@@ -269,6 +286,10 @@ pub fn grumbles(turn: Span, prior: &Prior) -> bool {
         && !CONTENT.occur_in(turn)
         && !mood::asks(turn)
         && turn.clauses().any(remarks)
+}
+
+fn is_own_news(clause: Span) -> bool {
+    OWN_NEWS.occur_in(clause) && !cues!["you|youve|@pointer"].start(clause.trimmed())
 }
 
 #[derive(PartialEq)]
@@ -295,7 +316,8 @@ pub fn praise(turn: Span, prior: &Prior) -> Option<Strength> {
         return None;
     }
     let (follows_result, asks) = (prior.did == Move::Result, mood::asks(turn));
-    let vouches = |clause: Span| VOUCHES.occur_in(clause) && !mood::asks(clause);
+    let vouches =
+        |clause: Span| VOUCHES.occur_in(clause) && (!mood::asks(clause) || cues!["without you"].occur_in(clause));
     if (follows_result || !asks && prior.did != Move::Question && prior.did != Move::Confirmation)
         && turn.clauses().any(vouches)
     {
@@ -304,7 +326,7 @@ pub fn praise(turn: Span, prior: &Prior) -> Option<Strength> {
     // Before a further request, "great" only takes the floor.
     if !asks && !prior.awaits_answer() && !prior.suggests() {
         let is_warm =
-            |clause: Span| tone(clause) == Some(Tone::Warm) && !AGREES.occur_in(clause) && !OWN_NEWS.occur_in(clause);
+            |clause: Span| tone(clause) == Some(Tone::Warm) && !AGREES.occur_in(clause) && !is_own_news(clause);
         let is_relieved = RELIEF.occur_in(turn) && !cues!["my|i|too"].occur_in(turn);
         if APPROVES.occur_in(turn) || follows_result && (is_relieved || turn.clauses().any(is_warm)) {
             return Some(Strength::Implicit);

@@ -30,6 +30,11 @@ const RECURS: Cues = cues![
     "ask|check|confirm|warn|tell ... before you|@gerund",
     "where|wherever|when|whenever possible",
     "where|wherever you can",
+    "for anything|everything @gerund|that|over|under|with|about",
+    "^ anything|everything over|under|above|involving|that",
+    "any|every _ you write|send|make|create|add|give",
+    "ask|check|confirm with? me first",
+    "_ _ so please? keep|dont|avoid|stick|skip !going|playing|forget|worry",
     "only ever",
     "in|for everything $",
     "unless i|told|asked|otherwise",
@@ -60,13 +65,21 @@ const RECURS: Cues = cues![
 /// A restraint that is tied to an occasion holds whenever the occasion comes: "don't ring while I'm driving".
 const RESTRAINS: Cues = cues!["dont|no|keep|avoid|whisper !me|going|playing|it|this|that|let", "do not"];
 const OCCASIONS: Cues = cues![
-    "when|while|unless|during|overnight",
+    "when|unless|during|overnight",
+    "while im|were|@determiner",
+    "^ if",
     "at night",
     "on|at the? weekends|weekdays|mondays|fridays|saturdays|sundays"
 ];
 
-const OTHERS: Cues =
-    cues!["^ he|she|they|it always|never", "^ my|the|his|her _ always|never", "^ i always|never forget|lose|wonder"];
+/// Orders that choose between ways of doing something; under a condition, they are a policy.
+const CHOOSES: Cues = cues!["use|pick|choose|prefer|assume|stick|default", "go with|for|by"];
+
+const OTHERS: Cues = cues![
+    "^ he|she|they|it always|never",
+    "^ my|the|his|her|our|this|that _ _? always|never",
+    "^ i always|never forget|lose|wonder"
+];
 
 /// These keep a wish to the task at hand.
 const JUST_NOW: Cues = cues![
@@ -100,6 +113,7 @@ const HABIT_BREAKING: Cues = cues![
     "keep the|my _? @plural short|brief|concise|simple|small",
     "dont be so|too|such",
     "be more|less",
+    "less|fewer _? @gerund|@plural",
     "be ... with me",
     "refer to ... as",
     "go easy on",
@@ -130,6 +144,21 @@ pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
     Some(Finding::new(SignalKind::Preference, strength, claims))
 }
 
+/// Whether `wish` is an order for a kind of occasion, not for one.
+fn is_policy(wish: &Wish, sentence: Span) -> bool {
+    let opening = sentence.trimmed();
+    wish.form == wish::Form::Order
+        && (RESTRAINS.start(wish.words) && OCCASIONS.occur_in(sentence)
+            || CHOOSES.start(wish.words) && cues!["when"].start(opening)
+            || SETS_A_MANNER.start(wish.words) && cues!["for|in @plural"].start(opening))
+}
+
+/// Whether `words` name a choice without saying anything about it.
+fn is_bare_choice(words: Span) -> bool {
+    let chooses = Style::of(words, false).is_some() || cues!["in|for all my|our", "possible|can $"].occur_in(words);
+    chooses && !words.has(Class::Fault) && !cues!["@be|@pointer|@wh|i|he|she|they|has|have"].occur_in(words)
+}
+
 /// "I like tea but I hate coffee" as two sentences.
 fn split_tastes(sentence: Span) -> impl Iterator<Item = Span> {
     let second = cues!["and|but i @degree* dont? like|love|prefer|hate|dislike !@pointer"].find(sentence);
@@ -149,8 +178,7 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
     }
     // In "my boss always wants slides, make me three", the habit is somebody else's.
     let recurs = |part: Span| RECURS.occur_in(part) && !OTHERS.occur_in(part.first_clause());
-    let restrains = wish.form == Form::Order && RESTRAINS.start(wish.words) && OCCASIONS.occur_in(sentence);
-    let marked = lasting || restrains || recurs(sentence) || recurs(wish.words);
+    let marked = lasting || is_policy(wish, sentence) || recurs(sentence) || recurs(wish.words);
     let scoped = IN_THIS_PROJECT.occur_in(sentence);
     let manner = || Style::of(wish.object, false).is_some_and(|style| style.is_manner && style.is_bare);
     let answers = prior.awaits_answer() || prior.suggests();
@@ -204,7 +232,7 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         Form::Taste { .. } if !answers && cues!["i prefer"].start(wish.words) => Some(Strength::Explicit),
         Form::Taste { .. } => (manner() || !answers && !serves_a_request()).then_some(Strength::Explicit),
         Form::Name if cues!["@pointer|what|something|by"].start(wish.object) => None,
-        Form::Rule if wish.words.starts_with(Class::Pointer) && !scoped => None,
+        Form::Rule if cues!["this|that|thats"].start(wish.words) && !scoped => None,
         Form::Name | Form::Trait => (!prior.awaits_answer() || marked).then_some(Strength::Explicit),
         Form::Rule if cues!["i ... forget|lose|wonder|miss|get|have"].start(wish.words) && !lasting => None,
         Form::Rule if marked || scoped => Some(Strength::Explicit),
@@ -214,6 +242,8 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
         Form::Rule => {
             (prior.did == Move::Absent && wish.is_team_practice() && !serves_a_request()).then_some(Strength::Implicit)
         }
+        // "Tabs, not spaces, in all my projects".
+        Form::Remark if marked && is_bare_choice(wish.words) => Some(Strength::Explicit),
         Form::Remark => {
             let is_kept = lasting
                 && wish::KEEP_IN_MIND.occur_in(turn)

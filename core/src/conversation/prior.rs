@@ -17,7 +17,7 @@ const READS_BACK: Cues = cues![
     "did you say|mean",
     "am i right|correct",
     "^ you|youd would? want|wanted|like|wish|need",
-    "^ so you|youd|youre|thats|i|its",
+    "^ so you|youd|youre|thats",
 ];
 const TAG_QUESTION: Cues = cues!["right|correct|yes|ok|okay $"];
 const OFFERS: Cues =
@@ -29,6 +29,10 @@ const ASKS: Cues = cues![
     "^ let me know @wh|your",
     "^ please tell|provide|specify|give|choose",
 ];
+const RIDDLES: Cues = cues!["why", "what do you call|get", "what did the"];
+/// Advice on checking a result reads nothing back.
+const ADVISES: Cues =
+    cues!["^ run|rerun|try|restart|open ... to", "^ i|ive added|ran|run|wrote|written|fixed|updated|changed"];
 const SUGGESTS: Cues = cues![
     "i|id would? suggest|recommend",
     "found @value|a|an|one|some|several",
@@ -93,11 +97,14 @@ fn move_of(turn: Span) -> Move {
     if cues!["anything|something else|more", "let me know if"].occur_in(last) && last.len() + 3 <= turn.len() {
         return move_of(turn.before(turn.len() - last.len()));
     }
-    last = turn.sentences().rfind(|sentence| sentence.has_question_mark()).unwrap_or(last);
+    // A riddle answers its own question.
+    let is_open_question = |sentence: &Span| sentence.has_question_mark() && !RIDDLES.start(*sentence);
+    last = turn.sentences().rfind(is_open_question).unwrap_or(last);
     let asks = last.has_question_mark() || cues!["@wh ... would|do you"].start(last);
     let is_open = ASKS.occur_in(last) || asks && last.has(Class::Wh) && !OFFERS.occur_in(last);
     let has_details = turn.has(Class::Value) || turn.has(Class::Name) || turn.len() > 8;
-    if !is_open && (READS_BACK.occur_in(turn) && has_details || asks && TAG_QUESTION.occur_in(last)) {
+    let reads_back = READS_BACK.occur_in(turn) && has_details && (asks || !ADVISES.occur_in(last));
+    if !is_open && (reads_back || asks && TAG_QUESTION.occur_in(last)) {
         Move::Confirmation
     } else if is_open || asks && cues!["or"].occur_in(last) {
         Move::Question

@@ -45,6 +45,7 @@ pub const FROM_NOW_ON: Cues = cues![
     "until further notice",
     "^ for the record",
     "^ new|general|standing|house|ground? rule $",
+    "^ new|standing|house|ground rule !for|in|to|that|called|is",
     "^ stick to that $",
     "^ worth remembering|knowing",
 ];
@@ -60,6 +61,7 @@ pub const KEEP_IN_MIND: Cues = cues![
     "future reference",
     "from now|here on",
     "going forward",
+    "habit of",
     "next time $",
 ];
 
@@ -126,7 +128,7 @@ const WANTS: Cues = cues![
     "it|itd would|really* help|helps if",
     "i|id would|really* appreciate it if",
     "i wish",
-    "i|we dont|never ever? want|need",
+    "i|we @degree* dont|never ever|really? want|need",
     "i|we do not ever? want|need",
 ];
 const NAMES: Cues = cues![
@@ -153,6 +155,7 @@ const TRAITS: Cues = cues![
 ];
 const RULES: Cues = cues![
     "we|i always|never|only @verb|have|do",
+    "i always? mean _",
     "we|i always|never|only|usually|dont* use|write|follow|indent|deploy|commit|squash|rebase|keep|name|put|run|take|test",
     "this repo|repository|project|codebase|workspace|monorepo|team uses|follows|requires|prefers",
     "!@pointer|you|i|@wh ... should|must always|never|all",
@@ -222,10 +225,9 @@ impl<'a> Wish<'a> {
     pub fn parse(sentence: Span<'a>) -> Option<Self> {
         let body = without_markers(sentence);
         let is_conditional = CONDITIONS.start(body);
-        let is_unpunctuated = is_conditional && body.first_clause().len() == body.len();
-        let starts =
-            (0..body.len()).filter(|&at| body.starts_clause(at) || is_unpunctuated && may_start_order(body, at));
-        for at in starts {
+        let clause_starts = (0..body.len()).filter(|&at| body.starts_clause(at) || body.starts_joined_clause(at));
+        let condition_len = if is_conditional { body.first_clause().len() } else { 0 };
+        for at in clause_starts.chain((0..condition_len).filter(|&at| may_start_order(body, at))) {
             let words = without_markers(body.after(at));
             if let Some((form, object_at)) = form_of(words) {
                 let condition = without_markers(body.before(if is_conditional { at } else { 0 }));
@@ -278,7 +280,7 @@ impl<'a> Wish<'a> {
             "we use !a|an|too|so|@determiner",
             "every|each ... should|must",
             "@plural should|must",
-            "_ @plural should|must"
+            "!my _ @plural should|must"
         ]
         .start(self.words)
     }
@@ -319,6 +321,7 @@ impl<'a> Wish<'a> {
             "your name is|will be?",
             "i|ill|im|we will|am|going|to|gonna* call|calling you",
             "you|youre|youll will|are|be* called|named",
+            "you|youll ... to|by the name",
         ];
         Some(self.words.after(CHRISTENS.prefix_of(self.words)?).first_clause()).filter(|name| !name.is_empty())
     }
@@ -415,7 +418,7 @@ impl<'a> Part<'a> {
         let refusal = REFUSES.prefix_of(words);
         let words = words.after(refusal.unwrap_or(0));
         let contrast = RATHER_THAN.find(words).filter(|found| {
-            found.start > 0 && !cues!["should|must|do|does|is|are"].start(words.after(found.start - 1))
+            found.start > 0 && !cues!["should|must|do|does|is|are|im"].start(words.after(found.start - 1))
         });
         let contrast = contrast.unwrap_or(words.len()..words.len());
         let wanted = words.before(contrast.start);

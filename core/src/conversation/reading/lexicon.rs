@@ -70,7 +70,7 @@ const CLASSES: &[(Class, &str, &str)] = &[
       answer answers answering response responses respond reply replies replying explanation explanations more set \
       switch habit say saying talk speak format style mode unit units message messages output text remember sure"),
     (Class::Verb, "verb",
-     "add address adjust alert allow announce answer apply arm arrange ask assign assume attach avoid extract inline \
+     "elaborate add address adjust alert allow announce answer apply arm arrange ask assign assume attach avoid extract inline \
       insert investigate migrate rerun reset retry split trace visit watch capitalise capitalize charge comment \
       consult credit dial filter force interrupt label mock park prioritise prioritize pronounce scroll separate \
       silence surface water be begin block book brew bring build bump buy calculate call cancel cast change check \
@@ -100,7 +100,7 @@ const CLASSES: &[(Class, &str, &str)] = &[
      "yes yeah yea yep yup ya yah sure ok okay alright right correct confirmed confirm fine exactly absolutely \
       definitely certainly indeed affirmative agreed"),
     (Class::No, "no", "no nope nah nay negative noo nooo naw"),
-    (Class::Thanks, "thanks", "thanks thank thx thanx thankyou ty tysm cheers ta appreciate appreciated grateful thankful kudos"),
+    (Class::Thanks, "thanks", "thks thnx tnx thanku thanks thank thx thanx thankyou ty tysm cheers ta appreciate appreciated grateful thankful kudos"),
     (Class::Praise, "praise",
      "good great perfect perfectly excellent awesome amazing brilliant brilliantly fantastic wonderful wonderfully \
       lovely nice nicely beautiful beautifully superb terrific splendid fabulous outstanding marvelous marvellous \
@@ -116,13 +116,13 @@ const CLASSES: &[(Class, &str, &str)] = &[
       saves improvement improved best favourite favorite funny hilarious fun tasty comfy cosy cozy accurate correct \
       relevant readable tidy tidier neater smoother smooth quicker snappy crisp thorough informative insightful \
       natural precisely clears cleared laughed phew polished fan wow whoa vibe peace relief kiss cleanly bliss charm \
-      gem gold top win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+ \
+      gem gold win rocks beauty success hit winner magic hero champ nailed clicked clicks approved 10/10 5/5 a+ \
       loves adored chuffed stoked relieved proud smoothly seamless seamlessly cosier comfortable soothing relaxing \
       refreshing cute witty catchy entertaining fascinating enlightening intuitive concise succinct thoughtful \
       sensible reasonable decent robust convenient efficient effective succeeded successful successfully \
       prettier sharper improves gorgeously cracked smashed aced"),
     (Class::Fault, "fault",
-     "wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
+     "breaking ruining wasting wiping wrecking messing screwing destroying wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
       worthless rubbish garbage trash crap crappy shit junk nonsense gibberish mess messy broken broke breaks buggy \
       fails failed failing crash crashes crashed crashing segfault segfaults hangs froze freezes panics stupid dumb \
       idiot annoying annoyed irritating frustrating frustrated disappointing disappointed ridiculous pathetic \

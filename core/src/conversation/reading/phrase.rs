@@ -5,7 +5,7 @@
 //! | Slot | Matches |
 //! |---|---|
 //! | `great\|@praise` | one of these words, or any word of a [class](super::Class) |
-//! | `_` | any word |
+//! | `_`, `_?` | any word; at most one |
 //! | `very?`, `@degree*` | at most one such word; any number of them |
 //! | `!to\|that` | nothing, and fails if one of these words is next |
 //! | `...` | a gap of up to six words in the same sentence |
@@ -76,6 +76,7 @@ enum Role {
     Repeated,
     Forbidden,
     Any,
+    OptionalAny,
     Gap,
     Opening,
     Closing,
@@ -112,6 +113,7 @@ impl Phrase {
             Role::Repeated => fits().then(|| step(slots)).flatten().or_else(stay),
             Role::Forbidden => (!fits()).then(stay)?,
             Role::Any => next.and_then(|_| step(rest)),
+            Role::OptionalAny => next.and_then(|_| step(rest)).or_else(stay),
             Role::Opening => (at == 0 || next?.opens).then(stay)?,
             Role::Closing => (at == words.len() || previous?.closes).then(stay)?,
             Role::Gap => (at..words.len().min(at + MAX_GAP + 1))
@@ -169,6 +171,7 @@ impl<const SLOTS: usize, const WORDS: usize> Compiled<SLOTS, WORDS> {
 const fn role_of(written: &[u8]) -> (Role, &[u8]) {
     match written {
         b"_" => (Role::Any, &[]),
+        b"_?" => (Role::OptionalAny, &[]),
         b"..." => (Role::Gap, &[]),
         b"^" => (Role::Opening, &[]),
         b"$" => (Role::Closing, &[]),

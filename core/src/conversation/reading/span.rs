@@ -83,6 +83,11 @@ impl<'a> Span<'a> {
         index == 0 || self.words[index - 1].pause != Pause::None
     }
 
+    /// Whether the word at `index` starts a clause that "but" or "so" joins to the one before.
+    pub fn starts_joined_clause(self, index: usize) -> bool {
+        index >= 2 && self.words[index].opens && self.words[index - 2].closes
+    }
+
     /// Up to the first punctuation.
     pub fn first_clause(self) -> Self {
         self.clauses().next().unwrap_or(self)

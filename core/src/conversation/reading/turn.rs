@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    lexicon::Class,
+    lexicon::{Class, spelling_hash},
     span::Span,
     word::{Pause, Word},
 };
@@ -46,6 +46,7 @@ impl<'a> Turn<'a> {
             at = word.end;
             words.push(word);
         }
+        mark_joined_clauses(&mut words);
         mark_clause_edges(&mut words);
         Self { text, words }
     }
@@ -110,6 +111,20 @@ fn pause_at(text: &str, at: usize, c: char, last: &Word) -> Pause {
         ',' | ';' | ':' | '—' | '–' | '…' => Pause::Clause,
         '-' if at > last.end => Pause::Clause,
         _ => Pause::None,
+    }
+}
+
+/// Speech comes without commas, so "but" and "so" start a clause on their own.
+fn mark_joined_clauses(words: &mut [Word]) {
+    const BUT: u32 = spelling_hash(b"but");
+    const SO: u32 = spelling_hash(b"so");
+    for at in 2..words.len().saturating_sub(2) {
+        let next = &words[at + 1];
+        let leads_on = !next.is(Class::Degree) && (!next.is_content() || next.is(Class::Verb) || next.is(Class::Light));
+        if words[at].hash == BUT || words[at].hash == SO && leads_on {
+            words[at - 1].closes = true;
+            words[at + 1].opens = true;
+        }
     }
 }
 
