@@ -159,6 +159,30 @@ fn a_passing_correction_lasts_under_an_hour_and_a_preference_over_a_year() {
 }
 
 #[test]
+fn an_amended_request_passes_and_a_corrected_fact_stays() {
+    let home = Home::on_day(1);
+    let exchanges = [
+        ("The volume is at 5.", "no, make it 7"),
+        ("The meeting is at 3.", "no it's at 4"),
+        ("Sydney is the capital of Australia.", "no, it's Canberra"),
+        ("The function returns a list.", "actually it returns a generator"),
+    ];
+    home.ingest(&exchanges.map(|(said, reply)| with(message(0, 0, reply), "previous_assistant", said)));
+    assert_eq!(bullets(&home, &[]), ["The capital of Australia is Canberra", "The function returns a generator"]);
+}
+
+#[test]
+fn a_wish_can_be_taken_back() {
+    let home = after(&[
+        "I like jazz but I hate opera",
+        "I prefer bullet points",
+        "I don't like jazz anymore",
+        "I don't want you to use bullet points",
+    ]);
+    assert_eq!(bullets(&home, &[]), ["Dislikes opera", "Dislikes jazz", "Does not want bullet points"]);
+}
+
+#[test]
 fn praise_attaches_to_the_sessions_last_reply_and_thanks_add_no_line() {
     let steps = with(message(0, 0, "how do I reset the router"), "assistant", "1. Unplug it.\n2. Hold the button.");
     for (reply, expected) in [("thanks", &[][..]), ("Perfect!", &["Works well: step-by-step instructions"])] {
