@@ -11,6 +11,8 @@ use crate::{
 
 const DESCRIPTION_CHARS: usize = 1024;
 const MOST_SENTENCES: usize = 4;
+/// A name that starts with one of these says when the skill runs, not what it is about.
+const TIME_WORDS: &str = "morning afternoon evening night daily weekly";
 
 named_enum! {
     /// Whether a skill starts by itself.
@@ -141,7 +143,12 @@ impl Skill {
         let description = description.replace(&format!(" ({})", Start::in_words(&self.starts)), "");
         let sentences = description.split(". ").take(MOST_SENTENCES).map(|sentence| sentence.trim().into());
         let wordings = entry.into_iter().flat_map(|entry| &entry.subject.steps).flat_map(|step| step.wordings.clone());
-        let all = [self.name.replace(['-', '_'], " ")].into_iter().chain(sentences).chain(wordings);
+        let name = self.name.replace(['-', '_'], " ");
+        let topic = name
+            .split_once(' ')
+            .filter(|(first, _)| text::is_listed(TIME_WORDS, first))
+            .map_or(&*name, |(_, rest)| rest);
+        let all = [topic.into()].into_iter().chain(sentences).chain(wordings);
         all.filter(|phrase| !phrase.is_empty()).collect()
     }
 }

@@ -33,7 +33,7 @@ fn on_the_model_unseen_paraphrases_find_their_skill() {
 #[test]
 fn with_no_model_shared_words_find_their_skill() {
     let (right, matched) = held_out(&Home::on_day(0));
-    assert!(right >= 20 && matched == 0);
+    assert!(right >= 30 && matched == 0);
 }
 
 #[test]
