@@ -11,7 +11,7 @@ use habitude_firmware::{MAX_PAYLOAD_LEN, Request};
 
 use self::{
     devices::{Boot, on_both, on_host},
-    person::{DAILY, DAYS, WEEKLY, WORKFLOW, at, frames, life, noise},
+    person::{DAILY, DAYS, WEEKLY, WORKFLOW, at, chores, frames, life, noise},
 };
 
 const SEED: u64 = 1;
@@ -68,6 +68,12 @@ fn other_people_have_their_habits_found_and_noise_has_none() {
 }
 
 #[test]
+fn a_busy_hour_is_named_by_its_category() {
+    let boot = on_both("category", None, &frames(&chores(SEED), &[report()]));
+    assert_eq!(boot.lines_with("time: chores | daily, ").len(), 1, "{}", boot.output);
+}
+
+#[test]
 fn a_damaged_state_is_refused_and_kept() {
     let state = on_host(None, &frames(&life(SEED), &[Request::Save])).state.unwrap();
     let ask = frames(&[], &[report()]);
@@ -85,6 +91,9 @@ fn a_damaged_state_is_refused_and_kept() {
         assert_refused(on_host(Some(&flipped(place)), &ask), &flipped(place));
         assert_refused(on_host(Some(&state[..place]), &ask), &state[..place]);
     }
+    let first_len = Frame::announced_len(&state).unwrap();
+    let with_a_gap = [&state[..10 * first_len], &state[11 * first_len..]].concat();
+    assert_refused(on_host(Some(&with_a_gap), &ask), &with_a_gap);
     let damaged = flipped(state.len() / 2);
     assert_refused(on_both("damaged", Some(&damaged), &ask), &damaged);
 }
@@ -105,12 +114,12 @@ fn bad_frames_are_reported_and_the_rest_are_read() {
 #[test]
 fn a_long_wording_with_escapes_stays_on_its_line() {
     let text = format!("\x1b[2Jwater\nthe plants {}", "é".repeat(200));
-    let events = (0..DAYS).map(|day| {
+    let events = (DAYS - 14..DAYS).map(|day| {
         let mut event = EventView::new(EventKind::Task, &text);
         event.time = Some(at(day, 8 * 60));
         Request::Event(event)
     });
-    let boot = on_both("escapes", None, &frames(&[], &events.skip(56).chain([report()]).collect::<Vec<_>>()));
+    let boot = on_both("escapes", None, &frames(&[], &events.chain([report()]).collect::<Vec<_>>()));
     let expected = format!("recurring:  [2Jwater the plants {}... | ", "é".repeat(12));
     assert_eq!(boot.lines_with(&expected).len(), 1, "{}", boot.output);
 }

@@ -69,6 +69,16 @@ pub fn life(seed: u64) -> Vec<Deed> {
     deeds
 }
 
+/// A chore around 20:00 each day, never the same one.
+pub fn chores(seed: u64) -> Vec<Deed> {
+    let mut rng = Rng::with_seed(seed);
+    let chore = |day| {
+        let time = at(day, 20 * 60 + rng.i64(-10..=10));
+        Deed { time, kind: EventKind::Task, text: made_up_word(&mut rng), category: Some("chores") }
+    };
+    (0..DAYS).map(chore).collect()
+}
+
 fn made_up_word(rng: &mut Rng) -> String {
     (0..rng.u32(3..9)).map(|_| rng.lowercase()).collect()
 }
