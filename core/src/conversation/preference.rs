@@ -34,7 +34,7 @@ const RECURS: Cues = cues![
     "^ anything|everything over|under|above|involving|that",
     "any|every _ you write|send|make|create|add|give",
     "ask|check|confirm with? me first",
-    "_ _ so please? keep|dont|avoid|stick|skip !going|playing|forget|worry",
+    "_ _ ... so please? keep|dont|avoid|stick|skip !going|playing|forget|worry",
     "only ever",
     "in|for everything $",
     "unless i|told|asked|otherwise",
@@ -195,7 +195,8 @@ fn strength(wish: &Wish, sentence: Span, turn: Span, lasting: bool, prior: &Prio
     };
     match wish.form {
         Form::Order
-            if cues!["^ remind|wake|set|schedule|book|find|search|list|check"].start(wish.words) && !lasting =>
+            if cues!["^ remind|wake|set|schedule|book|find|search|list", "^ check !with"].start(wish.words)
+                && !lasting =>
         {
             None
         }

@@ -176,8 +176,11 @@ const ORDERS: Cues = cues![
 /// A bare choice of style is an order too: "shorter answers please", "no emojis".
 const ELLIPTICAL: Cues = cues!["no|less|more|fewer|shorter|longer|only _"];
 /// An order can follow its condition without a comma: "when I ask for the time give me 24-hour".
-const CONDITIONS: Cues =
-    cues!["when|whenever|if|before|after|unless|anytime|during|at|on|for|in", "every|each|any|next time"];
+const CONDITIONS: Cues = cues![
+    "when|whenever|if|before|after|unless|anytime|during|at|on|for|in",
+    "every|each|any|next time",
+    "anything|everything over|under|above|involving|that"
+];
 
 const REFUSES: Cues = cues![
     "i|we|you? dont|never|didnt|wouldnt ever|need|have|bother|want* to?",
@@ -226,11 +229,15 @@ impl<'a> Wish<'a> {
         let body = without_markers(sentence);
         let is_conditional = CONDITIONS.start(body);
         let clause_starts = (0..body.len()).filter(|&at| body.starts_clause(at) || body.starts_joined_clause(at));
-        let condition_len = if is_conditional { body.first_clause().len() } else { 0 };
+        // After "if", a comma is sure to mark the end of the condition.
+        let is_delimited = body.first_clause().len() < body.len() && cues!["if"].start(body);
+        let condition_len = if is_conditional && !is_delimited { body.first_clause().len() } else { 0 };
         for at in clause_starts.chain((0..condition_len).filter(|&at| may_start_order(body, at))) {
             let words = without_markers(body.after(at));
             if let Some((form, object_at)) = form_of(words) {
-                let condition = without_markers(body.before(if is_conditional { at } else { 0 }));
+                // "The baby sleeps at one, so keep it down then" needs its reason.
+                let leans_on_reason = body.starts_joined_clause(at) && cues!["then|there|@pointer"].occur_in(words);
+                let condition = without_markers(body.before(if is_conditional || leans_on_reason { at } else { 0 }));
                 return Some(Self { form, condition, words, object: words.after(object_at) });
             }
         }
@@ -458,7 +465,8 @@ fn setting(words: Span) -> Option<Gist> {
 
 /// `words` with a leading "I" or "we" turned into a statement about the person.
 fn third_person(words: Span) -> String {
-    const SUBJECTS: [(Cues, &str); 7] = [
+    const SUBJECTS: [(Cues, &str); 8] = [
+        (cues!["not"], "Do not"),
         (cues!["im", "i am"], "Is"),
         (cues!["i dont", "i do not"], "Does not"),
         (cues!["i cant"], "Cannot"),

@@ -28,6 +28,9 @@ const FROM_THE_USER: &[(&str, &str)] = &[
     ("we're", "they're"),
     ("our", "their"),
     ("dont", "don't"),
+    ("didnt", "didn't"),
+    ("doesnt", "doesn't"),
+    ("theres", "there's"),
 ];
 const FROM_THE_ASSISTANT: &[(&str, &str)] = &[("your", "the user's"), ("you're", "the user is")];
 

@@ -122,7 +122,7 @@ const CLASSES: &[(Class, &str, &str)] = &[
       sensible reasonable decent robust convenient efficient effective succeeded successful successfully \
       prettier sharper improves gorgeously cracked smashed aced"),
     (Class::Fault, "fault",
-     "breaking ruining wasting wiping wrecking messing screwing destroying wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
+     "ruining wasting wiping wrecking messing screwing destroying wrong incorrect inaccurate false bad worse worst awful terrible horrible dreadful useless unhelpful pointless \
       worthless rubbish garbage trash crap crappy shit junk nonsense gibberish mess messy broken broke breaks buggy \
       fails failed failing crash crashes crashed crashing segfault segfaults hangs froze freezes panics stupid dumb \
       idiot annoying annoyed irritating frustrating frustrated disappointing disappointed ridiculous pathetic \

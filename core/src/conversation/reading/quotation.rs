@@ -8,7 +8,8 @@ use super::{Cues, Span, Turn, cues, word::Pause};
 const REPORTS: Cues = cues![
     "he|she|they|someone|somebody|everyone|people|@name said|says|say|wrote|writes|told|thinks|asked|replied",
     "who said|says|wrote|sang|sings",
-    "my|our|the|his|her _ said|says|wrote|writes|told|thinks|reads|replied|insists",
+    "my|our|the|his|her _ said|says|wrote|writes|told|thinks|replied|insists",
+    "note|sign|message|error|label|email|text|line reads",
     "if|suppose|imagine|pretend i|we|someone said|say|told|asked",
     "^ translate|spell|define|proofread|rephrase|paraphrase|suppose|imagine|pretend|hypothetically|tweet",
     "^ tell|text|email|message|ask|thank !me|us|you|for|is|was|goodness|god|format|@plural _",
