@@ -2,21 +2,22 @@
 
 #[cfg(feature = "alloc")]
 use {
-    super::{Guess, JobSlot, REMEMBERED_ACTS},
+    super::{Guess, REMEMBERED_ACTS},
     crate::Moment,
     alloc::vec::Vec,
 };
 
 use super::{
-    Act, Category, Job, JobTables, Jobs, Placement, Step,
+    Act, Category, Job, JobSlot, JobTables, Jobs, Placement, Step,
     categories::{Categories, CategoryRow},
     predictor::Predictor,
     schedule::{Diary, Schedules, Subject, Timeline},
     sessions::Sessions,
     stamp::Stamp,
-    workflow::{MAX_ROWS, Trail, Workflows},
+    workflow::{MAX_ROWS, Place, Trail, Workflows},
 };
 use crate::{
+    Timestamp,
     embed::EmbedderInfo,
     state::{StateError, StateReader, StateWriter},
     table::Table,
@@ -136,23 +137,21 @@ impl<'a> Miner<'a> {
     /// Learns from one act, without allocating, and says which job it was counted for.
     /// Acts are expected in time order; one that isn't does no harm to the others.
     pub fn observe(&mut self, act: &Act) -> Placement {
-        let placement = self.jobs.observe(act);
-        let job = placement.slot.index();
-        self.schedules.place(placement);
-        if placement.fresh {
-            self.job_flows.reset(job);
-        }
-        if let Some(absorbed) = placement.absorbed {
-            self.job_flows.merge(absorbed.index(), job);
-        }
+        let mut placement = self.jobs.observe(act);
+        self.follow(placement);
 
         let given = act.category.map(|name| Category { hash: hash_caseless(name), origin: act.key });
         let category = given.or_else(|| self.jobs.category(placement.slot)).and_then(|category| self.row_for(category));
         let stamp = act.time.and_then(Stamp::new);
-        self.schedules.observe(job, category, stamp);
+        self.schedules.observe(placement.slot.index(), category, stamp);
 
-        let session = self.sessions.enter(act.session, stamp.and(act.time).map(|time| time.instant));
-        self.job_flows.observe(job, stamp, &mut session.jobs);
+        let instant = stamp.and(act.time).map(|time| time.instant);
+        if placement == Placement::existing(placement.slot) && self.jobs.is_due_for_review(placement.slot) {
+            placement = self.merge_stand_in(placement.slot, stamp, act.session, instant).unwrap_or(placement);
+        }
+
+        let session = self.sessions.enter(act.session, instant);
+        self.job_flows.observe(placement.slot.index(), stamp, &mut session.jobs);
         if let (Some(_), Some(row)) = (given, category) {
             self.category_flows.observe(row, stamp, &mut session.categories);
         }
@@ -160,6 +159,40 @@ impl<'a> Miner<'a> {
             self.predictor.observe(act, placement, id, stamp.map(Stamp::minute), &mut session.lead);
         }
         placement
+    }
+
+    /// Makes the tables that run parallel to the jobs follow a change to those.
+    fn follow(&mut self, placement: Placement) {
+        self.schedules.place(placement);
+        if placement.fresh {
+            self.job_flows.reset(placement.slot.index());
+        }
+        if let Some(absorbed) = placement.absorbed {
+            self.job_flows.merge(absorbed.index(), placement.slot.index());
+        }
+    }
+
+    /// If the job in `slot` was just done at its usual time or in its usual place in a chain, merges
+    /// it with a job that takes turns with it there.
+    fn merge_stand_in(
+        &mut self,
+        slot: JobSlot,
+        stamp: Option<Stamp>,
+        session: Option<&str>,
+        instant: Option<Timestamp>,
+    ) -> Option<Placement> {
+        let job = slot.index();
+        let on_time = stamp.is_some_and(|stamp| self.schedules.is_usual(job, stamp));
+        let place = Place::of(&self.job_flows, job, self.sessions.open(session, instant).map(|session| &session.jobs));
+        if !on_time && place.is_none() {
+            return None;
+        }
+        let merged = self.jobs.merge_stand_in(slot, |other| {
+            let by_time = if on_time { self.schedules.turn_taking(job, other.index()) } else { 0.0 };
+            by_time.max(place.as_ref().map_or(0.0, |place| place.turn_taking(other.index())))
+        })?;
+        self.follow(merged);
+        Some(merged)
     }
 
     fn row_for(&mut self, category: Category) -> Option<usize> {

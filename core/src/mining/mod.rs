@@ -6,6 +6,7 @@ mod categories;
 mod finding;
 mod jobs;
 mod miner;
+mod periods;
 mod predictor;
 mod rows;
 mod schedule;

@@ -46,12 +46,16 @@ impl Sessions {
         &mut self.0[index]
     }
 
+    /// The session called `name`, if an act at `time` would carry it on.
+    pub fn open(&self, name: Option<&str>, time: Option<Timestamp>) -> Option<&Session> {
+        let name = name.map(|name| hash(name.bytes()));
+        self.0.iter().rfind(|session| session.name == name && session.lasts_until(time))
+    }
+
     /// What leads up to an act at `time` in the session called `name`.
     #[cfg(feature = "alloc")]
     pub fn lead_of(&self, name: Option<&str>, time: Option<Timestamp>) -> Lead {
-        let name = name.map(|name| hash(name.bytes()));
-        let open = self.0.iter().rfind(|session| session.name == name && session.lasts_until(time));
-        open.map(|session| session.lead).unwrap_or_default()
+        self.open(name, time).map(|session| session.lead).unwrap_or_default()
     }
 
     /// What leads up to an act at `now`, if the person goes on where they left off. After a long

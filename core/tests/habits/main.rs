@@ -5,4 +5,5 @@ mod clocks;
 mod noise;
 mod person;
 mod schedules;
+mod wordings;
 mod workflows;

@@ -1,7 +1,8 @@
 //! How similar two things must be to count as one job.
 //!
 //! The constants were tuned for B-cubed F1 at a precision near 0.88, on simulated people drawn
-//! from CLINC150, HWU64 and BANKING77.
+//! from CLINC150, HWU64 and BANKING77. Those for behaviour were tuned on simulated people who word
+//! each of their habits in three ways.
 
 use super::centroids::Neighbour;
 use crate::embed::EmbedderInfo;
@@ -17,6 +18,13 @@ const RISE_PER_DOUBLING: f32 = 0.04;
 /// lie closer together than their members do.
 const STRAY_DISCOUNT: f32 = 0.04;
 const LARGE_JOBS_RISE: f32 = 0.2;
+/// The log-likelihood ratio from which two jobs count as taking turns in one routine.
+const TURN_EVIDENCE: f32 = 2.5;
+/// How far the bar for such jobs falls with each further unit of evidence, and at most.
+const RELIEF_GAIN: f32 = 0.15;
+const MAX_RELIEF: f32 = 0.35;
+/// From this far above the embedder's threshold, wordings are one job at whatever times they are used.
+const PARAPHRASE_RISE: f32 = 0.25;
 /// How far below the embedder's threshold two jobs are still of one category.
 const CATEGORY_DISCOUNT: f32 = 0.15;
 
@@ -59,6 +67,18 @@ impl Bar {
     pub fn to_merge(self, job: &Neighbour, jobs: usize, samples: u32) -> f32 {
         let size = LARGE_JOBS_RISE * (1.0 - 1.0 / samples.max(1) as f32) - STRAY_DISCOUNT;
         self.fixed.unwrap_or_else(|| self.to_join(job, jobs) + size)
+    }
+
+    /// Whether `job` is similar enough to one that it takes turns with, by the log-likelihood ratio
+    /// that `evidence` gives: `to_join - min(0.15 × (evidence - 2.5), 0.35)`, for evidence of 2.5 or more.
+    pub fn admits_stand_in(self, job: &Neighbour, jobs: usize, evidence: impl FnOnce() -> f32) -> bool {
+        let shortfall = (self.to_join(job, jobs) - job.similarity).max(0.0);
+        self.fixed.is_none() && shortfall <= MAX_RELIEF && evidence() >= TURN_EVIDENCE + shortfall / RELIEF_GAIN
+    }
+
+    /// Whether wordings of this `similarity` are different jobs if they keep different times.
+    pub fn parts_by_time(self, similarity: f32) -> bool {
+        self.fixed.is_none() && similarity < self.calibrated + PARAPHRASE_RISE
     }
 
     pub fn to_share_category(self) -> f32 {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::idioms::Idioms;
+use super::{idioms::Idioms, label::is_label};
 use crate::embed::term::{Contrast, Role, Spelling, Term, spellings};
 
 const MAX_TERMS: usize = 10;
@@ -26,6 +26,8 @@ pub(super) struct Gist {
     negated: bool,
     /// It begins by saying what not to do.
     forbids: bool,
+    /// It was picked from a list, so it has no other wording.
+    label: bool,
 }
 
 /// Two wordings that are the same but for one word.
@@ -38,7 +40,8 @@ pub(super) struct Swap {
 }
 
 impl Gist {
-    pub const EMPTY: Self = Self { terms: Terms::new(), source: None, goal: None, negated: false, forbids: false };
+    pub const EMPTY: Self =
+        Self { terms: Terms::new(), source: None, goal: None, negated: false, forbids: false, label: false };
 
     pub fn of(text: &str) -> Self {
         let (mut gist, mut idioms) = (Self::EMPTY, Idioms::default());
@@ -57,7 +60,7 @@ impl Gist {
                 _ => {}
             }
         }
-        gist
+        Self { label: is_label(text), ..gist }
     }
 
     fn terms_not_in(&self, other: &Self) -> Terms {
@@ -74,13 +77,14 @@ impl Gist {
     }
 
     /// Whether the two surely ask for different things: by an opposite, a sibling, a negation or a
-    /// reversed direction.
+    /// reversed direction, or by being different labels.
     pub fn opposes(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.terms_not_in(other), other.terms_not_in(self));
         let differing = ours.len() + theirs.len();
         let differ_by = |contrast| ours.iter().any(|a| theirs.iter().any(|b| a.contrast(*b) == Some(contrast)));
         let calls_off = |term: &Term| ["stop", "cancel"].map(Term::of).contains(term);
         self.negated != other.negated && (differing == 0 || (self.forbids || other.forbids) && differing <= 2)
+            || differing > 0 && self.label && other.label
             || differing == 0 && (self.reverses(other) || other.reverses(self))
             || differing == 1 && ours.iter().chain(&theirs).all(calls_off)
             || differing <= 2 + OPPOSITE_SLACK && differ_by(Contrast::Opposite)
@@ -176,6 +180,7 @@ mod tests {
             ("put figs on the list", "take figs off the list"),
             ("mach das Licht an", "mach das Licht aus"),
             ("打开空调", "关闭空调"),
+            ("Home > Chores", "Home > Hobbies > Piano"),
         ] {
             assert!(contrasts(a, b) && contrasts(b, a), "{a} | {b}");
         }

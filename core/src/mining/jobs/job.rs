@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     EventKey, Timestamp,
-    mining::{Act, ActKind},
+    mining::{Act, ActKind, periods::Periods},
     text::hash_caseless,
 };
 
@@ -18,6 +18,9 @@ const RETURN_GAP_MILLIS: i64 = 6 * 3_600_000;
 /// The loyalty that a return earns when it repeats a wording or command. Any other earns 1, since
 /// one-off requests also join jobs by chance.
 pub(super) const REPEAT_LOYALTY: u8 = 32;
+
+/// How many uses at an already used time of day show that two wordings keep different times.
+const MIN_AGREEING_USES: u32 = 3;
 
 /// One way in which a job was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,22 +46,40 @@ pub struct Category {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub hash: u64,
-    pub wording: Wording,
+    /// Its latest event.
+    pub origin: EventKey,
+    pub count: u32,
+    /// When in the day it was used.
+    pub periods: Periods,
 }
 
 impl Tally {
     pub const UNUSED: Self = Self {
         hash: 0,
-        wording: Wording { origin: EventKey { instant: Timestamp::from_millis(0), position: 0 }, count: 0 },
+        origin: EventKey { instant: Timestamp::from_millis(0), position: 0 },
+        count: 0,
+        periods: Periods::NONE,
     };
 
     pub fn is_used(&self) -> bool {
-        self.wording.count > 0
+        self.count > 0
     }
 
     /// Rarer wordings are weaker, then older ones.
     pub fn strength(&self) -> (u32, EventKey) {
-        (self.wording.count, self.wording.origin)
+        (self.count, self.origin)
+    }
+
+    /// Whether one of the two keeps to a time of day, the other is mostly used at other times, and
+    /// both were used too often for that to be chance.
+    pub fn keeps_other_times(&self, other: &Self) -> bool {
+        let avoids = |a: &Self, b: &Self| {
+            b.periods.is_narrow() && 3 * a.periods.without(b.periods.widened()).len() >= 2 * a.periods.len().max(1)
+        };
+        let agreeing = |tally: &Self| if tally.periods.is_narrow() { tally.count - 1 } else { 0 };
+        self.count.min(other.count) >= 2
+            && (avoids(self, other) || avoids(other, self))
+            && agreeing(self).saturating_add(agreeing(other)) >= MIN_AGREEING_USES
     }
 }
 
@@ -141,7 +162,7 @@ impl Job {
     pub fn wordings(&self) -> impl Iterator<Item = Wording> + '_ {
         let mut tallies = self.tallies;
         tallies.sort_unstable_by_key(|tally| Reverse(tally.strength()));
-        tallies.into_iter().filter(Tally::is_used).map(|tally| tally.wording)
+        tallies.into_iter().filter(Tally::is_used).map(|tally| Wording { origin: tally.origin, count: tally.count })
     }
 
     /// The hashes by which the index finds it: a request's wordings, or a command's form.
@@ -155,6 +176,11 @@ impl Job {
         self.tallies.iter().position(|tally| tally.is_used() && tally.hash == hash)
     }
 
+    /// Its commonest wording.
+    pub(super) fn favourite(&self) -> &Tally {
+        self.tallies.iter().max_by_key(|tally| tally.strength()).unwrap_or(&Tally::UNUSED)
+    }
+
     /// The place of the wording that gives way to a new one.
     pub(super) fn weakest_place(&self) -> usize {
         (0..WORDINGS).min_by_key(|&place| self.tallies[place].strength()).unwrap_or_default()
@@ -165,15 +191,17 @@ impl Job {
         let known = self.place_of(hash);
         let is_return = |tally: &Tally| {
             act.key.instant == EventKey::UNDATED
-                || act.key.instant.millis_since(tally.wording.origin.instant) >= RETURN_GAP_MILLIS
+                || act.key.instant.millis_since(tally.origin.instant) >= RETURN_GAP_MILLIS
         };
         let repeated = known.is_some() || self.kind != ActKind::Request;
         if self.samples > 0 && self.tallies.iter().filter(|tally| tally.is_used()).all(is_return) {
             self.loyalty = self.loyalty.saturating_add(if repeated { REPEAT_LOYALTY } else { 1 });
         }
-        let count = known.map_or(0, |place| self.tallies[place].wording.count).saturating_add(1);
+        let held = known.map_or(Tally::UNUSED, |place| self.tallies[place]);
+        let period = act.time.map_or(Periods::NONE, |time| Periods::of(time.minute()));
         let place = known.unwrap_or_else(|| self.weakest_place());
-        self.tallies[place] = Tally { hash, wording: Wording { origin: act.key, count } };
+        self.tallies[place] =
+            Tally { hash, origin: act.key, count: held.count.saturating_add(1), periods: held.periods.with(period) };
         self.samples = self.samples.saturating_add(1);
         if let Some(name) = act.category {
             self.vote(Category { hash: hash_caseless(name), origin: act.key }, 1);

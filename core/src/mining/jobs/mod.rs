@@ -7,6 +7,7 @@ mod contrast;
 mod idioms;
 mod index;
 mod job;
+mod label;
 mod point;
 mod requests;
 mod retention;
@@ -28,7 +29,7 @@ use self::{
 };
 #[cfg(feature = "alloc")]
 pub(crate) use self::{contrast::contrasts, requests::same_request};
-use super::{Act, ActKind};
+use super::{Act, ActKind, periods::Periods};
 use crate::{
     embed::{
         EmbedderInfo, Vector,
@@ -62,15 +63,17 @@ pub struct Placement {
     pub fresh: bool,
     /// A job that was merged into `slot`; its own slot is now free.
     pub absorbed: Option<JobSlot>,
+    /// The job that a fresh one has left, and the times of day whose past it takes along.
+    pub(super) parted: Option<(JobSlot, Periods)>,
 }
 
 impl Placement {
     fn fresh(slot: JobSlot) -> Self {
-        Self { slot, fresh: true, absorbed: None }
+        Self { slot, fresh: true, absorbed: None, parted: None }
     }
 
-    fn existing(slot: JobSlot) -> Self {
-        Self { slot, fresh: false, absorbed: None }
+    pub(super) fn existing(slot: JobSlot) -> Self {
+        Self { slot, fresh: false, absorbed: None, parted: None }
     }
 }
 

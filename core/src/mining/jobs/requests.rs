@@ -7,12 +7,20 @@ use super::{
     job::{Tally, WORDINGS},
     point::{Point, PointRef},
 };
-use crate::{embed::Vector, mining::Act};
+use crate::{
+    embed::Vector,
+    mining::{Act, periods::Periods},
+};
 
 /// A centroid is the mean of about this many latest acts.
 const MAX_WEIGHT: u8 = 32;
 /// A wording used this often is a habit of speech, and no accident.
 const WELL_USED: u32 = 2;
+/// A wording can leave its job for keeping other times until it has been used this often.
+const PARTING_USES: u32 = 16;
+/// A job looks for stand-ins at each of its first acts, and then at every few.
+const YOUNG_SAMPLES: u32 = 32;
+const REVIEW_EVERY: u32 = 8;
 
 impl Jobs<'_> {
     /// Counts a request whose wording, with `hash`, no job holds.
@@ -34,11 +42,14 @@ impl Jobs<'_> {
     /// Counts a request whose wording the job in `slot` holds.
     pub(super) fn observe_repeat(&mut self, slot: JobSlot, row: usize, act: &Act, hash: u64) -> Placement {
         let place = self.count(slot, act, hash);
-        let uses = self.jobs[slot.index()].tallies[place].wording.count;
+        let uses = self.jobs[slot.index()].tallies[place].count;
         let phrase = &self.centroids.phrases[row][place];
         let swaps = |(count, other): (u32, &Gist)| count >= WELL_USED && phrase.gist.swap(other).is_some();
         if phrase.on_trial && self.gists(row).any(swaps) {
             return self.split(row, place, act);
+        }
+        if let Some(periods) = self.own_times(row, place, act) {
+            return Placement { parted: Some((slot, periods)), ..self.split(row, place, act) };
         }
         // Repeats reach the centroid in batches, which spares most of them the search.
         let batch = uses - settled_uses(uses - 1);
@@ -47,6 +58,51 @@ impl Jobs<'_> {
         }
         self.shift(row, Point::of(self.centroids.layout, act.text, act.vector).as_ref(), batch as f32);
         self.settle(row)
+    }
+
+    /// The times of day that belong to the wording of `act`, in `place`, if they show it to be
+    /// another job than its job's favourite wording.
+    fn own_times(&self, row: usize, place: usize, act: &Act) -> Option<Periods> {
+        let centroid = &self.centroids.rows[row];
+        let job = &self.jobs[centroid.slot.index()];
+        let (tally, favourite) = (&job.tallies[place], job.favourite());
+        if tally.count > PARTING_USES || !tally.keeps_other_times(favourite) {
+            return None;
+        }
+        let point = Point::of(self.centroids.layout, act.text, act.vector);
+        let own_weight = settled_uses(tally.count - 1).min(u32::from(centroid.weight) / 2) as f32;
+        let rest = Point::mean((self.centroids.point(row), centroid.weight.into()), (point.as_ref(), -own_weight));
+        self.bar.parts_by_time(point.as_ref().similarity(rest.as_ref())).then(|| {
+            if favourite.periods.is_narrow() && !tally.periods.is_narrow() {
+                Periods::ALL.without(favourite.periods.widened())
+            } else {
+                tally.periods.widened()
+            }
+        })
+    }
+
+    /// Whether the job in `slot` is a request whose turn it is to look for stand-ins.
+    pub(in crate::mining) fn is_due_for_review(&self, slot: JobSlot) -> bool {
+        let job = &self.jobs[slot.index()];
+        job.centroid.is_some() && (job.samples <= YOUNG_SAMPLES || job.samples.is_multiple_of(REVIEW_EVERY))
+    }
+
+    /// Merges the job in `slot` with a rarer, fairly similar one that stands in for it. `turn_taking`
+    /// gives the log-likelihood ratio that a job does.
+    pub(in crate::mining) fn merge_stand_in(
+        &mut self,
+        slot: JobSlot,
+        turn_taking: impl Fn(JobSlot) -> f32,
+    ) -> Option<Placement> {
+        let job = &self.jobs[slot.index()];
+        let row = job.centroid?.into();
+        let stands_in = |other: &Neighbour| {
+            self.jobs[other.slot.index()].samples <= job.samples
+                && self.bar.admits_stand_in(other, self.centroids.rows.len(), || turn_taking(other.slot))
+                && !self.conflicts(row, other)
+        };
+        let other = self.centroids.search(self.centroids.point(row), Some(row)).into_iter().find(stands_in)?;
+        Some(self.merge_into_older(row, other.row))
     }
 
     /// The job that a request would join, if no job held its wording.
@@ -59,7 +115,7 @@ impl Jobs<'_> {
     fn gists(&self, row: usize) -> impl Iterator<Item = (u32, &Gist)> {
         let tallies = &self.jobs[self.centroids.rows[row].slot.index()].tallies;
         let used = tallies.iter().zip(&self.centroids.phrases[row]).filter(|(tally, _)| tally.is_used());
-        used.map(|(tally, phrase)| (tally.wording.count, &phrase.gist))
+        used.map(|(tally, phrase)| (tally.count, &phrase.gist))
     }
 
     fn admits(&self, job: &Neighbour, text: &str, gist: &Gist) -> bool {
@@ -109,10 +165,7 @@ impl Jobs<'_> {
         let nearest = self.centroids.search(self.centroids.point(row), Some(row));
         self.share_categories(slot, &nearest);
         match nearest.iter().find(|other| self.converged(row, other)) {
-            Some(other) if self.jobs[other.slot.index()].born < self.jobs[slot.index()].born => {
-                self.merge(other.row, row)
-            }
-            Some(other) => self.merge(row, other.row),
+            Some(other) => self.merge_into_older(row, other.row),
             None => Placement::existing(slot),
         }
     }
@@ -120,11 +173,23 @@ impl Jobs<'_> {
     fn converged(&self, row: usize, other: &Neighbour) -> bool {
         let samples = |slot: JobSlot| self.jobs[slot.index()].samples;
         let smaller = samples(self.centroids.rows[row].slot).min(samples(other.slot));
+        other.similarity >= self.bar.to_merge(other, self.centroids.rows.len(), smaller) && !self.conflicts(row, other)
+    }
+
+    /// Whether the wordings of two jobs, or the times that they keep, forbid a merge.
+    fn conflicts(&self, row: usize, other: &Neighbour) -> bool {
+        let favourite = |slot: JobSlot| self.jobs[slot.index()].favourite();
         let conflict = |(our_uses, ours): (u32, &Gist), (their_uses, theirs): (u32, &Gist)| {
             ours.opposes(theirs) || our_uses.max(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
         };
-        other.similarity >= self.bar.to_merge(other, self.centroids.rows.len(), smaller)
-            && !self.gists(row).any(|ours| self.gists(other.row).any(|theirs| conflict(ours, theirs)))
+        self.bar.parts_by_time(other.similarity)
+            && favourite(self.centroids.rows[row].slot).keeps_other_times(favourite(other.slot))
+            || self.gists(row).any(|ours| self.gists(other.row).any(|theirs| conflict(ours, theirs)))
+    }
+
+    fn merge_into_older(&mut self, a: usize, b: usize) -> Placement {
+        let born = |row: usize| self.jobs[self.centroids.rows[row].slot.index()].born;
+        if born(b) < born(a) { self.merge(b, a) } else { self.merge(a, b) }
     }
 
     fn merge(&mut self, row: usize, absorbed_row: usize) -> Placement {
@@ -145,7 +210,7 @@ impl Jobs<'_> {
         });
         self.release(absorbed.slot);
         self.retention.renew(slot, self.jobs[slot.index()].loyalty);
-        Placement { slot, fresh: false, absorbed: Some(absorbed.slot) }
+        Placement { absorbed: Some(absorbed.slot), ..Placement::existing(slot) }
     }
 
     /// Gives the wording of `act`, in `place`, a job of its own.
@@ -153,10 +218,10 @@ impl Jobs<'_> {
         let parent = self.centroids.rows[row].slot;
         let tally = self.reindexing(parent, |jobs| {
             let job = &mut jobs.jobs[parent.index()];
-            job.samples = job.samples.saturating_sub(job.tallies[place].wording.count).max(1);
+            job.samples = job.samples.saturating_sub(job.tallies[place].count).max(1);
             core::mem::replace(&mut job.tallies[place], Tally::UNUSED)
         });
-        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.wording.count);
+        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.count);
         self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
         let gist = core::mem::replace(&mut self.centroids.phrases[row][place], Phrase::UNUSED).gist;
         let loyalty = self.jobs[parent.index()].loyalty;

@@ -124,7 +124,10 @@ fn converging_jobs_merge_into_the_older() {
     let (older, newer) = (person.asks_at("ant", 0.0), person.asks_at("bee", 42.0));
     let id = person.jobs.get(older.slot).unwrap().id();
     assert!(newer.fresh);
-    assert_eq!(person.asks_at("cow", 22.0), Placement { slot: older.slot, fresh: false, absorbed: Some(newer.slot) });
+    assert_eq!(
+        person.asks_at("cow", 22.0),
+        Placement { absorbed: Some(newer.slot), ..Placement::existing(older.slot) }
+    );
     assert_eq!(person.job_of("bee").map(|job| (job.id(), job.samples())), Some((id, 3)));
     assert!(person.jobs.get(newer.slot).is_none());
     assert_eq!(person.asks_at("doe", 180.0), Placement::fresh(newer.slot));

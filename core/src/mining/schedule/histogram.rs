@@ -35,6 +35,14 @@ impl Histogram {
         }
     }
 
+    /// Takes out the counts of `part`, which stand as of `week`.
+    pub fn subtract(&mut self, part: &Self, week: u16) {
+        self.fade_to(week);
+        for (cell, less) in self.cells.as_flattened_mut().iter_mut().zip(part.cells.as_flattened()) {
+            *cell = cell.saturating_sub(*less);
+        }
+    }
+
     /// The share of the counts that is left in `week`.
     pub fn left_in(&self, week: u16) -> f32 {
         fading(7.0 * f32::from(week.wrapping_sub(self.week)))

@@ -14,6 +14,7 @@ mod rhythm;
 mod search;
 mod significance;
 mod timeline;
+mod turns;
 mod weekdays;
 
 pub(super) use self::{
@@ -74,6 +75,11 @@ impl<'a> Schedules<'a> {
         if placement.fresh {
             reset(&mut self.jobs, slot, Timeline::new);
         }
+        if let Some((parent, periods)) = placement.parted
+            && let Ok([parent, timeline]) = self.jobs.get_disjoint_mut([parent.index(), slot])
+        {
+            *timeline = parent.part(periods, week);
+        }
         if let Some(absorbed) = placement.absorbed.and_then(|absorbed| self.jobs.get_mut(absorbed.index())) {
             let absorbed = core::mem::replace(absorbed, Timeline::new());
             if let Some(timeline) = self.jobs.get_mut(slot) {
@@ -110,6 +116,23 @@ impl<'a> Schedules<'a> {
         self.jobs.get(job)
     }
 
+    /// Whether `stamp` is at a usual time of day for `job`.
+    pub fn is_usual(&self, job: usize, stamp: Stamp) -> bool {
+        self.jobs.get(job).is_some_and(|timeline| turns::is_usual(timeline, stamp))
+    }
+
+    /// The log-likelihood ratio that the job `other` fills the slots that `usual` leaves free.
+    pub fn turn_taking(&self, usual: usize, other: usize) -> f32 {
+        let Some((usual, other)) = self.jobs.get(usual).zip(self.jobs.get(other)) else { return 0.0 };
+        turns::turn_taking(usual, other, &self.rhythm_without(&usual.histogram))
+    }
+
+    /// The rhythm of all acts but those in `histogram`.
+    fn rhythm_without(&self, histogram: &Histogram) -> Rhythm {
+        let (own, own_act) = (histogram.by_hour(), histogram.left_in(self.week()) / f32::from(Histogram::UNIT));
+        Rhythm::of(core::array::from_fn(|hour| (self.acts_by_hour[hour] - f32::from(own[hour]) * own_act).max(0.0)))
+    }
+
     /// The histogram and the anchor of `subject`.
     fn summary(&self, subject: Subject) -> Option<(&Histogram, MinuteOfDay)> {
         match subject {
@@ -144,16 +167,13 @@ impl<'a> Schedules<'a> {
     /// The windows of `subject`, the one nearest to its first act first.
     pub fn windows(&self, subject: Subject, calendar: &Calendar) -> Windows {
         let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
-        let own = histogram.by_hour();
-        let openings = promising_openings(&own);
+        let openings = promising_openings(&histogram.by_hour());
         if !openings.contains(&true) {
             return Windows::new();
         }
         let mut grid = Grid::EMPTY;
         self.mark(subject, &mut grid, calendar.lookback);
-        let own_act = histogram.left_in(self.week()) / f32::from(Histogram::UNIT);
-        let others = core::array::from_fn(|hour| (self.acts_by_hour[hour] - f32::from(own[hour]) * own_act).max(0.0));
-        let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { Rhythm::of(others) };
+        let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { self.rhythm_without(histogram) };
         let mut windows = Search { calendar, grid: &grid, done: grid.days(), rhythm: &rhythm, openings }.windows();
         windows.sort_unstable_by_key(|window| {
             let middle = MinuteOfDay::wrapping((window.schedule.start.get() + window.schedule.minutes / 2).into());

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     MinuteOfDay,
-    mining::stamp::{Lookback, Stamp},
+    mining::{
+        periods::Periods,
+        stamp::{Lookback, Stamp},
+    },
 };
 
 /// The default lookback of a daily habit, and three weeks of a job that is done four times a day.
@@ -83,8 +86,24 @@ impl Timeline {
         self.undated = self.undated.saturating_add(other.undated);
     }
 
+    /// Hands the occurrences in `periods` to a job that turned out to be another.
+    pub(super) fn part(&mut self, periods: Periods, week: u16) -> Self {
+        let mut parted = Self::new();
+        for occurrence in core::mem::take(&mut self.ring) {
+            if periods.contains(occurrence.stamp().minute()) {
+                parted.histogram.add(occurrence.stamp(), week);
+                parted.push(occurrence);
+            } else {
+                self.push(occurrence);
+            }
+        }
+        self.histogram.subtract(&parted.histogram, week);
+        parted.anchor = parted.ring.front().map_or(self.anchor, |first| first.stamp().minute());
+        parted
+    }
+
     /// When each occurrence began.
-    pub fn stamps(&self) -> impl Iterator<Item = Stamp> {
+    pub fn stamps(&self) -> impl DoubleEndedIterator<Item = Stamp> {
         self.ring.iter().map(|occurrence| occurrence.stamp())
     }
 

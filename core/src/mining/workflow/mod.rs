@@ -5,10 +5,11 @@
 
 mod chain;
 mod trail;
+mod turns;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::{chain::Chain, trail::Trail};
+pub(super) use self::{chain::Chain, trail::Trail, turns::Place};
 use self::{
     chain::{Growth, MIN_COMPLETIONS},
     trail::{FOLLOWERS, Tag},
@@ -92,10 +93,15 @@ impl<'a> Workflows<'a> {
         }
     }
 
+    /// The trail of the step with `tag`, unless that is gone.
+    fn trail(&self, tag: Tag) -> Option<&Trail> {
+        self.trails.get(tag.row()).filter(|trail| trail.tag == tag)
+    }
+
     /// The chance that `step` comes right after `previous` if order means nothing: its share of all
     /// outcomes other than `previous` itself. `None` if the step is gone.
     fn chance_of(&self, step: Tag, previous: Tag) -> Option<f64> {
-        let count = |tag: Tag| Some(self.trails.get(tag.row()).filter(|trail| trail.tag == tag)?.count);
+        let count = |tag: Tag| Some(self.trail(tag)?.count);
         // However rare a step has become, it was done as often as it was seen to follow.
         let own = count(step)?.max(MIN_COMPLETIONS as u32);
         let others = self.outcomes.saturating_sub(count(previous)?).max(own);
