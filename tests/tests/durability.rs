@@ -110,7 +110,7 @@ fn write_under_kills(home: &Home, writer: u64, rounds: usize) -> Vec<String> {
 }
 
 #[test]
-fn sixteen_writers_a_miner_and_a_review_lose_nothing_under_kills() {
+fn sixteen_writers_a_daemon_and_a_review_lose_nothing_under_kills() {
     let rounds = env::var("HABITUDE_FAULTS").map_or(400, |runs| runs.parse().unwrap()) / 16;
     let home = &lived_in();
     let mut review = rexpect::session::spawn_command(home.command(&["learn"]), Some(60_000)).unwrap();
@@ -118,7 +118,7 @@ fn sixteen_writers_a_miner_and_a_review_lose_nothing_under_kills() {
 
     let is_over = &AtomicBool::new(false);
     let writers: Vec<_> = thread::scope(|scope| {
-        for chore in [&["learn"][..], &["rebuild"], &["forget", "--yes", "holiday"]] {
+        for chore in [&["daemon", "--once"][..], &["rebuild"], &["forget", "--yes", "holiday"]] {
             scope.spawn(move || {
                 let mut killer = Killer::new(chore.len() as u64);
                 while !is_over.load(Ordering::Relaxed) {
