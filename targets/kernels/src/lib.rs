@@ -1,7 +1,9 @@
-//! Runs the tests of `habitude-onnx`'s kernels on an emulated CPU; see `test.sh`.
+//! Runs the tests of the model's kernels and the centroid search's on an emulated CPU; see `test.sh`.
 
 #![cfg(test)]
 
+#[path = "../../../core/src/embed/dot.rs"]
+mod dot;
 #[path = "../../../embed-onnx/src/kernels/mod.rs"]
 mod kernels;
 
