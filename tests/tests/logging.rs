@@ -108,3 +108,17 @@ fn a_closed_pipe_is_no_error() {
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
     }
 }
+
+#[test]
+fn what_a_runner_records_is_no_habit_of_the_person() {
+    let home = Home::on_day(1);
+    assert!(
+        home.command(&["record", "water the plants"])
+            .env("HABITUDE_UNATTENDED", "1")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(home.events()[0]["actor"], "automation");
+}

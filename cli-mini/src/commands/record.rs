@@ -103,6 +103,10 @@ pub fn run(mut args: Args, session: &Session) -> Result<()> {
 /// keeps it out.
 pub fn store(engine: &mut Engine<DataDir>, mut event: Event, now: Moment) -> Result<Option<String>> {
     event.time.get_or_insert(now);
+    // What a skill's runner does must never be learned as the person's habit.
+    if event.actor == Actor::Human && std::env::var_os(crate::child::UNATTENDED).is_some() {
+        event.actor = Actor::Automation;
+    }
     if let Some(id) = event.id.clone() {
         return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
     }
