@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use console::style;
-use habitude_core::{Approval, Engine, Error, Proposal, SkillKind, Start, Timing, embed::LEXICAL};
+use habitude_core::{Approval, Engine, Error, Pattern, Proposal, SkillKind, Start, Timing, embed::LEXICAL};
 use habitude_redb::DataDir;
 use serde_json::json;
 
@@ -84,16 +84,7 @@ impl Reviewer<'_> {
         if self.engine.embedder() == LEXICAL && !review.patterns.is_empty() {
             output::warn("using the lexical embedder; `habitude model fetch` groups better");
         }
-        if !review.patterns.is_empty() {
-            output::heading(&format!("Patterns detected (last {} days):", self.engine.settings().lookback_days))?;
-            let mut listed = review.patterns.clone();
-            listed.sort_by_key(|pattern| pattern.key.is_some());
-            patterns::print_brief(&listed[..listed.len().min(LISTED_PATTERNS)])?;
-            if listed.len() > LISTED_PATTERNS {
-                say!("  and {} more; `habitude patterns` lists them all.", listed.len() - LISTED_PATTERNS);
-            }
-            say!();
-        }
+        self.print_patterns(&review.patterns)?;
         if let Some(missing) = &review.missing {
             return output::paragraph("", &format!("No skill to propose. {missing}"));
         }
@@ -114,6 +105,26 @@ impl Reviewer<'_> {
         if !interactive {
             say!("Answer with `habitude learn approve|dismiss|view NAME`.");
         }
+        Ok(())
+    }
+
+    /// Lists the habits, which is what skills come of, and only counts the rest.
+    fn print_patterns(&self, found: &[Pattern]) -> Result<()> {
+        if found.is_empty() {
+            return Ok(());
+        }
+        let habits = found.iter().filter(|pattern| pattern.key.is_none());
+        let listed: Vec<&Pattern> = habits.take(LISTED_PATTERNS).collect();
+        output::heading(&format!("Patterns detected (last {} days):", self.engine.settings().lookback_days))?;
+        patterns::print_brief(&listed)?;
+        match found.len() - listed.len() {
+            0 => {}
+            rest if listed.is_empty() => {
+                say!("  {rest} about what you want and how you work; `habitude patterns` lists them.")
+            }
+            rest => say!("  and {rest} more; `habitude patterns` lists them all."),
+        }
+        say!();
         Ok(())
     }
 

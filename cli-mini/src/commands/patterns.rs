@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::style;
-use habitude_core::{Explanation, Pattern, Status, Weekday};
+use habitude_core::{Explanation, Pattern, PatternKind, Status, Weekday};
 
 use crate::{
     json,
@@ -10,6 +10,11 @@ use crate::{
     session::Session,
 };
 
+const SECTIONS: [(&str, &[PatternKind]); 3] = [
+    ("Habits", &[PatternKind::Recurring, PatternKind::Time, PatternKind::Workflow]),
+    ("From what you said", &[PatternKind::Preference, PatternKind::Correction, PatternKind::Feedback]),
+    ("How you work", &[PatternKind::Behavior, PatternKind::Insight]),
+];
 const SHADES: [char; 4] = ['░', '▒', '▓', '█'];
 
 #[derive(clap::Args)]
@@ -38,31 +43,34 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     if patterns.is_empty() {
         return output::paragraph("", "No patterns yet. `habitude learn` says what evidence is still missing.");
     }
-    for pattern in &patterns {
-        let status = if pattern.status == Status::Detected { "" } else { pattern.status.name() };
-        let lead = format!(
-            "{}  {:<10}  {} {:>5}x  ",
-            style(&pattern.id).dim(),
-            pattern.kind.name(),
-            pattern.confidence,
-            pattern.samples
-        );
-        let when = pattern
-            .schedule
-            .map(|schedule| schedule.to_string())
-            .or(pattern.frequency.map(|frequency| frequency.to_string()));
-        let notes = [when.as_deref().unwrap_or_default(), status]
-            .into_iter()
-            .filter(|note| !note.is_empty())
-            .collect::<Vec<_>>();
-        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
-        output::paragraph(&lead, &format!("{}{notes}", pattern.description))?;
+    let mut is_first = true;
+    for (heading, kinds) in SECTIONS {
+        let mut listed = patterns.iter().filter(|pattern| kinds.contains(&pattern.kind)).peekable();
+        if listed.peek().is_some() {
+            if !std::mem::take(&mut is_first) {
+                say!();
+            }
+            output::heading(heading)?;
+            listed.try_for_each(print_row)?;
+        }
     }
     Ok(())
 }
 
+fn print_row(pattern: &Pattern) -> Result<()> {
+    let Pattern { id, kind, confidence, samples, description, .. } = pattern;
+    let lead = format!("{}  {:<10}  {confidence} {samples:>5}x  ", style(id).dim(), kind.name());
+    let when =
+        pattern.schedule.map(|schedule| schedule.to_string()).or(pattern.frequency.map(|often| often.to_string()));
+    let status = (pattern.status != Status::Detected).then(|| pattern.status.name().to_owned());
+    match when.into_iter().chain(status).collect::<Vec<_>>().as_slice() {
+        [] => output::paragraph(&lead, description),
+        notes => output::paragraph(&lead, &format!("{description} ({})", notes.join("; "))),
+    }
+}
+
 /// One line for each pattern, as the review opens with.
-pub fn print_brief(patterns: &[Pattern]) -> Result<()> {
+pub fn print_brief(patterns: &[&Pattern]) -> Result<()> {
     for pattern in patterns {
         let frequency = pattern.frequency.map(|frequency| frequency.to_string()).unwrap_or_default();
         let lead = format!("  {:<10} ", pattern.kind.name());

@@ -35,14 +35,17 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// The patterns that are strong enough to show, most confident first.
+    /// The patterns that are strong enough to show: most confident first, and trivial habits last.
     pub fn shown(&self, settings: &Settings) -> Vec<Pattern> {
         // A step of a workflow is listed only for a schedule or a decision of its own.
         let speaks_for_itself = |habit: &&Habit| {
             !habit.within_workflow || habit.pattern.schedule.is_some() || habit.pattern.status != Status::Detected
         };
         let patterns = self.habits.iter().filter(speaks_for_itself).map(|habit| &habit.pattern).chain(&self.keyed);
-        sorted(patterns.filter(|pattern| is_shown(pattern, settings)).cloned().collect())
+        let mut shown = sorted(patterns.filter(|pattern| is_shown(pattern, settings)).cloned().collect());
+        // `ls` and `cd` are the surest habits of all, and the least worth reading about.
+        shown.sort_by_cached_key(|pattern| self.habit(&pattern.id).is_some_and(worth::is_trivial));
+        shown
     }
 
     fn all(&self) -> Vec<Pattern> {
@@ -102,7 +105,7 @@ fn sorted(mut patterns: Vec<Pattern>) -> Vec<Pattern> {
 }
 
 impl<S: Store> Engine<S> {
-    /// The patterns that chance doesn't explain, most confident first.
+    /// The patterns that chance doesn't explain: most confident first, and trivial habits such as `ls` last.
     pub fn patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
         self.call(|engine| Ok(engine.survey(now, shown_from(&engine.settings))?.shown(&engine.settings)))
     }

@@ -136,7 +136,7 @@ impl<S: Store> Engine<S> {
                 format!("The nearest is \"{}\" ({}). {}", habit.pattern.description, habit.pattern.id, hold.sentence())
             }
             None if survey.habits.is_empty() => format!(
-                "Nothing has come up 3 times yet in {events} event{}. A job needs about 4 days of use, a daily schedule 7 days and a weekly one 4 weeks.",
+                "No request, command or device action has come up 3 times yet in {events} event{}. A job needs about 4 days of use, a daily schedule 7 days and a weekly one 4 weeks.",
                 if events == 1 { "" } else { "s" }
             ),
             None => "Every habit so far is decided on, or too small to be worth a skill.".into(),

@@ -146,6 +146,11 @@ fn saving(habit: &Habit) -> f32 {
         * unasked
 }
 
+/// Whether none of its steps does any work.
+pub(crate) fn is_trivial(habit: &Habit) -> bool {
+    !habit.steps.iter().any(does_work)
+}
+
 fn saves_effort(habit: &Habit) -> bool {
     match habit.steps.as_slice() {
         [step] if !does_work(step) => false,
