@@ -160,6 +160,7 @@ impl Diary<'_> {
     }
 
     fn one_of(&mut self, choices: &[&'static str]) -> &'static str {
-        choices[self.rng.usize(..choices.len())]
+        // `usize` would draw differently on a 32-bit machine.
+        choices[self.rng.u64(..choices.len() as u64) as usize]
     }
 }
