@@ -16,6 +16,7 @@ impl Confidence {
     /// From here on a pattern is shown.
     pub const SHOWN: Self = Self(0.6);
     /// The most that evidence alone can earn; only the user's confirmation lifts it.
+    #[cfg(feature = "alloc")]
     pub(crate) const CAP: Self = Self(0.95);
 
     /// `value` clamped to 0 to 1; NaN counts as 0.
@@ -29,6 +30,7 @@ impl Confidence {
     }
 
     /// No more than the cap for unconfirmed patterns.
+    #[cfg(feature = "alloc")]
     pub(crate) const fn capped(self) -> Self {
         Self(self.0.min(Self::CAP.0))
     }

@@ -2,7 +2,30 @@
 //!
 //! The crate does no I/O and reads no clock: storage, embedding and the time are passed in.
 //! The miners in [`mining`] need no allocator; the rest is behind the `alloc` feature.
+//!
+//! Most programs want an `Engine` over the store of `habitude-redb`, which shows how. This is the miner alone:
+//!
+//! ```
+//! use habitude_core::embed::{LEXICAL, lexical_vector};
+//! use habitude_core::mining::{Act, ActKind, Miner};
+//! use habitude_core::{DaySet, EventKey, Moment, Timestamp, UtcOffset};
+//!
+//! let nine_on = |day: i64| Moment::new(Timestamp::from_millis(1_771_232_400_000), UtcOffset::UTC).plus_minutes(day * 1440);
+//! let mut miner = Miner::owned(LEXICAL, None);
+//! let vector = lexical_vector("water the plants");
+//! for day in 0..14 {
+//!     let key = EventKey { instant: nine_on(day).instant, position: 0 };
+//!     let mut act = Act::new(key, ActKind::Request, "water the plants");
+//!     (act.vector, act.time) = (Some(&vector), Some(nine_on(day)));
+//!     miner.observe(&act);
+//! }
+//!
+//! let mut schedules = Vec::new();
+//! miner.findings(nine_on(14), 90, &mut |finding| schedules.extend(finding.schedule));
+//! assert_eq!(schedules[0].days, DaySet::DAILY);
+//! ```
 #![no_std]
+#![warn(missing_docs, unnameable_types)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -52,11 +75,15 @@ pub use schedule::{Frequency, Schedule};
 pub use time::{DaySet, LocalDay, MinuteOfDay, Moment, Timestamp, UtcOffset, Weekday};
 #[cfg(feature = "alloc")]
 pub use {
-    engine::*,
+    engine::{
+        Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, LearningStats, Likely,
+        Message, Review, Run, Selection, Slot, Trial,
+    },
     error::Error,
     event::Event,
     ledger::SkillKind,
     pattern::{Dimension, Pattern, PatternKind, Status},
+    privacy::redact,
     settings::{Settings, ToolCategories},
     skills::{Brief, Export, Layout, Proposal, Skill, SkillStep, Timing},
     start::{Start, Times},

@@ -1,10 +1,12 @@
 //! Statistics that more than one miner needs.
 
 /// The normal quantile of a two-sided 95% interval.
+#[cfg(feature = "alloc")]
 pub(crate) const Z_95: f32 = 1.96;
 
 /// The Wilson score interval of a rate `p = hits / trials`:
 /// `(p + z²/2n ± z·√(p(1-p)/n + z²/4n²)) / (1 + z²/n)`. With no trials it is 0 to 1.
+#[cfg(feature = "alloc")]
 pub(crate) fn wilson(hits: f32, trials: f32, z: f32) -> (f32, f32) {
     if trials <= 0.0 {
         return (0.0, 1.0);
@@ -46,6 +48,7 @@ pub(crate) fn binomial_tail(hits: u32, trials: u32, chance: f64) -> f64 {
 
 /// Fisher's one-sided exact test: the chance that a group of `size` has `hits` or more when it
 /// shares one rate with the rest. Reported as 1 when the group's rate is no higher.
+#[cfg(feature = "alloc")]
 pub(crate) fn fisher_greater(hits: u32, size: u32, other_hits: u32, other_size: u32) -> f64 {
     let (hits, other_hits) = (hits.min(size), other_hits.min(other_size));
     if u64::from(hits) * u64::from(other_size) <= u64::from(other_hits) * u64::from(size) {
@@ -56,7 +59,7 @@ pub(crate) fn fisher_greater(hits: u32, size: u32, other_hits: u32, other_size: 
     tail_sum(hits, size.min(all_hits), |k| ln_choose(size, k) + ln_choose(other_size, all_hits - k) - ln_all)
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "alloc"))]
 mod tests {
     use super::*;
 

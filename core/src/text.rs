@@ -37,6 +37,7 @@ pub(crate) fn is_listed(list: &str, word: &str) -> bool {
 }
 
 /// The longest start of `text` that fits `max_bytes` and ends at a character boundary.
+#[cfg(feature = "alloc")]
 pub(crate) fn prefix(text: &str, max_bytes: usize) -> &str {
     &text[..text.floor_char_boundary(max_bytes)]
 }

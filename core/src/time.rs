@@ -17,6 +17,10 @@ const EARLIEST_PLAUSIBLE: Timestamp = Timestamp(315_532_800_000);
 pub struct Timestamp(i64);
 
 impl Timestamp {
+    /// Later than any event.
+    #[cfg(feature = "alloc")]
+    pub(crate) const MAX: Self = Self(i64::MAX);
+
     /// The instant `millis` after the Unix epoch.
     pub const fn from_millis(millis: i64) -> Self {
         Self(millis)

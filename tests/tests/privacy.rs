@@ -25,13 +25,13 @@ fn message(day: i64, text: &str) -> Value {
 
 fn history() -> Vec<Value> {
     let jobs = [
-        (480, "call the Quixley clinic"),
-        (780, "order my refill at the pharmacy from Quixley"),
-        (1000, "read me the Quixley newsletter"),
+        (480, "call the Harrington clinic"),
+        (780, "order my refill at the pharmacy from Harrington"),
+        (1000, "read me the Harrington newsletter"),
         (1200, "water the tomato plants"),
     ];
     let mut events: Vec<_> = (0..21).flat_map(|day| jobs.map(|(minute, text)| task(day, minute, text))).collect();
-    events.extend([message(1, "I prefer concise responses"), message(2, "Always call me Quixley")]);
+    events.extend([message(1, "I prefer concise responses"), message(2, "Always call me Harrington")]);
     events
 }
 
@@ -72,23 +72,23 @@ fn forgotten_text_is_nowhere_but_in_approved_skills() {
         home.ingest(&history());
         assert_eq!(home.proposals().len(), 4);
         home.text(&["learn", "approve", "afternoon-order-refill-pharmacy"]);
-        home.text(&["learn", "dismiss", "morning-call-quixley-clinic"]);
-        home.text(&["confirm", &id_of(&home, "Quixley newsletter")]);
-        home.text(&["record", "is quixley open today?"]);
-        assert!(home.error(&["forget", "quixley"], 1).contains("65 events"));
+        home.text(&["learn", "dismiss", "morning-call-harrington-clinic"]);
+        home.text(&["confirm", &id_of(&home, "Harrington newsletter")]);
+        home.text(&["record", "is harrington open today?"]);
+        assert!(home.error(&["forget", "harrington"], 1).contains("65 events"));
 
         assert_eq!(
-            home.json(&["forget", "quixley", "--yes"]),
+            home.json(&["forget", "harrington", "--yes"]),
             json!({"events": 65, "skills": ["afternoon-order-refill-pharmacy"]})
         );
         let approved = home.data_dir().join("skills/user/afternoon-order-refill-pharmacy/SKILL.md");
-        assert_eq!(holders(&home.data_dir(), "quixley"), [approved.to_str().unwrap()]);
+        assert_eq!(holders(&home.data_dir(), "harrington"), [approved.to_str().unwrap()]);
         assert_eq!(home.proposals(), ["evening-water-tomato-plants"]);
         assert!(home.text(&["context"]).contains("concise"));
 
         assert_eq!(home.ingest(&history())["stored"], 0);
-        assert_eq!(holders(&home.data_dir(), "quixley").len(), 1);
-        assert_eq!(home.ingest(&[task(20, 1400, "call the Quixley clinic")])["stored"], 1);
+        assert_eq!(holders(&home.data_dir(), "harrington").len(), 1);
+        assert_eq!(home.ingest(&[task(20, 1400, "call the Harrington clinic")])["stored"], 1);
     }
 }
 

@@ -23,11 +23,12 @@ mod vectors;
 use alloc::boxed::Box;
 
 pub use approval::Approval;
+pub use conversation::{LearningStats, Message};
+pub use foresight::{Backtest, Expected, Forecast, Likely, Slot, Trial};
+pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
 pub use review::Review;
 pub use scheduler::{Claimed, Run};
-#[allow(unused_imports)]
-pub use {conversation::*, foresight::*, forget::*, profile::*};
 
 use self::{folds::Conduct, replay::Replay, vectors::Vectors};
 use crate::{

@@ -15,6 +15,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use habitude_redb::DataDir;
 
 use crate::{
+    import::MAX_RECORD_BYTES,
     output,
     session::{self, Globals, Session},
 };
@@ -22,7 +23,6 @@ use crate::{
 /// Recording takes milliseconds; this is for a stalled disk or a host that never closes the input.
 const DEADLINE: Duration = Duration::from_secs(4);
 const NOTING_DEADLINE: Duration = Duration::from_millis(500);
-const MAX_RECORD_BYTES: usize = 16 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "It always exits 0; `habitude status` lists its problems. `habitude init` prints the setup.")]

@@ -44,10 +44,11 @@ pub(super) fn told_secret<'t>(at: &Word<'t>) -> Option<&'t str> {
         rest = rest.strip_prefix(' ')?.trim_start_matches(' ');
         let word = super::leading(rest, |c| c.is_alphanumeric() || c == '-');
         let is_link = ["is", "was", "now", "to", "as"].iter().find(|link| word.eq_ignore_ascii_case(link));
-        if is_link.is_none() && (position == 0 || !link.is_empty()) {
-            if let Some(value) = value(told, rest, matches!(link, "is" | "was")) {
-                return Some(value);
-            }
+        if is_link.is_none()
+            && (position == 0 || !link.is_empty())
+            && let Some(value) = value(told, rest, matches!(link, "is" | "was"))
+        {
+            return Some(value);
         }
         (link, rest) = (is_link.copied().unwrap_or_default(), &rest[word.len()..]);
     }

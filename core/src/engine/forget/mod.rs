@@ -1,0 +1,58 @@
+//! Erasing events and all that came of them.
+
+mod scrub;
+mod selection;
+
+use alloc::{string::String, vec::Vec};
+use core::ops::ControlFlow;
+
+pub use selection::Selection;
+
+use super::{Engine, replay::visit_log};
+use crate::{Error, Event, Moment, Timestamp, store::Store};
+
+/// What [`Engine::forget`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Forgotten {
+    /// How many events were erased.
+    pub events: u64,
+    /// Approved skills that still hold the text. They are the user's own files, so they are left.
+    pub skills: Vec<String>,
+}
+
+impl<S: Store> Engine<S> {
+    /// Visits the events that [`Engine::forget`] would erase, changing nothing.
+    pub fn selected(&mut self, selection: &Selection, now: Moment, mut visit: impl FnMut(&Event)) -> Result<(), Error> {
+        self.call(|engine| {
+            let picker = engine.picker(selection, now)?;
+            visit_log(&mut engine.store, None, Timestamp::MAX, |_, key, event| {
+                if picker.picks(key, event) {
+                    visit(event);
+                }
+                Ok(ControlFlow::Continue(()))
+            })
+        })
+    }
+
+    /// Erases the selected events and all that came of them. Importing them again doesn't bring
+    /// them back, while new occurrences are recorded.
+    pub fn forget(&mut self, selection: &Selection, now: Moment) -> Result<Forgotten, Error> {
+        self.call(|engine| {
+            let picker = engine.picker(selection, now)?;
+            let doomed = engine.doomed(&picker)?;
+            let mut skills = Vec::new();
+            // Decisions go first: erasing the events also wipes the bytes of replaced records.
+            engine.scrub(&doomed, &mut skills)?;
+            let events = engine.store.erase(&mut |key, event| picker.picks(key, event))?;
+            (engine.conduct, engine.habits) = (None, None);
+            // Another process may have made a proposal in between.
+            if engine.scrub(&doomed, &mut skills)? {
+                engine.store.erase(&mut |_, _| false)?;
+            }
+            skills.sort();
+            skills.dedup();
+            Ok(Forgotten { events, skills })
+        })
+    }
+}

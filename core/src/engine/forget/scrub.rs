@@ -1,0 +1,110 @@
+//! Takes forgotten text out of decisions and skills.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    string::String,
+    vec::Vec,
+};
+use core::ops::ControlFlow;
+
+use super::selection::Picker;
+use crate::{
+    Error, Timestamp,
+    engine::{Engine, replay::visit_log},
+    ledger::{Entry, Ledger, Stage},
+    store::{Shelf, Store},
+};
+
+const FORGOTTEN: &str = "(forgotten)";
+
+/// The text that has to leave the decisions and the skills.
+pub(super) struct Doomed {
+    /// Wordings, actions and categories of which no event is left.
+    texts: BTreeSet<String>,
+    banned: Option<String>,
+    any_event: bool,
+}
+
+impl Doomed {
+    fn holds_banned(&self, text: &str) -> bool {
+        self.banned.as_deref().is_some_and(|banned| text.to_lowercase().contains(banned))
+    }
+
+    fn covers(&self, text: &str) -> bool {
+        self.texts.contains(text) || self.holds_banned(text)
+    }
+
+    /// What is left of `entry`; `None` when it no longer says what it is about.
+    fn scrub(&self, mut entry: Entry) -> Option<Entry> {
+        let touched = entry.texts_mut().any(|text| self.covers(text));
+        let names = entry.subject.key.iter().chain(entry.skill.as_ref().map(|skill| &skill.name));
+        if names.into_iter().any(|name| self.holds_banned(name)) {
+            return None;
+        }
+        // A keyed pattern's description is made from its events, and is only shown once they are gone.
+        if touched || (self.any_event && entry.subject.key.is_some()) {
+            entry.subject.description = FORGOTTEN.into();
+        }
+        for step in &mut entry.subject.steps {
+            step.wordings.retain(|wording| !self.covers(wording));
+            step.action.take_if(|action| self.covers(action));
+            step.category.take_if(|category| self.covers(category));
+        }
+        // What is left of a habit is proposed afresh, under a name made of what is left.
+        entry.skill.take_if(|skill| touched && skill.stage == Stage::Proposed);
+        let is_blank = entry.subject.steps.iter().any(|step| step.wording().is_empty());
+        (!is_blank || entry.stage() == Some(Stage::Approved)).then_some(entry)
+    }
+}
+
+impl<S: Store> Engine<S> {
+    pub(super) fn doomed(&mut self, picker: &Picker<'_>) -> Result<Doomed, Error> {
+        #[derive(Default)]
+        struct Uses {
+            erased: bool,
+            kept: bool,
+        }
+        let mut ledger = Ledger::load(&mut self.store)?;
+        let texts = ledger.entries.iter_mut().flat_map(Entry::texts_mut);
+        let mut uses: BTreeMap<String, Uses> = texts.map(|text| (core::mem::take(text), Uses::default())).collect();
+        let mut any_event = false;
+        visit_log(&mut self.store, None, Timestamp::MAX, |_, key, event| {
+            let picked = picker.picks(key, event);
+            any_event |= picked;
+            for text in [Some(&event.description), event.action.as_ref(), event.category.as_ref()].into_iter().flatten()
+            {
+                if let Some(uses) = uses.get_mut(text) {
+                    (uses.erased, uses.kept) = (uses.erased || picked, uses.kept || !picked);
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let texts = uses.into_iter().filter(|(_, uses)| uses.erased && !uses.kept).map(|(text, _)| text).collect();
+        Ok(Doomed { texts, banned: picker.banned(), any_event })
+    }
+
+    /// Takes the doomed text out of decisions, proposals and retired skills, and notes the approved
+    /// skills that hold it. Returns whether any decision changed.
+    pub(super) fn scrub(&mut self, doomed: &Doomed, still_holding: &mut Vec<String>) -> Result<bool, Error> {
+        let (mut changed, mut touched_skills) = (false, Vec::new());
+        for entry in Ledger::load(&mut self.store)?.entries {
+            if doomed.scrub(entry.clone()).as_ref() != Some(&entry) {
+                changed = true;
+                touched_skills.extend(entry.skill.map(|skill| skill.name));
+                Ledger::update(&mut self.store, &entry.id, |entry| Ok(entry.and_then(|entry| doomed.scrub(entry))))?;
+            }
+        }
+        for shelf in [Shelf::Proposed, Shelf::Retired, Shelf::User] {
+            for name in self.store.skill_names(shelf)? {
+                let document = self.store.read_skill(shelf, &name)?.unwrap_or_default();
+                if touched_skills.contains(&name) || doomed.holds_banned(&name) || doomed.holds_banned(&document) {
+                    match shelf {
+                        Shelf::User => still_holding.push(name),
+                        _ => self.store.remove_skill(shelf, &name)?,
+                    }
+                }
+            }
+        }
+        Ok(changed)
+    }
+}
