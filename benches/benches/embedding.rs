@@ -1,4 +1,4 @@
-//! The time to embed a text, tokenizing included, and to load the model. `peers/embedding.py` adds onnxruntime's.
+//! The time to embed a text, tokenizing included, and to load the model. `measure/embedding.py` adds onnxruntime's.
 
 use std::hint::black_box;
 

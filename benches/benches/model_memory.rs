@@ -1,7 +1,9 @@
-//! Prints, as JSON, the resident MiB of a process that loads the model, embeds and releases it, over and over.
+//! Prints, as JSON, the resident MiB of a process that loads the model, embeds and releases it, over and over,
+//! and the vectors that it gave.
 
 use habitude_benches::{memory_mib, model, texts};
 use habitude_core::embed::Embedder;
+use serde_json::json;
 
 /// An allocator may give memory back the first time and keep it later.
 const ROUNDS: usize = 5;
@@ -9,12 +11,11 @@ const ROUNDS: usize = 5;
 fn main() {
     let mut model = model();
     let before = memory_mib("VmRSS");
+    let mut vectors = Vec::new();
     for _ in 0..ROUNDS {
-        for (_, text) in texts() {
-            model.embed(text).unwrap();
-        }
+        vectors = texts().map(|(_, text)| model.embed(text).unwrap().components().to_vec()).collect();
         model.release();
     }
     let (kernel, peak, released) = (model.kernel(), memory_mib("VmHWM"), memory_mib("VmRSS"));
-    println!(r#"{{"kernel": "{kernel}", "before": {before:.1}, "peak": {peak:.1}, "released": {released:.1}}}"#);
+    println!("{}", json!({"kernel": kernel, "before": before, "peak": peak, "released": released, "vectors": vectors}));
 }
