@@ -10,6 +10,10 @@ use crate::{Event, EventKey, Timestamp, embed::Vector};
 pub trait Store: EventLog + Cache + LedgerStore + SkillShelves {
     /// Lets go of handles and locks. The engine calls it as each of its own calls ends.
     fn release(&mut self);
+
+    /// Says that many reads of the log follow. Until the next release they needn't show what other
+    /// processes store after the first of them, which lets a store answer them all from one snapshot.
+    fn hold(&mut self) {}
 }
 
 /// Every acknowledged event, in key order.

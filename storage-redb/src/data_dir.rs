@@ -4,6 +4,7 @@
 //! replaces the store's file holds that lock alone. An append takes only the inbox's lock.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use habitude_core::store::{Store, StoreError};
 
@@ -21,6 +22,9 @@ use crate::records::Meta;
 use crate::rewrite::NewStore;
 use crate::rows::{Draft, Snapshot};
 
+/// A snapshot keeps writers from reusing pages, so a long run of reads takes a new one this often.
+const HOLD_FOR: Duration = Duration::from_millis(100);
+
 /// One person's events, decisions, cache and skills, in a folder that other processes may share.
 pub struct DataDir {
     pub(crate) root: PathBuf,
@@ -29,6 +33,10 @@ pub struct DataDir {
     backlog: Backlog,
     /// Set while draining fails, as on a full disk, so that not every read tries again.
     cannot_drain: bool,
+    /// Whether reads may share a snapshot; see [`Store::hold`].
+    is_holding: bool,
+    /// That snapshot, which goes with `backlog`, and when it was taken.
+    pub(crate) held: Option<(Snapshot, Instant)>,
     pub(crate) source: Source,
     pub(crate) full_scan: Option<FullScan>,
     pub(crate) vectors: Vectors,
@@ -54,6 +62,8 @@ impl DataDir {
                 connection: Connection::default(),
                 backlog: Backlog::default(),
                 cannot_drain: false,
+                is_holding: false,
+                held: None,
                 source: Source::default(),
                 full_scan: None,
             }),
@@ -68,7 +78,7 @@ impl DataDir {
 
     /// How many acknowledged events wait in the inbox. Like any read, it drains a long backlog first.
     pub fn backlog(&mut self) -> Result<u64, StoreError> {
-        self.attempt(|this| this.read(|_, backlog| Ok(backlog.events.len() as u64)))
+        self.query(|_, backlog| Ok(backlog.events.len() as u64))
     }
 
     /// Moves the waiting events into the store, and returns how many. Writes nothing if none waits.
@@ -85,6 +95,7 @@ impl DataDir {
 
     /// Runs a public call. After a failure nothing in memory is trusted.
     pub(crate) fn attempt<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T, StoreError> {
+        self.held = None;
         contain(|| call(self)).map_err(|fault| {
             self.release();
             self.backlog = Backlog::default();
@@ -98,8 +109,29 @@ impl DataDir {
         Ok(lock)
     }
 
+    /// Runs a public call that only reads, on the held snapshot if there is one. That needs no lock:
+    /// whatever replaces the store's file leaves the old one as it is.
+    pub(crate) fn query<T>(&mut self, look: impl FnOnce(&Snapshot, &Backlog) -> Result<T>) -> Result<T, StoreError> {
+        let held = self.held.take().filter(|(_, taken)| taken.elapsed() < HOLD_FOR);
+        self.attempt(|this| {
+            let (_lock, snapshot, taken) = match held {
+                Some((snapshot, taken)) => (None, snapshot, taken),
+                None => this.present().map(|(lock, snapshot)| (lock, snapshot, Instant::now()))?,
+            };
+            let seen = look(&snapshot, &this.backlog)?;
+            this.held = this.is_holding.then_some((snapshot, taken));
+            Ok(seen)
+        })
+    }
+
     /// Shows `look` the store and the inbox as of one moment.
     pub(crate) fn read<T>(&mut self, look: impl FnOnce(&Snapshot, &Backlog) -> Result<T>) -> Result<T> {
+        let (_lock, snapshot) = self.present()?;
+        look(&snapshot, &self.backlog)
+    }
+
+    /// Locks the directory, drains a long backlog, and takes the snapshot that the backlog then follows.
+    fn present(&mut self) -> Result<(Option<Lock>, Snapshot)> {
         let mut lock = self.lock_shared()?;
         let mut snapshot = self.catch_up(if self.cannot_drain { UNLIMITED } else { DRAIN_AT })?;
         if self.backlog.size.exceeds(DRAIN_AT) && !self.cannot_drain {
@@ -118,9 +150,7 @@ impl DataDir {
             // A drain or an erase was interrupted. On a read-only disk this has to wait.
             let _ = Inbox::of(&self.root).remove_before(drained);
         }
-        let seen = look(&snapshot, &self.backlog);
-        drop(lock);
-        seen
+        Ok((lock, snapshot))
     }
 
     /// The store without the inbox. The directory must be locked.
@@ -217,7 +247,12 @@ impl DataDir {
 }
 
 impl Store for DataDir {
+    fn hold(&mut self) {
+        self.is_holding = true;
+    }
+
     fn release(&mut self) {
+        (self.is_holding, self.held) = (false, None);
         self.close_store();
         self.vectors.close();
         self.cannot_drain = false;

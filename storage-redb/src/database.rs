@@ -20,6 +20,8 @@ use crate::rows::Tables;
 
 /// redb's default is 1 GiB. This holds the upper levels of a million events' tree.
 const CACHE_BYTES: usize = 1 << 20;
+/// A reader seldom comes back to any page but the few above the leaves.
+const READER_CACHE_BYTES: usize = 128 << 10;
 
 fn builder(mode: ConcurrencyMode) -> Builder {
     let mut builder = Builder::new();
@@ -96,14 +98,15 @@ impl Connection {
     pub(crate) fn connect(&mut self, path: &Path) -> Result<bool> {
         let Some(inode) = self.drop_if_replaced(path)? else { return Ok(false) };
         if self.open.is_none() {
-            let handle = match builder(ConcurrencyMode::MultiWriter).open_read_only(path) {
-                Ok(database) => Handle::Reader(database),
-                Err(DatabaseError::RepairAborted) => match open_writer(path) {
-                    Err(Fault::Io(..)) => Handle::Recovered(untouched(path, false)?),
-                    opened => Handle::Writer(opened?),
-                },
-                Err(error) => return Err(error.into()),
-            };
+            let handle =
+                match builder(ConcurrencyMode::MultiWriter).set_cache_size(READER_CACHE_BYTES).open_read_only(path) {
+                    Ok(database) => Handle::Reader(database),
+                    Err(DatabaseError::RepairAborted) => match open_writer(path) {
+                        Err(Fault::Io(..)) => Handle::Recovered(untouched(path, false)?),
+                        opened => Handle::Writer(opened?),
+                    },
+                    Err(error) => return Err(error.into()),
+                };
             self.open = Some((inode, handle));
         }
         Ok(true)

@@ -9,9 +9,13 @@ use crate::rows::{Readable, Tables};
 
 impl LedgerStore for DataDir {
     fn ledger(&mut self) -> Result<Vec<(String, Vec<u8>)>, StoreError> {
+        let held = self.held.take().map(|(snapshot, taken)| (snapshot.meta, taken));
         self.attempt(|this| {
             let _lock = this.lock_shared()?;
-            let decisions = decisions(&this.snapshot()?)?.into_iter();
+            let snapshot = this.snapshot()?;
+            let decisions = decisions(&snapshot)?.into_iter();
+            // Decisions are always read afresh. If nothing was committed meanwhile, reads of the log go on.
+            this.held = held.filter(|(meta, _)| *meta == snapshot.meta).map(|(_, taken)| (snapshot, taken));
             Ok(decisions.filter_map(|decision| Some((decision.id, decision.bytes?))).collect())
         })
     }

@@ -23,11 +23,12 @@ pub(crate) struct FullScan {
 
 impl EventLog for DataDir {
     fn append(&mut self, event: &Event) -> Result<(), StoreError> {
+        self.held = None;
         Inbox::of(&self.root).append(event).map_err(|fault| fault.explain(&self.root))
     }
 
     fn event_with_id(&mut self, id: &str) -> Result<Option<Event>, StoreError> {
-        self.attempt(|this| this.read(|snapshot, backlog| backlog.event_with_id(id, snapshot)))
+        self.query(|snapshot, backlog| backlog.event_with_id(id, snapshot))
     }
 
     fn begin_import(&mut self) -> Result<(), StoreError> {
@@ -54,56 +55,49 @@ impl EventLog for DataDir {
         limit: usize,
     ) -> Result<Vec<(EventKey, Event)>, StoreError> {
         let earlier = self.full_scan.take();
-        let (events, full_scan) = self.attempt(|this| {
-            this.read(|snapshot, backlog| {
-                let mut events = stored_events(snapshot, after, until, limit)?;
-                let waiting = backlog.events.range(keys_after(after)).take_while(|(key, _)| key.instant <= until);
-                let horizon = events.last().map(|(key, _)| *key).filter(|_| events.len() == limit);
-                let waiting = waiting.take(limit).take_while(|(key, _)| horizon.is_none_or(|last| **key < last));
-                events.extend(waiting.map(|(key, logged)| (*key, logged.event.clone())));
-                events.sort_by_key(|(key, _)| *key);
-                events.truncate(limit);
+        let (events, full_scan) = self.query(|snapshot, backlog| {
+            let mut events = stored_events(snapshot, after, until, limit)?;
+            let waiting = backlog.events.range(keys_after(after)).take_while(|(key, _)| key.instant <= until);
+            let horizon = events.last().map(|(key, _)| *key).filter(|_| events.len() == limit);
+            let waiting = waiting.take(limit).take_while(|(key, _)| horizon.is_none_or(|last| **key < last));
+            events.extend(waiting.map(|(key, logged)| (*key, logged.event.clone())));
+            events.sort_by_key(|(key, _)| *key);
+            events.truncate(limit);
 
-                let start = FullScan { meta: snapshot.meta, reached: None, rows_seen: 0 };
-                let mut full_scan = [Some(start), earlier]
-                    .into_iter()
-                    .flatten()
-                    .find(|scan| scan.reached == after && scan.meta == snapshot.meta);
-                if let Some(scan) = &mut full_scan {
-                    scan.rows_seen += events.iter().filter(|(key, _)| !backlog.events.contains_key(key)).count() as u64;
-                    scan.reached = events.last().map(|(key, _)| *key).or(after);
-                    if events.len() < limit && scan.rows_seen + rows_after(snapshot, scan.reached)? != scan.meta.events
-                    {
-                        return Err(Fault::damaged_store("events are missing from the log"));
-                    }
+            let start = FullScan { meta: snapshot.meta, reached: None, rows_seen: 0 };
+            let mut full_scan = [Some(start), earlier]
+                .into_iter()
+                .flatten()
+                .find(|scan| scan.reached == after && scan.meta == snapshot.meta);
+            if let Some(scan) = &mut full_scan {
+                scan.rows_seen += events.iter().filter(|(key, _)| !backlog.events.contains_key(key)).count() as u64;
+                scan.reached = events.last().map(|(key, _)| *key).or(after);
+                if events.len() < limit && scan.rows_seen + rows_after(snapshot, scan.reached)? != scan.meta.events {
+                    return Err(Fault::damaged_store("events are missing from the log"));
                 }
-                Ok((events, full_scan))
-            })
+            }
+            Ok((events, full_scan))
         })?;
         self.full_scan = full_scan;
         Ok(events)
     }
 
     fn event(&mut self, key: EventKey) -> Result<Option<Event>, StoreError> {
-        self.attempt(|this| {
-            this.read(|snapshot, backlog| match backlog.events.get(&key) {
-                Some(waiting) => Ok(Some(waiting.event.clone())),
-                None => snapshot.event(key),
-            })
+        self.query(|snapshot, backlog| match backlog.events.get(&key) {
+            Some(waiting) => Ok(Some(waiting.event.clone())),
+            None => snapshot.event(key),
         })
     }
 
     fn count_through(&mut self, key: Option<EventKey>) -> Result<LogCount, StoreError> {
-        self.attempt(|this| {
-            this.read(|snapshot, backlog| {
-                let all = snapshot.meta.events + backlog.events.len() as u64;
-                let later = match key {
-                    Some(_) => rows_after(snapshot, key)? + backlog.events.range(keys_after(key)).count() as u64,
-                    None => 0,
-                };
-                let events = all.checked_sub(later).ok_or_else(|| Fault::damaged_store("it has too many events"))?;
-                Ok(LogCount { epoch: snapshot.meta.epoch, events })
-            })
+        self.query(|snapshot, backlog| {
+            let all = snapshot.meta.events + backlog.events.len() as u64;
+            let later = match key {
+                Some(_) => rows_after(snapshot, key)? + backlog.events.range(keys_after(key)).count() as u64,
+                None => 0,
+            };
+            let events = all.checked_sub(later).ok_or_else(|| Fault::damaged_store("it has too many events"))?;
+            Ok(LogCount { epoch: snapshot.meta.epoch, events })
         })
     }
 

@@ -39,6 +39,11 @@ fn skill_path(root: &Path, shelf: Shelf, name: &str) -> Result<PathBuf> {
 }
 
 impl DataDir {
+    /// Runs `read`, which leaves the store and any held snapshot alone.
+    fn read_shelves<T>(&self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T, StoreError> {
+        read(&self.root).map_err(|fault| fault.explain(&self.root))
+    }
+
     /// Runs `change` while nobody else changes a skill.
     fn change_skills(&mut self, change: impl FnOnce(&Path) -> Result<()>) -> Result<(), StoreError> {
         self.attempt(|this| {
@@ -54,8 +59,8 @@ impl DataDir {
 
 impl SkillShelves for DataDir {
     fn skill_names(&mut self, shelf: Shelf) -> Result<Vec<String>, StoreError> {
-        self.attempt(|this| {
-            let folder = shelf_path(&this.root, shelf);
+        self.read_shelves(|root| {
+            let folder = shelf_path(root, shelf);
             let mut names = disk::names(&folder)?;
             names.retain(|name| is_valid(name) && folder.join(name).join(DOCUMENT).is_file());
             Ok(names)
@@ -63,8 +68,8 @@ impl SkillShelves for DataDir {
     }
 
     fn read_skill(&mut self, shelf: Shelf, name: &str) -> Result<Option<String>, StoreError> {
-        self.attempt(|this| {
-            let path = shelf_path(&this.root, shelf).join(name).join(DOCUMENT);
+        self.read_shelves(|root| {
+            let path = shelf_path(root, shelf).join(name).join(DOCUMENT);
             if !is_valid(name) || !path.is_file() {
                 return Ok(None);
             }

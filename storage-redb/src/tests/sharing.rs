@@ -65,3 +65,21 @@ fn one_dated_source_imported_twice_at_once_is_stored_once() {
     }
     assert_eq!(texts(&mut first).len(), 100);
 }
+
+#[test]
+fn a_held_snapshot_hides_no_decision_no_own_event_and_nothing_after_a_release() {
+    let (_folder, mut store) = scratch();
+    let mut other = DataDir::open(store.path()).unwrap();
+    import(&mut store, &[dated(0, "first")], 1);
+    store.hold();
+    assert_eq!(texts(&mut store), ["first"]);
+    store.append(&dated(1, "own")).unwrap();
+    assert_eq!(texts(&mut store), ["first", "own"]);
+    decide(&mut other, "id", None, Some("yes"));
+    assert_eq!(store.ledger().unwrap().len(), 1);
+    assert_eq!(texts(&mut store), ["first", "own"]);
+    assert_eq!(other.erase(&mut |_, event| event.description == "first").unwrap(), 1);
+    assert_eq!(texts(&mut store).last().unwrap(), "own");
+    store.release();
+    assert_eq!(texts(&mut store), ["own"]);
+}
