@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Raise it whenever a fold's layout or meaning changes; older checkpoints are then replayed.
-const CHECKPOINT_REVISION: u8 = 1;
+const CHECKPOINT_REVISION: u8 = 2;
 /// How many events a query may have to fold before a new checkpoint pays for its writes.
 const CHECKPOINT_EVENTS: u64 = 2048;
 /// Checkpoints stay this far behind the present, so that a slightly late event forces no replay.
@@ -43,15 +43,23 @@ struct Progress {
     recipe: u64,
     last: Option<EventKey>,
     count: LogCount,
+    /// For a fold that is held up, a later key and the count through it. While that count stands
+    /// so does `count`, and it is quicker to check: counting takes as long as the events after a key.
+    outpost: Option<(EventKey, LogCount)>,
 }
 
 impl Progress {
     /// Whether these are still exactly the log's first events, none of them after `now`.
-    fn holds(&self, store: &mut impl Store, now: Timestamp) -> Result<bool, Error> {
-        match self.last {
-            Some(last) => Ok(last.instant <= now && store.count_through(Some(last))? == self.count),
-            None => Ok(false),
+    fn holds(&mut self, store: &mut impl Store, now: Timestamp) -> Result<bool, Error> {
+        let Some(last) = self.last.filter(|last| last.instant <= now) else { return Ok(false) };
+        if let Some((key, count)) = self.outpost
+            && last <= key
+            && store.count_through(Some(key))? == count
+        {
+            return Ok(true);
         }
+        self.outpost = None;
+        Ok(store.count_through(Some(last))? == self.count)
     }
 }
 
@@ -72,7 +80,8 @@ impl<F: Fold> Replay<F> {
         recipe: impl FnOnce() -> alloc::string::String,
         blank: impl Fn() -> F,
     ) -> Result<Self, Error> {
-        if let Some(kept) = kept
+        store.hold();
+        if let Some(mut kept) = kept
             && kept.progress.holds(store, now)?
         {
             return Ok(kept);
@@ -86,13 +95,13 @@ impl<F: Fold> Replay<F> {
                 state.restore(&mut reader).ok().map(|()| Self { state, progress, unsaved: 0 })
             });
         })?;
-        if let Some(loaded) = loaded
+        if let Some(mut loaded) = loaded
             && loaded.progress.holds(store, now)?
         {
             return Ok(loaded);
         }
         let count = LogCount { events: 0, ..store.count_through(None)? };
-        Ok(Self { state: blank(), progress: Progress { recipe, last: None, count }, unsaved: 0 })
+        Ok(Self { state: blank(), progress: Progress { recipe, last: None, count, outpost: None }, unsaved: 0 })
     }
 
     /// The log's epoch when these events were read.
@@ -116,12 +125,28 @@ impl<F: Fold> Replay<F> {
     ) -> Result<(), Error> {
         let settled = now.plus_minutes(-CHECKPOINT_LAG_MINUTES);
         if self.progress.last.is_none_or(|last| last.instant <= settled) {
-            self.fold_until(store, settled, &mut observe)?;
+            let is_held_up = self.fold_until(store, settled, &mut observe)?.is_break();
             self.save_after(store, if saving == Saving::Now { 1 } else { CHECKPOINT_EVENTS });
+            if is_held_up {
+                return self.move_outpost(store, settled);
+            }
         }
-        self.fold_until(store, now, &mut observe)?;
+        let _ = self.fold_until(store, now, &mut observe)?;
         // A burst that is all recent would otherwise be folded again by every query.
         self.save_after(store, 4 * CHECKPOINT_EVENTS);
+        Ok(())
+    }
+
+    /// Moves the outpost to `settled` if many events have passed it, as they do when only hooks run.
+    fn move_outpost(&mut self, store: &mut impl Store, settled: Timestamp) -> Result<(), Error> {
+        let key = EventKey { instant: settled, position: u64::MAX };
+        let count = store.count_through(Some(key))?;
+        let passed = self.progress.outpost.map_or(self.progress.count, |(_, count)| count).events;
+        // Checked after counting, so that an event which arrives between the two can't hide.
+        if count.events >= passed + CHECKPOINT_EVENTS && self.progress.holds(store, settled)? {
+            self.progress.outpost = Some((key, count));
+            self.save_after(store, 0);
+        }
         Ok(())
     }
 
@@ -130,16 +155,18 @@ impl<F: Fold> Replay<F> {
         store: &mut S,
         until: Timestamp,
         observe: &mut impl FnMut(&mut F, &mut S, EventKey, &Event) -> Result<ControlFlow<()>, Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<ControlFlow<()>, Error> {
+        let mut flow = ControlFlow::Continue(());
         visit_log(store, self.progress.last, until, |store, key, event| {
-            let flow = observe(&mut self.state, store, key, event)?;
+            flow = observe(&mut self.state, store, key, event)?;
             if flow.is_continue() {
                 self.progress.last = Some(key);
                 self.progress.count.events += 1;
                 self.unsaved += 1;
             }
             Ok(flow)
-        })
+        })?;
+        Ok(flow)
     }
 
     fn save_after(&mut self, store: &mut impl Store, events: u64) {

@@ -11,8 +11,9 @@ use crate::{
     store::Store,
 };
 
-/// Saving costs several syncs, so new vectors wait until there are this many.
-const BATCH: usize = 32;
+/// New vectors wait until they about fill a page of the disk. A process that ends sooner leaves them
+/// for the next to embed again.
+const BATCH: usize = 8;
 /// While replaying, larger batches spare the disk further.
 const BULK_BATCH: usize = 512;
 
@@ -86,8 +87,10 @@ impl Vectors {
         text: &str,
         model: ModelUse,
     ) -> Result<Option<JobSlot>, Error> {
-        let vector = if kind == ActKind::Request { self.of(store, text, model)? } else { None };
-        Ok(jobs.classify(kind, text, vector.as_ref()))
+        match jobs.counting(kind, text) {
+            None if kind == ActKind::Request => Ok(jobs.classify(kind, text, self.of(store, text, model)?.as_ref())),
+            known => Ok(known),
+        }
     }
 
     pub fn flush_if_due(&mut self, store: &mut impl Store) {

@@ -167,8 +167,13 @@ impl<'a> Jobs<'a> {
     /// The job that `text` now belongs to: the one that counts its wording or its normalised form,
     /// or else the one that it would join.
     pub fn classify(&self, kind: ActKind, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
-        let known = self.find(kind, key_of(kind, text));
-        known.or_else(|| if kind == ActKind::Request { self.nearest_job(text, vector) } else { None })
+        self.counting(kind, text)
+            .or_else(|| if kind == ActKind::Request { self.nearest_job(text, vector) } else { None })
+    }
+
+    /// The job that counts the wording or the normalised form of `text`, which takes no vector to find.
+    pub(crate) fn counting(&self, kind: ActKind, text: &str) -> Option<JobSlot> {
+        self.find(kind, key_of(kind, text))
     }
 
     /// The job in `slot`, if there is one.
