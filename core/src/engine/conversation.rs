@@ -64,8 +64,8 @@ impl<S: Store> Engine<S> {
             let mut builder = ContextBuilder::new(budget);
             let conduct = engine.conduct(now)?;
             builder.lessons(&conduct.lessons, project, now.instant, least, &judge);
-            builder.profile(&conduct.counters.profile(now, least, &judge).summary);
-            builder.routines(&engine.routine_lines(now)?);
+            builder.profile(&conduct.counters.summary(now, least, &judge));
+            builder.routines(&engine.routine_lines(&ledger, now)?);
             Ok(builder.finish())
         })
     }

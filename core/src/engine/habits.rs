@@ -18,14 +18,42 @@ use crate::{
 const WITHIN_WORKFLOW_SHARE: f32 = 0.6;
 const ROUTINE_LINES: usize = 5;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    Everything,
+    Routines,
+}
+
 impl<S: Store> Mined<'_, S> {
     /// The habits that reach `least` or that the ledger speaks of, most confident first.
     pub fn habits(&mut self, ledger: &Ledger, now: Moment, least: Confidence) -> Result<Vec<Habit>, Error> {
-        let mut findings = Vec::new();
-        self.miner.findings(now, self.settings.lookback_days, &mut |finding| findings.push(finding.clone()));
+        self.habits_of(Breadth::Everything, ledger, now, least)
+    }
+
+    /// [`Mined::habits`] without busy times and undecided jobs with no schedule, which are most of the work.
+    pub fn routines(&mut self, ledger: &Ledger, now: Moment, least: Confidence) -> Result<Vec<Habit>, Error> {
+        self.habits_of(Breadth::Routines, ledger, now, least)
+    }
+
+    fn habits_of(
+        &mut self,
+        breadth: Breadth,
+        ledger: &Ledger,
+        now: Moment,
+        least: Confidence,
+    ) -> Result<Vec<Habit>, Error> {
         let mut entries = Vec::new();
         for entry in ledger.entries.iter().filter(|entry| entry.is_mined()) {
             entries.push((entry, self.resolve(entry)?));
+        }
+        let is_decided = |slot| {
+            entries.iter().any(|(_, steps)| matches!(&steps[..], [Resolved::Jobs(slots)] if slots.contains(&slot)))
+        };
+        let (mut findings, days) = (Vec::new(), self.settings.lookback_days);
+        let keep = &mut |finding: &Finding| findings.push(finding.clone());
+        match breadth {
+            Breadth::Everything => self.miner.findings(now, days, keep),
+            Breadth::Routines => self.miner.routines(now, days, &is_decided, keep),
         }
         let claims = ledger::claims(&entries, &findings);
         let sightings = Sightings::new(&findings, &claims);
@@ -189,9 +217,9 @@ impl<'f> Sightings<'f> {
 impl<S: Store> Engine<S> {
     /// The person's firmest routines for the prompt block, in words that stay the same while the
     /// routines do. Loads no model.
-    pub(super) fn routine_lines(&mut self, now: Moment) -> Result<Vec<String>, Error> {
-        let (ledger, least) = (Ledger::load(&mut self.store)?, self.settings.min_confidence);
-        let habits = self.mined(now, ModelUse::Avoided)?.habits(&ledger, now, least)?;
+    pub(super) fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
+        let least = self.settings.min_confidence;
+        let habits = self.mined(now, ModelUse::Avoided)?.routines(ledger, now, least)?;
         let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
             _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
             (Some(schedule), _) => {

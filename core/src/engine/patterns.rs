@@ -48,13 +48,15 @@ impl Survey {
         shown
     }
 
-    fn all(&self) -> Vec<Pattern> {
-        let mut patterns: Vec<Pattern> =
-            self.habits.iter().map(|habit| &habit.pattern).chain(&self.keyed).cloned().collect();
+    /// Every pattern whose id starts with `start`, most confident first.
+    fn starting_with(&self, start: &str) -> Vec<Pattern> {
+        let found = self.habits.iter().map(|habit| &habit.pattern).chain(&self.keyed);
+        let mut patterns: Vec<Pattern> = found.filter(|pattern| pattern.id.starts_with(start)).cloned().collect();
         let unseen = self
             .ledger
             .entries
             .iter()
+            .filter(|entry| entry.id.starts_with(start))
             .filter(|entry| entry.has_pattern() && patterns.iter().all(|pattern| pattern.id != entry.id));
         patterns.extend(unseen.map(Entry::remembered).collect::<Vec<_>>());
         sorted(patterns)
@@ -63,8 +65,7 @@ impl Survey {
     /// The pattern whose id is `id`, or the only one whose id starts with it.
     pub fn find(&self, id: &str) -> Result<Pattern, Error> {
         let wanted = id.trim().to_ascii_lowercase();
-        let mut matches =
-            self.all().into_iter().filter(|pattern| !wanted.is_empty() && pattern.id.starts_with(&wanted));
+        let mut matches = self.starting_with(&wanted).into_iter().filter(|_| !wanted.is_empty());
         let id = text::excerpt(id, 40);
         match (matches.next(), matches.next()) {
             (Some(pattern), None) => Ok(pattern),
@@ -112,7 +113,7 @@ impl<S: Store> Engine<S> {
 
     /// [`Engine::patterns`], with the weak and the denied ones too.
     pub fn all_patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
-        self.call(|engine| Ok(engine.survey(now, Confidence::ZERO)?.all()))
+        self.call(|engine| Ok(engine.survey(now, Confidence::ZERO)?.starting_with("")))
     }
 
     /// The evidence for the pattern `id`, which may be cut to a unique start.
@@ -154,6 +155,7 @@ impl<S: Store> Engine<S> {
             let entry = entry.unwrap_or_else(|| Entry::new(pattern.id.clone(), subject.clone()));
             Ok(Some(Entry { verdict: Some(verdict), ..entry }))
         })?;
+        drop(survey);
         let survey = self.survey(now, Confidence::ZERO)?;
         self.withdraw_stale_proposals(&survey, now)?;
         survey.find(&pattern.id)

@@ -41,6 +41,8 @@ impl<S: Store> Engine<S> {
             if engine.settings.enabled && now.is_plausible() {
                 engine.update_adjustments(&survey, now)?;
             }
+            // With full tables a survey takes megabytes, so two never stand side by side.
+            drop(survey);
             let survey = engine.survey(now, shown_from(&engine.settings))?;
             let proposals = engine.waiting(&survey, now)?;
             let missing = if proposals.is_empty() { Some(engine.missing_evidence(now)?) } else { None };

@@ -19,14 +19,27 @@ const WORKFLOW_MINUTES: u16 = 30;
 impl Miner<'_> {
     /// Reports every habit that the last `lookback_days` before `now` support, weak ones included.
     pub fn findings(&self, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
-        Survey::new(self, now, lookback_days).report(report);
+        let survey = Survey::new(self, now, lookback_days);
+        survey.report(&mut survey.busy_slots(), &|_| true, report);
+    }
+
+    /// The workflows and scheduled jobs among [`Miner::findings`], and those unscheduled jobs that are `wanted`.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn routines(
+        &self,
+        now: Moment,
+        lookback_days: u16,
+        wanted: &dyn Fn(JobSlot) -> bool,
+        report: &mut dyn FnMut(&Finding),
+    ) {
+        Survey::new(self, now, lookback_days).report(&mut Vec::new(), wanted, report);
     }
 
     /// Reports the windows of the job in `slot`, or else the job as unscheduled, even where
     /// [`Miner::findings`] leaves that to a workflow.
     pub fn job_findings(&self, slot: JobSlot, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
         if let Some(job) = self.jobs.get(slot) {
-            Survey::new(self, now, lookback_days).report_job(slot, job, report);
+            Survey::new(self, now, lookback_days).report_job(slot, job, &|_| true, report);
         }
     }
 }
@@ -38,6 +51,8 @@ struct BusySlot {
     ordinal: usize,
     window: Window,
 }
+
+type BusySlots = Vec<BusySlot, 32>;
 
 /// A look at the miners' state from one moment.
 struct Survey<'a> {
@@ -52,7 +67,8 @@ impl<'a> Survey<'a> {
         Self { miner, calendar: miner.schedules.calendar(lookback), lookback }
     }
 
-    fn report(&self, report: &mut dyn FnMut(&Finding)) {
+    /// Of the `busy` slots it reports those that no job explains, and of the unscheduled jobs the `wanted` ones.
+    fn report(&self, busy: &mut BusySlots, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
         let miner = self.miner;
         let chains = miner.job_flows.chains(self.lookback);
         let mut timed = Vec::<(&Chain, Schedule), 64>::new();
@@ -69,9 +85,8 @@ impl<'a> Survey<'a> {
             }
         }
 
-        let mut busy = self.busy_slots();
         for (slot, job) in miner.jobs.iter().filter(|(_, job)| job.samples() >= MIN_SAMPLES) {
-            self.report_job(slot, job, &mut |finding| {
+            self.report_job(slot, job, wanted, &mut |finding| {
                 if let Some(schedule) = finding.schedule.filter(|_| !busy.is_empty()) {
                     let category = self.category_row(slot.index()).map(Subject::Category);
                     let holds_job =
@@ -86,7 +101,7 @@ impl<'a> Survey<'a> {
         busy.iter().filter_map(|slot| self.time_finding(slot)).for_each(|finding| report(&finding));
     }
 
-    fn report_job(&self, slot: JobSlot, job: &Job, report: &mut dyn FnMut(&Finding)) {
+    fn report_job(&self, slot: JobSlot, job: &Job, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
         let Some(timeline) = self.miner.schedules.timeline(slot.index()) else { return };
         let steps = Vec::from_array([Step::Job(slot)]);
         let occurrences = timeline.occurrences(self.lookback);
@@ -107,9 +122,12 @@ impl<'a> Survey<'a> {
                 ..self.scheduled(Shape::Recurring, identity, steps.clone(), window)
             });
         }
+        if !windows.is_empty() || !wanted(slot) {
+            return;
+        }
         let dated: u32 = occurrences.clone().map(|occurrence| occurrence.acts()).sum();
         let samples = dated.saturating_add(timeline.undated);
-        if windows.is_empty() && samples >= MIN_SAMPLES {
+        if samples >= MIN_SAMPLES {
             let stamps = occurrences.map(|occurrence| occurrence.stamp());
             let believed = |days| unscheduled_confidence(days, dated - days, timeline.undated, job.cohesion());
             let identity = identity(Shape::Recurring, [job.id(), 0]);
@@ -249,9 +267,9 @@ impl<'a> Survey<'a> {
     }
 
     /// The windows of the categories, and those of activity as a whole that they don't explain.
-    fn busy_slots(&self) -> Vec<BusySlot, 32> {
+    fn busy_slots(&self) -> BusySlots {
         let categories = (0..self.miner.categories.iter().count()).map(Subject::Category);
-        let mut busy = Vec::<BusySlot, 32>::new();
+        let mut busy = BusySlots::new();
         for subject in categories.chain([Subject::Anything]) {
             for (ordinal, window) in self.miner.schedules.windows(subject, &self.calendar).into_iter().enumerate() {
                 let explained = |other: &BusySlot| explains(other.window.schedule, window.schedule);

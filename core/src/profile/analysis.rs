@@ -72,12 +72,16 @@ impl<'a> Analysis<'a> {
             sessions: self.history.recent(|_| true).len() as u32,
         };
         let recommendations = advice::recommend(self.history, &strong);
-        let (summary, follow_through) = (identity_line(&strong), follow_through(self.history));
+        let summary = identity_line(|dimension| {
+            let mut own = strong.iter().filter(|behavior| behavior.pattern.dimension == Some(dimension));
+            own.find_map(|behavior| behavior.phrase.clone())
+        });
+        let follow_through = follow_through(self.history);
         Profile { summary, dimensions, insights, recommendations, follow_through, totals, needs }
     }
 
     fn is_strong(&self, pattern: &Pattern) -> bool {
-        pattern.status != Status::Denied && pattern.confidence >= self.min_confidence
+        is_strong(pattern, self.min_confidence)
     }
 
     fn strong(&self) -> Vec<&Behavior> {
@@ -107,12 +111,26 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// One phrase from each of the first few dimensions. It is the most telling one, whatever its
+/// The identity line, reading no more dimensions than it takes.
+pub fn summary(history: &History, now: Timestamp, min_confidence: Confidence, judge: Judge) -> String {
+    identity_line(|dimension| {
+        let findings = dimensions::extract(dimension, history, now).ok()?.into_iter();
+        findings.filter(|finding| finding.phrase.is_some()).find_map(|finding| {
+            let mut behavior = finding.weigh(dimension, now);
+            judge(&mut behavior.pattern);
+            behavior.phrase.filter(|_| is_strong(&behavior.pattern, min_confidence))
+        })
+    })
+}
+
+fn is_strong(pattern: &Pattern, min_confidence: Confidence) -> bool {
+    pattern.status != Status::Denied && pattern.confidence >= min_confidence
+}
+
+/// One phrase from each of the first few dimensions. It is the most telling strong one, whatever its
 /// confidence, so the line stays the same from day to day.
-fn identity_line(strong: &[&Behavior]) -> String {
-    let dimensions = strong.chunk_by(|a, b| a.pattern.dimension == b.pattern.dimension);
-    let phrases = dimensions.filter_map(|behaviors| behaviors.iter().find_map(|behavior| behavior.phrase.as_deref()));
-    let mut line = phrases.take(MAX_PHRASES).collect::<Vec<_>>().join(", ");
+fn identity_line(phrase_of: impl FnMut(Dimension) -> Option<String>) -> String {
+    let mut line = ORDER.into_iter().filter_map(phrase_of).take(MAX_PHRASES).collect::<Vec<_>>().join(", ");
     if let Some(initial) = line.get_mut(..1) {
         initial.make_ascii_uppercase();
     }

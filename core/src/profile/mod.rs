@@ -17,7 +17,7 @@ mod report;
 mod tests;
 mod wording;
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 pub use report::{FollowThrough, Need, Profile, Recommendation, Totals};
 use serde::{Deserialize, Serialize};
@@ -43,5 +43,10 @@ impl Counters {
     /// The profile made of the patterns that reach `min_confidence`.
     pub fn profile(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> Profile {
         Analysis::new(&self.0, now.instant, min_confidence, judge).profile()
+    }
+
+    /// The [`Profile::summary`] alone, for a fraction of the work.
+    pub fn summary(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> String {
+        analysis::summary(&self.0, now.instant, min_confidence, judge)
     }
 }

@@ -93,7 +93,7 @@ impl<S: Store> Engine<S> {
             let all = engine.shelved(&ledger, now)?;
             let mut mined = engine.mined(now, ModelUse::Allowed)?;
             let (denied, habits): (Vec<_>, Vec<_>) = mined
-                .habits(&ledger, now, Confidence::SHOWN)?
+                .routines(&ledger, now, Confidence::SHOWN)?
                 .into_iter()
                 .partition(|habit| habit.pattern.status == Status::Denied);
             let skills = Skills { all: &all, ledger: &ledger, habits: &habits };

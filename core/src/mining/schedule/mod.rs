@@ -166,6 +166,10 @@ impl<'a> Schedules<'a> {
 
     /// The windows of `subject`, the one nearest to its first act first.
     pub fn windows(&self, subject: Subject, calendar: &Calendar) -> Windows {
+        let is_too_rare = |slot| self.timeline(slot).is_some_and(|timeline| !timeline.has(MIN_KEPT, calendar.lookback));
+        if matches!(subject, Subject::Job(slot) if is_too_rare(slot)) {
+            return Windows::new();
+        }
         let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
         let openings = promising_openings(&histogram.by_hour());
         if !openings.contains(&true) {

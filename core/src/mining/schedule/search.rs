@@ -92,7 +92,9 @@ impl Search<'_> {
         const KEPT_RATE: f32 = 0.8;
         let lived = (self.calendar.active | self.done) & self.done.span();
         let acts_a_day = self.grid.count(lived) as f32 / lived.len().max(1) as f32;
-        let hours = (0..24).filter(|hour| self.openings[*hour]);
+        // This span covers all those that open in the hour, so one look rules most hours out.
+        let reach = |hour: usize| Span { start: hour * 4, len: 3 + MAX_QUARTERS };
+        let hours = (0..24).filter(|&hour| self.openings[hour] && self.grid.hits(reach(hour)).len() >= MIN_KEPT);
         let nominate = |(hour, len): (usize, usize)| {
             let spans = (hour * 4..hour * 4 + 4).map(|start| Span { start, len });
             let (span, hits) = spans.map(|span| (span, self.grid.hits(span))).max_by_key(|(_, hits)| hits.len())?;

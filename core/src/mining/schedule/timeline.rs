@@ -115,7 +115,8 @@ impl Timeline {
 
     /// Whether at least `count` occurrences count as evidence.
     pub(super) fn has(&self, count: u32, lookback: Lookback) -> bool {
-        self.ring.len() >= count as usize && self.occurrences(lookback).nth(count as usize - 1).is_some()
+        let mut counted = self.ring.iter().rev().filter(|occurrence| lookback.age(occurrence.stamp().day()).is_some());
+        self.ring.len() >= count as usize && counted.nth(count as usize - 1).is_some()
     }
 
     pub(super) fn mark(&self, grid: &mut Grid, lookback: Lookback) {

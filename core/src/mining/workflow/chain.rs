@@ -129,11 +129,16 @@ impl<'a> Growth<'a> {
     fn extend(&mut self, prefix: &Prefix) {
         let needed = MIN_COMPLETIONS.max(self.counted.count_ones().div_ceil(2) as usize);
         let Some(spare) = prefix.cursors.len().checked_sub(needed) else { return };
+        // Steps share these tallies, so none is too low, and nearly all rule their steps out.
+        let mut tallies = [0u8; 64];
+        let tally_of = |tag: Tag| tag.row() % 64;
+        prefix.cursors.iter().flat_map(|cursor| self.ahead(*cursor)).for_each(|tag| tallies[tally_of(*tag)] += 1);
         let mut tried = Vec::<Tag, { 2 * RUNS }>::new();
         // A step that is missing from no more than `spare` runs is in one of the first `spare + 1`.
         for cursor in &prefix.cursors[..=spare] {
             for &tag in self.ahead(*cursor) {
-                if tag == Tag::NONE || prefix.tags.contains(&tag) || tried.contains(&tag) {
+                let is_too_rare = usize::from(tallies[tally_of(tag)]) < needed;
+                if is_too_rare || tag == Tag::NONE || prefix.tags.contains(&tag) || tried.contains(&tag) {
                     continue;
                 }
                 tried.push(tag).ok();

@@ -1,6 +1,10 @@
 //! Workflow sequences: which tool comes after which, and whether sessions end with a handoff.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    vec::Vec,
+};
 use core::cmp::Reverse;
 
 use super::{Reading, handoffs, ranked, require};
@@ -8,7 +12,7 @@ use crate::{
     Timestamp,
     profile::{
         finding::{Claim, Finding, Support},
-        history::{History, Session},
+        history::{History, Session, ToolUse},
         measure::Rate,
         wording,
     },
@@ -33,15 +37,19 @@ pub fn extract(history: &History, now: Timestamp) -> Reading {
     if discipline.is_none() {
         require(sessions.len(), MIN_SESSIONS, "sessions with 2 or more tool calls")?;
     }
-    let moves = ranked(sessions.iter().flat_map(|s| s.calls.moves()).map(|(from, to, count)| ((from, to), count)));
+    let moves = ranked_moves(&sessions);
     let tools = moves.iter().flat_map(|((from, to), _)| [from, to]).collect::<BTreeSet<_>>().len();
     let significance = FALSE_ALARMS / (tools as f64 * (tools as f64 - 1.0));
     // The moves are ranked, so the first from each tool leads to its commonest follower.
     let mut seen = BTreeSet::new();
     let leading = moves.iter().filter(|((from, _), count)| seen.insert(from) && *count as usize >= MIN_SESSIONS);
     let mut findings: Vec<Finding> = leading
-        .filter_map(|&((from, to), _)| {
-            let runner_up = moves.iter().find(|(other, _)| other.0 == from && other.1 != to).map_or(0, |other| other.1);
+        .filter_map(|&((from, to), count)| {
+            let mut others = moves.iter().filter(|(other, _)| other.0 == from && other.1 != to).map(|other| other.1);
+            if Rate::pooled([(count, others.clone().fold(count, u32::saturating_add))]).get() < MIN_SHARE {
+                return None;
+            }
+            let runner_up = others.next().unwrap_or(0);
             sequence(&sessions, from, to, runner_up, significance)
         })
         .collect();
@@ -49,6 +57,27 @@ pub fn extract(history: &History, now: Timestamp) -> Reading {
     findings.truncate(MAX_SEQUENCES);
     findings.extend(discipline);
     Ok(findings)
+}
+
+/// Each move from one tool to another with its count, commonest first. Comparing names is the slow
+/// part, so each is numbered once a session.
+fn ranked_moves<'a>(sessions: &[&'a Session]) -> Vec<((&'a str, &'a str), u32)> {
+    let (mut numbers, mut names, mut totals) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
+    for session in sessions {
+        let number = |used: &'a ToolUse| {
+            *numbers.entry(used.tool.as_str()).or_insert_with(|| {
+                names.push(used.tool.as_str());
+                names.len() as u64 - 1
+            })
+        };
+        let numbered: Vec<u64> = session.calls.uses.iter().map(number).collect();
+        for (from, to, count) in session.calls.moves_by(|place| numbered.get(place).copied()) {
+            let total: &mut u32 = totals.entry(from << 32 | to).or_default();
+            *total = total.saturating_add(count);
+        }
+    }
+    let name = |number: u64| names[number as u32 as usize];
+    ranked(totals.into_iter().map(|(pair, count)| ((name(pair >> 32), name(pair)), count)))
 }
 
 /// How often `to` would come straight after `from` if each session's calls were shuffled:
@@ -82,7 +111,7 @@ fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, signifi
     let elsewhere = follow_rate(sessions, |tool| tool != from && tool != to, to);
     let lift = f64::from(share.hits) / expected;
     let stands_out = lift >= CLEAR_LIFT || lift.min(f64::from(here.get() / elsewhere.get())) >= MIN_LIFT;
-    if share.get() < MIN_SHARE || !stands_out || support.sessions.len() < MIN_SESSIONS {
+    if !stands_out || support.sessions.len() < MIN_SESSIONS {
         return None;
     }
     let is_proven = binomial_tail(here.hits, here.trials, expected / f64::from(here.trials)) < significance

@@ -72,9 +72,13 @@ impl Calls {
 
     /// Each move from one tool to another, with its count. A pair of names may come more than once.
     pub fn moves(&self) -> impl Iterator<Item = (&str, &str, u32)> {
-        let name = |place: u8| Some(self.uses.get(usize::from(place))?.tool.as_str());
-        let named = self.steps.iter().filter_map(move |&([from, to], count)| Some((name(from)?, name(to)?, count)));
-        named.filter(|(from, to, _)| from != to)
+        self.moves_by(|place| Some(self.uses.get(place)?.tool.as_str()))
+    }
+
+    /// [`Calls::moves`], with each tool called by the `name` of its place in `uses`.
+    pub fn moves_by<N: PartialEq>(&self, name: impl Fn(usize) -> Option<N>) -> impl Iterator<Item = (N, N, u32)> {
+        let named = move |&([from, to], count): &([u8; 2], u32)| Some((name(from.into())?, name(to.into())?, count));
+        self.steps.iter().filter_map(named).filter(|(from, to, _)| from != to)
     }
 
     /// About how many bytes it takes when saved.
