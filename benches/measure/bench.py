@@ -12,7 +12,7 @@ from subprocess import run
 from typing import Any
 
 from .habitude import Habitude
-from .process import Command
+from .process import Command, uncache
 
 BENCHES = Path(__file__).resolve().parent.parent
 TARGETS = {"habitude": "bin", "workload": "bin"} | dict.fromkeys(
@@ -35,6 +35,7 @@ class Bench:
         self.events = 100_000 if quick else 1_000_000
         self.timing_seconds = 0.5 if quick else 3.0
         self.programs = build()
+        uncache(self.programs["habitude"])
         self._stores: dict[tuple[int, bool], Habitude] = {}
 
     @cached_property
@@ -69,11 +70,8 @@ class Bench:
             original.decide()
         copy = replace(self._stores[key], data_dir=self.folder())
         shutil.copytree(self._stores[key].data_dir, copy.data_dir, dirs_exist_ok=True)
-        # A copy is cached in large pieces, of which the kernel would write a whole one for each small change.
         for path in filter(Path.is_file, copy.data_dir.rglob("*")):
-            with path.open("rb") as file:
-                os.fsync(file)
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            uncache(path)
         return copy
 
     def peer(self, script: str, *words: str | Path) -> Command:

@@ -59,6 +59,17 @@ def status_mib(pid: int, field: str) -> float:
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
+def uncache(path: Path) -> None:
+    """Drops a file from the page cache, as a restart does.
+
+    A file that was just written is cached in large pieces. The kernel maps a whole one for each page that a
+    program touches, and writes a whole one for each small change.
+    """
+    with path.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def device_bytes(folder: Path, work: Callable[[], object]) -> int:
     """The bytes that reach the device under `folder` through `work`: its journal's too, and any other program's."""
     device = folder.stat().st_dev
