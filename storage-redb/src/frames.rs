@@ -90,7 +90,7 @@ impl<R: Read> FrameReader<R> {
     }
 
     /// Whether all the rest is whole frames.
-    pub(crate) fn is_sound(mut self) -> bool {
+    pub(crate) fn is_sound(&mut self) -> bool {
         while let Ok(frame) = self.next_frame() {
             if frame.is_none() {
                 return true;
