@@ -10,7 +10,8 @@ use std::{
 };
 
 use habitude_core::{
-    Approval, Engine, Event, EventKind, Message, Moment, PatternKind, Selection, Settings, SkillKind, Status, Timestamp, UtcOffset,
+    Approval, Engine, Event, EventKind, Message, Moment, PatternKind, Selection, Settings, SkillKind, Status,
+    Timestamp, UtcOffset,
     conversation::{LearnedContext, SignalKind},
     embed::Lexical,
     store::Imported,
@@ -21,7 +22,10 @@ use tempfile::TempDir;
 
 fn habitude(home: &Path, args: &[&str]) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_habitude"));
-    command.current_dir(home).env("HABITUDE_MODEL_DIR", home.join("no-model")).env("HABITUDE_DATA_DIR", home.join("unused"));
+    command
+        .current_dir(home)
+        .env("HABITUDE_MODEL_DIR", home.join("no-model"))
+        .env("HABITUDE_DATA_DIR", home.join("unused"));
     let output = command.args(args).stdin(Stdio::null()).output().unwrap();
     assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
@@ -53,7 +57,10 @@ fn note_flags(home: &Path, command: &[&str], offered: &mut BTreeSet<String>) {
         } else if first.starts_with('-') && line.len() - line.trim_start().len() <= 6 && heading != "Global options:" {
             let flags = line.split_whitespace().take_while(|word| word.starts_with('-'));
             offered.extend(flags.map(|flag| format!("{name} {}", flag.trim_end_matches(','))));
-        } else if !line.starts_with("   ") && !["help", "habitude"].contains(&first) && (command.is_empty() || heading == "Commands:") {
+        } else if !line.starts_with("   ")
+            && !["help", "habitude"].contains(&first)
+            && (command.is_empty() || heading == "Commands:")
+        {
             note_flags(home, &[command, &[first]].concat(), offered);
         }
     }
@@ -100,7 +107,12 @@ fn released_json_keeps_its_shape() {
     fs::write(home.path().join("lines.jsonl"), format!("{line}\n{line}\n")).unwrap();
 
     let demo = run("demo", &["demo"]);
-    let timed = demo["proposals"].as_array().unwrap().iter().find(|proposal| proposal["name"].as_str().unwrap().starts_with("weekly")).unwrap();
+    let timed = demo["proposals"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|proposal| proposal["name"].as_str().unwrap().starts_with("weekly"))
+        .unwrap();
     let (name, id) = (timed["name"].as_str().unwrap(), timed["pattern"].as_str().unwrap());
     run("record", &["record", "Review the PR"]);
     run("patterns ID", &["patterns", id]);

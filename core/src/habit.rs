@@ -97,6 +97,8 @@ pub(crate) struct Habit {
     pub steps: Vec<Step>,
     /// Every window of the same steps: a job done twice a day is still one skill.
     pub windows: Vec<Window>,
+    /// On how many days it was seen.
+    pub days: u32,
     /// The step whose heat map shows it; `None` for activity as a whole.
     pub first_step: Option<MinedStep>,
     /// The ledger entry that holds its skill, if one was ever proposed.
@@ -116,6 +118,7 @@ impl Habit {
             pattern,
             steps,
             windows: Vec::new(),
+            days: 0,
             first_step: None,
             skill_entry: None,
             within_workflow: false,

@@ -14,7 +14,11 @@ fn pages() -> Vec<PathBuf> {
 
 /// The lines of a page's `sh` and `console` blocks that run habitude.
 fn commands(page: &str) -> Vec<&str> {
-    let blocks = page.split("```").skip(1).step_by(2).filter(|block| block.starts_with("sh\n") || block.starts_with("console\n"));
+    let blocks = page
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter(|block| block.starts_with("sh\n") || block.starts_with("console\n"));
     let lines = blocks.flat_map(str::lines).map(|line| line.trim().trim_start_matches("$ "));
     lines.filter(|line| line.starts_with("habitude ")).collect()
 }
@@ -53,7 +57,12 @@ fn every_command_in_the_manual_runs() {
         let Some(home) = furnished() else { return };
         for command in commands {
             let output = home.program("sh").args(["-c", command]).env("PATH", &path).output().unwrap();
-            assert!(output.status.success(), "{}: {command}\n{}", page.display(), String::from_utf8_lossy(&output.stderr));
+            assert!(
+                output.status.success(),
+                "{}: {command}\n{}",
+                page.display(),
+                String::from_utf8_lossy(&output.stderr)
+            );
             ran += 1;
         }
     }

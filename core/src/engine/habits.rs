@@ -16,6 +16,8 @@ use crate::{
 
 /// The share of a job's occurrences from which a workflow speaks for it.
 const WITHIN_WORKFLOW_SHARE: f32 = 0.6;
+/// Steps that followed each other in a burst or two are no routine to tell an assistant of.
+const ROUTINE_DAYS: u32 = 3;
 const ROUTINE_LINES: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,6 +132,7 @@ impl<S: Store> Mined<'_, S> {
         Ok(Habit {
             windows: sightings.windows(finding),
             sighting: seen.map(|(window, last)| Sighting { window, last, confidence: finding.confidence.capped() }),
+            days: finding.days,
             first_step: finding.steps.first().copied(),
             skill_entry: claim.skill.map(|entry| entry.id.clone()),
             within_workflow: sightings.within_workflow(finding),
@@ -226,8 +229,8 @@ impl<S: Store> Engine<S> {
                 let middle = crate::MinuteOfDay::wrapping(i64::from(schedule.start.get() + schedule.minutes / 2));
                 Some(alloc::format!("{} ({}, {})", habit.pattern.description, schedule.days, middle.part_of_day()))
             }
-            (None, 1) => None,
-            (None, _) => Some(habit.pattern.description.clone()),
+            (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
+            (None, _) => None,
         };
         let mut lines: Vec<String> = habits.iter().filter_map(line).take(ROUTINE_LINES).collect();
         lines.sort();

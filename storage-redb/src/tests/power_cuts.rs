@@ -16,7 +16,7 @@ const CUTS_PER_WORKLOAD: usize = 100;
 
 #[derive(Debug)]
 enum Work {
-    Append(Event),
+    Append(Box<Event>),
     Import(Vec<Event>),
     Drain,
     /// Sets two ledger records to this step's number.
@@ -45,7 +45,7 @@ impl Step {
 
     fn events(&self) -> &[Event] {
         match &self.work {
-            Work::Append(event) => std::slice::from_ref(event),
+            Work::Append(event) => std::slice::from_ref(&**event),
             Work::Import(events) => events,
             _ => &[],
         }
@@ -75,7 +75,7 @@ fn choose_work(steps: &[Step], random: &mut Rng) -> Work {
         (8, _) => Work::Checkpoint,
         (9, _) => Work::Vectors,
         (10, _) => Work::Forget(secret),
-        _ => Work::Append(event(0, random)),
+        _ => Work::Append(event(0, random).into()),
     }
 }
 

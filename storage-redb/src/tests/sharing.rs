@@ -16,7 +16,8 @@ fn writers_lose_nothing_beside_drains_erases_checks_and_backups() {
     let root = &store.path().to_owned();
     store.append(&dated(0, "erase me")).unwrap();
     let acknowledged = &AtomicUsize::new(0);
-    let chores: [&(dyn Fn(&mut DataDir, u64) + Sync); 5] = [
+    type Chore<'a> = &'a (dyn Fn(&mut DataDir, u64) + Sync);
+    let chores: [Chore; 5] = [
         &|store, _| assert!(store.drain().unwrap() <= (WRITERS * EVENTS_EACH + 1) as u64),
         &|store, _| assert!(store.erase(&mut |_, event| event.description == "erase me").unwrap() <= 1),
         &|store, _| assert_eq!(store.check().unwrap().damage, [""; 0]),
