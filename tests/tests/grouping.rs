@@ -118,3 +118,12 @@ fn a_weekly_habit_survives_fifty_thousand_one_offs() {
     let found = patterns.iter().find(|pattern| pattern["description"].as_str().unwrap().to_lowercase() == habit);
     assert_eq!(found.expect("the habit is shown")["schedule"]["days"], json!([1]));
 }
+
+#[test]
+fn requests_that_share_a_name_and_keep_their_own_times_are_apart() {
+    let Some(home) = Home::on_day(21).with_model() else { return };
+    let jobs = [(480, "call the Harrington clinic"), (960, "read me the Harrington newsletter")];
+    let day = |day| jobs.map(|(minute, text)| task(day, minute, text));
+    home.ingest(&(0..21).flat_map(day).collect::<Vec<_>>());
+    assert_eq!(home.proposals().len(), 2);
+}

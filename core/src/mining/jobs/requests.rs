@@ -65,7 +65,10 @@ impl Jobs<'_> {
     fn own_times(&self, row: usize, place: usize, act: &Act) -> Option<Periods> {
         let centroid = &self.centroids.rows[row];
         let job = &self.jobs[centroid.slot.index()];
-        let (tally, favourite) = (&job.tallies[place], job.favourite());
+        let tally = &job.tallies[place];
+        // Of wordings used equally often this one is the latest, and would be compared with itself.
+        let others = job.tallies.iter().filter(|other| other.hash != tally.hash && other.count >= tally.count);
+        let favourite = others.max_by_key(|other| other.strength())?;
         if tally.count > PARTING_USES || !tally.keeps_other_times(favourite) {
             return None;
         }
