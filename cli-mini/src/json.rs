@@ -3,6 +3,7 @@
 use habitude_core::{
     Confidence, DaySet, EventKind, Pattern, Proposal, Review, Schedule, Skill, SkillStep, Start, Weekday,
 };
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::when;
@@ -44,8 +45,15 @@ pub fn pattern(pattern: &Pattern) -> Value {
     })
 }
 
-pub fn patterns(patterns: &[Pattern]) -> Value {
-    patterns.iter().map(pattern).collect()
+/// Turns one pattern at a time into JSON; a thousand at once would take megabytes.
+pub fn patterns(patterns: &[Pattern]) -> impl Serialize {
+    struct Each<'a>(&'a [Pattern]);
+    impl Serialize for Each<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(self.0.iter().map(pattern))
+        }
+    }
+    Each(patterns)
 }
 
 pub fn proposal(proposal: &Proposal) -> Value {
@@ -62,12 +70,15 @@ pub fn proposal(proposal: &Proposal) -> Value {
     })
 }
 
-pub fn review(review: &Review) -> Value {
-    json!({
-        "patterns": patterns(&review.patterns),
-        "proposals": review.proposals.iter().map(proposal).collect::<Value>(),
-        "missing": review.missing,
-    })
+pub fn review(review: &Review) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Fields<'a, P> {
+        patterns: P,
+        proposals: Value,
+        missing: Option<&'a str>,
+    }
+    let proposals = review.proposals.iter().map(proposal).collect();
+    Fields { patterns: patterns(&review.patterns), proposals, missing: review.missing.as_deref() }
 }
 
 /// A pattern, with its heat map and why it is or isn't proposed.

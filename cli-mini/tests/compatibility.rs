@@ -103,7 +103,7 @@ fn released_json_keeps_its_shape() {
         values.iter().for_each(|value| note_shape(&format!("{label}: "), value, &mut offered));
         values.into_iter().next().unwrap()
     };
-    let line = r#"{"description": "I prefer tea", "text": "I prefer tea", "timestamp": "2026-05-20T10:00:00Z"}"#;
+    let line = r#"{"description": "I prefer tea", "timestamp": "2026-05-20T10:00:00Z"}"#;
     fs::write(home.path().join("lines.jsonl"), format!("{line}\n{line}\n")).unwrap();
 
     let demo = run("demo", &["demo"]);

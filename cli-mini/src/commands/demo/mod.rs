@@ -42,7 +42,7 @@ pub fn run(args: Args, invoked: &Session) -> Result<()> {
 
     let (folder, embedder) = (session.root.to_string_lossy(), engine.embedder().name);
     if session.json {
-        let mut review = json::review(&engine.learn(now)?);
+        let mut review = json!(json::review(&engine.learn(now)?));
         review["data_dir"] = json!(folder);
         review["embedder"] = json!(embedder);
         return output::print_json(&review);

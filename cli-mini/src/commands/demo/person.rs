@@ -11,7 +11,7 @@ pub const WEEKS: i32 = 7;
 const SLACK: [&str; 4] = [
     "Summarize Slack discussions",
     "summarize what was said on Slack",
-    "give me a summary of the Slack channels",
+    "give me a summary of Slack",
     "Slack summary, please",
 ];
 const MEETING_NOTES: [&str; 2] = ["Send the meeting notes to Notion", "put the meeting notes in Notion"];

@@ -89,8 +89,8 @@ struct Listing {
 fn patterns(listing: Listing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
     let patterns = match listing.id {
         Some(id) => json!([json::explanation(&engine.explain(&id, session.now())?)]),
-        None if listing.all => json::patterns(&engine.all_patterns(session.now())?),
-        None => json::patterns(&engine.patterns(session.now())?),
+        None if listing.all => json!(json::patterns(&engine.all_patterns(session.now())?)),
+        None => json!(json::patterns(&engine.patterns(session.now())?)),
     };
     Ok(json!({"patterns": patterns}))
 }
@@ -119,7 +119,7 @@ struct ReviewStep {
 
 fn review(step: ReviewStep, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
     Ok(match (step.action.as_deref(), step.name) {
-        (None | Some("list"), None) => json::review(&engine.learn(session.now())?),
+        (None | Some("list"), None) => json!(json::review(&engine.learn(session.now())?)),
         (None | Some("view"), Some(name)) => json!({"document": engine.view(&name)?, "name": name}),
         (Some("dismiss"), Some(name)) => {
             engine.dismiss(&name, session.now())?;
