@@ -56,7 +56,7 @@ def cosine(a: list[float], b: list[float]) -> float:
 
 def rows(bench: Bench) -> Iterator[Row]:
     def download(name: str) -> str:
-        return hf_hub_download(REPOSITORY, name, revision=REVISION, cache_dir=bench.home / "peer-models")
+        return str(hf_hub_download(REPOSITORY, name, revision=REVISION, cache_dir=bench.home / "peer-models"))
 
     description = json.loads(Path(download("tokenizer.json")).read_bytes())
     tokenizer = Tokenizer.from_str(json.dumps(description | {"padding": None})).compile()
