@@ -91,7 +91,9 @@ impl<'a> Survey<'a> {
                     let category = self.category_row(slot.index()).map(Subject::Category);
                     let holds_job =
                         |slot: &BusySlot| slot.subject == Subject::Anything || Some(slot.subject) == category;
-                    busy.retain(|slot| !(holds_job(slot) && explains(schedule, slot.window.schedule)));
+                    // With half of its days, one job's habit is all the evidence that a busy slot needs.
+                    let is_carried = |busy: Schedule| days_met(schedule, busy) * 2 >= busy.days.len();
+                    busy.retain(|slot| !(holds_job(slot) && is_carried(slot.window.schedule)));
                 }
                 if !timed.iter().any(|(chain, schedule)| self.is_later_step(slot, finding, chain, *schedule)) {
                     report(finding);
@@ -292,12 +294,17 @@ fn identity(shape: Shape, parts: impl IntoIterator<Item = u64>) -> u64 {
     hash(parts.into_iter().flat_map(u64::to_le_bytes).chain([shape as u8]))
 }
 
-/// Whether `other` adds nothing to `known`: the middle of one lies in the other, on most of its days.
+/// Whether `other` adds nothing to `known`, which it meets on most of its days.
 fn explains(known: Schedule, other: Schedule) -> bool {
+    days_met(known, other) * 2 > other.days.len()
+}
+
+/// On how many of its days `other` meets `known`: the middle of one lies in the other.
+fn days_met(known: Schedule, other: Schedule) -> u32 {
     let middle = |schedule: Schedule| MinuteOfDay::wrapping((schedule.start.get() + schedule.minutes / 2).into());
     // Windows that meet across midnight open on neighbouring days.
     let day_shift = libm::roundf((f32::from(known.start.get()) - f32::from(other.start.get())) / 1440.0) as i32;
     let doubled = u16::from(known.days.bits()) << 7 | u16::from(known.days.bits());
     let shared = (doubled >> (-day_shift).rem_euclid(7)) as u8 & other.days.bits();
-    (known.covers(middle(other)) || other.covers(middle(known))) && shared.count_ones() * 2 > other.days.len()
+    if known.covers(middle(other)) || other.covers(middle(known)) { shared.count_ones() } else { 0 }
 }
