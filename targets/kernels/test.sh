@@ -18,11 +18,13 @@ test_as() {
 for architecture in "$@"; do
     case $architecture in
     aarch64)
+        cargo clippy --quiet --all-targets --target aarch64-unknown-linux-gnu -- -D warnings
         test_as aarch64-unknown-linux-gnu cortex-a53 neon
         test_as aarch64-unknown-linux-gnu cortex-a72 neon
         test_as aarch64-unknown-linux-gnu cortex-a76 neon-dot
         ;;
     armv7)
+        cargo clippy --quiet --all-targets --target armv7-unknown-linux-gnueabihf -- -D warnings
         test_as armv7-unknown-linux-gnueabihf cortex-a7 neon
         test_as armv7-unknown-linux-gnueabihf cortex-a7,neon=off portable
         ;;
