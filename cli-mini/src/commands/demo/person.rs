@@ -23,7 +23,7 @@ const PULL_REQUEST: [[&str; 2]; 3] = [
 /// Each is asked once.
 const ONE_OFFS: &str = "How many ounces are in a cup?|Who wrote Middlemarch?|Find a vegan ramen recipe|Is the pharmacy open late?\
     |Convert 40 euros to yen|Why is my basil wilting?|Book a haircut|What rhymes with orange?|Explain how tides work\
-    |Draft a birthday card for my aunt|When is the next full moon?|Spell necessary|Translate this menu from Greek\
+    |Draft a birthday card for my aunt|Is the comet visible tonight?|Spell necessary|Translate this menu from Greek\
     |Where did I park?|Order printer ink|How tall is Kilimanjaro?|Suggest a board game for five|Track my parcel\
     |Is it safe to freeze cooked rice?|Renew my library books|Name that song with the whistling|Compare two bike helmets\
     |What does a red tyre light mean?|Split a bill of 86 three ways|Get a wine stain out of linen|Plan a day in Porto\
