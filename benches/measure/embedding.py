@@ -23,6 +23,8 @@ from .row import Row, no_slower, within_mib
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 LEAST_COSINE = 0.99
+SHORT_TOKENS = 12
+OF_FP32 = 1.3
 LONGEST_USUAL_TOKENS = 30
 """The bar is for requests of the usual length. The longest text that is read is only reported."""
 
@@ -78,6 +80,9 @@ def rows(bench: Bench) -> Iterator[Row]:
         seconds = bench.criterion_seconds("embedding", f"embed/{tokens}", model=True)
         row = no_slower(f"Embed {tokens} tokens (`{ours['kernel']}`)", seconds, "onnxruntime", peer)
         yield row if int(tokens) <= LONGEST_USUAL_TOKENS else replace(row, bar="", holds=None)
+        if int(tokens) == SHORT_TOKENS:
+            ratio = seconds / warm_median(partial(fp32.run, None, inputs), bench.timing_seconds)
+            yield Row("The same, against onnxruntime's fp32", f"{ratio:.2f}x", "", f"{OF_FP32}x", ratio <= OF_FP32)
     least, peer_least = min(our_cosines), f"onnxruntime: {min(peer_cosines):.4f}"
     yield Row("Least cosine to fp32", f"{least:.4f}", peer_least, str(LEAST_COSINE), least >= LEAST_COSINE)
     seconds = bench.criterion_seconds("embedding", "load", model=True)
