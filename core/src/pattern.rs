@@ -28,6 +28,13 @@ named_enum! {
     }
 }
 
+impl PatternKind {
+    /// Whether it comes of something that the person said, of which once is enough.
+    pub(crate) fn is_taught(self) -> bool {
+        matches!(self, Self::Preference | Self::Correction | Self::Feedback)
+    }
+}
+
 named_enum! {
     /// Where a pattern is in its lifecycle.
     Status {

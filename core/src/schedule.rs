@@ -23,6 +23,11 @@ impl Schedule {
         MinuteOfDay::wrapping(self.start.get() as i64 + self.minutes as i64)
     }
 
+    /// Halfway through the window.
+    pub(crate) const fn middle(self) -> MinuteOfDay {
+        MinuteOfDay::wrapping(self.start.get() as i64 + self.minutes as i64 / 2)
+    }
+
     /// Whether the window is open at `minute`, whatever the day.
     pub(crate) const fn covers(self, minute: MinuteOfDay) -> bool {
         minute.minutes_after(self.start) < self.minutes
@@ -49,6 +54,18 @@ pub enum Frequency {
     Weekly,
     /// With no steady rate.
     AdHoc,
+}
+
+impl Frequency {
+    /// The frequency of a schedule on `days`.
+    pub(crate) fn on(days: DaySet) -> Self {
+        match days.len() {
+            7 => Self::Daily,
+            _ if days == DaySet::WEEKDAYS => Self::Weekdays,
+            1 => Self::Weekly,
+            times => Self::TimesAWeek(times as u8),
+        }
+    }
 }
 
 impl fmt::Display for Frequency {

@@ -46,7 +46,7 @@ impl Start {
     }
 
     pub(crate) fn minutes_from(self, time: MinuteOfDay) -> u16 {
-        minutes_apart(self.at, time)
+        self.at.minutes_from(time)
     }
 
     /// The same start on all its days but `days`.
@@ -83,11 +83,6 @@ impl Times {
             _ => Err(Error::Invalid(format!("a skill can start at {MOST_STARTS} times of day at most"))),
         }
     }
-}
-
-/// The minutes between two times, the short way round the clock.
-pub(crate) fn minutes_apart(a: MinuteOfDay, b: MinuteOfDay) -> u16 {
-    a.minutes_after(b).min(b.minutes_after(a))
 }
 
 /// `starts` in order of time, each time once, without those that have no day.

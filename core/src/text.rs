@@ -31,9 +31,13 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Whether `word` is in a list of words set apart by spaces.
-#[cfg(feature = "alloc")]
 pub(crate) fn is_listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    // Searching for the word is several times faster than splitting the list.
+    let bounds = |at: usize| list.as_bytes().get(at).is_none_or(|byte| *byte == b' ');
+    !word.is_empty()
+        && list.contains(word)
+        && !word.contains(' ')
+        && list.match_indices(word).any(|(at, _)| bounds(at.wrapping_sub(1)) && bounds(at + word.len()))
 }
 
 /// The longest start of `text` that fits `max_bytes` and ends at a character boundary.
@@ -43,8 +47,7 @@ pub(crate) fn prefix(text: &str, max_bytes: usize) -> &str {
 }
 
 /// Whether `c` can move a cursor, break a line or reorder the text around it.
-#[cfg(feature = "alloc")]
-fn is_disruptive(c: char) -> bool {
+pub fn is_disruptive(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
@@ -82,6 +85,13 @@ pub(crate) fn excerpt(text: &str, max_chars: usize) -> String {
     let kept: String = line.chars().take(max_chars.saturating_sub(1)).collect();
     let cut = kept.rfind(' ').filter(|space| space * 3 > kept.len() * 2).unwrap_or(kept.len());
     alloc::format!("{}…", &kept[..cut])
+}
+
+/// `text` with a capital first letter.
+#[cfg(feature = "alloc")]
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(all(test, feature = "alloc"))]

@@ -179,6 +179,11 @@ impl MinuteOfDay {
         Self::wrapping(self.0 as i64 - earlier.0 as i64).0
     }
 
+    /// Minutes between this time and `other`, the short way round the clock.
+    pub(crate) fn minutes_from(self, other: Self) -> u16 {
+        self.minutes_after(other).min(other.minutes_after(self))
+    }
+
     /// "morning" (5 to 11), "afternoon" (12 to 16), "evening" (17 to 20) or "night".
     pub const fn part_of_day(self) -> &'static str {
         match self.hour() {

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use super::{Engine, patterns::shown_from};
 use crate::{
     Confidence, Error, Moment, Start, Times,
-    ledger::{Entry, Ledger, SkillRecord, Stage, Terms, Timer, is_skill_name},
+    ledger::{Entry, Ledger, SkillRecord, Stage, Terms, is_skill_name},
     skills::{Skill, document, frontmatter::Frontmatter, revision::Revision},
     store::{Shelf, Store},
     text,
@@ -191,24 +191,6 @@ impl<S: Store> Engine<S> {
             }
             Ok(())
         });
-    }
-}
-
-impl SkillRecord {
-    fn approve(&mut self, terms: Option<&Terms>) {
-        if self.stage == Stage::Approved {
-            return;
-        }
-        (self.stage, self.terms) = (Stage::Approved, None);
-        if let Some(terms) = terms {
-            self.name.clone_from(&terms.name);
-            self.timer = terms.scheduled.then(|| Timer::new(terms.starts.clone(), None, terms.given));
-        }
-    }
-
-    fn retire(&mut self) {
-        (self.stage, self.tuning.waiting) = (Stage::Retired, None);
-        self.timer.iter_mut().for_each(|timer| timer.paused = true);
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
+    wire::EventView,
 };
 
 /// How the person works, what they have said that they want, and how their skills do.
@@ -56,27 +57,18 @@ impl Fold for Miner<'static> {
 
 /// How `event` is told from other acts, if it is one of the person's own acts at all.
 pub(super) fn act_kind(event: &Event) -> Option<ActKind> {
-    match event.kind {
-        _ if event.actor != Actor::Human => None,
-        EventKind::Task => Some(ActKind::Request),
-        EventKind::Command => Some(ActKind::Command),
-        EventKind::Integration => Some(ActKind::Integration),
-        EventKind::Message => conversation::is_request(&event.description, event.previous_assistant.as_deref())
-            .then_some(ActKind::Request),
-        _ => None,
+    match (event.kind, event.actor) {
+        (EventKind::Message, Actor::Human) => {
+            conversation::is_request(&event.description, event.previous_assistant.as_deref())
+                .then_some(ActKind::Request)
+        }
+        (kind, actor) => ActKind::of(kind, actor),
     }
 }
 
 /// `event` as the miners see it.
 pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Option<&'a Vector>) -> Act<'a> {
-    Act {
-        vector,
-        time: event.trusted_time(),
-        session: event.session.as_deref(),
-        project: event.project.as_deref(),
-        category: event.category.as_deref(),
-        ..Act::new(key, kind, &event.description)
-    }
+    Act { vector, ..EventView::from(event).as_act(key, kind) }
 }
 
 /// The mined habits, with what it takes to turn their keys back into text.

@@ -93,7 +93,7 @@ impl<S: Store> Engine<S> {
             let jobs = mined.miner.jobs();
             // `visit` may wait long on its reader, and no snapshot should wait with it.
             mined.store.release();
-            visit_log(mined.store, None, Timestamp::from_millis(i64::MAX), |store, key, event| {
+            visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
                 let slot = match act_kind(event).filter(|_| key.instant <= now.instant) {
                     Some(kind) => mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?,
                     None => None,

@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{Engine, vectors::ModelUse};
 use crate::{
-    Confidence, Error, Moment, Pattern, PatternKind, Settings, Status,
+    Confidence, Error, Moment, Pattern, Settings, Status,
     habit::Habit,
     ledger::{Entry, Ledger, Subject, Verdict},
     skills::worth,
@@ -94,10 +94,9 @@ pub(super) fn shown_from(settings: &Settings) -> Confidence {
 }
 
 fn is_shown(pattern: &Pattern, settings: &Settings) -> bool {
-    let stated = matches!(pattern.kind, PatternKind::Preference | PatternKind::Correction | PatternKind::Feedback);
     pattern.status != Status::Denied
         && pattern.confidence >= shown_from(settings)
-        && (stated || pattern.samples >= SHOWN_SAMPLES || pattern.status == Status::Confirmed)
+        && (pattern.kind.is_taught() || pattern.samples >= SHOWN_SAMPLES || pattern.status == Status::Confirmed)
 }
 
 fn sorted(mut patterns: Vec<Pattern>) -> Vec<Pattern> {

@@ -5,8 +5,8 @@ use alloc::{format, string::String, vec, vec::Vec};
 use super::{Engine, Review};
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Outcome, Times, Timestamp,
-    ledger::{Entry, Ledger, SkillRecord, Stage, Timer, Tuning},
-    skills::{Skill, document, timer::Settled},
+    ledger::{Entry, Ledger, Settled, SkillRecord, Stage, Timer, Tuning},
+    skills::{Skill, document},
     store::{LogCount, Store},
     text,
 };

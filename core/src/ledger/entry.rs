@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, DaySet, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
+    Confidence, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
     start,
     store::StoreError,
@@ -100,12 +100,7 @@ impl Entry {
     pub fn habit(&self) -> Habit {
         let (Subject { steps, windows, .. }, schedule) = (self.subject.clone(), self.kept_schedule());
         let examples = steps.iter().map(|step| step.wording().into()).collect();
-        let frequency = schedule.map(|schedule| match schedule.days {
-            DaySet::DAILY => Frequency::Daily,
-            DaySet::WEEKDAYS => Frequency::Weekdays,
-            days if days.len() == 1 => Frequency::Weekly,
-            days => Frequency::TimesAWeek(days.len() as u8),
-        });
+        let frequency = schedule.map(|schedule| Frequency::on(schedule.days));
         let habit = Habit::new(Pattern { schedule, examples, frequency, ..self.remembered() }, steps);
         Habit { windows, skill_entry: self.skill.is_some().then(|| self.id.clone()), ..habit }
     }
@@ -205,6 +200,7 @@ pub(crate) fn apply(verdict: Option<Verdict>, stage: Option<Stage>, pattern: &mu
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::DaySet;
     use crate::{Start, ledger::Cause};
 
     #[test]

@@ -87,8 +87,8 @@ fn same_steps(decided: &[Resolved], found: &[Step]) -> bool {
 fn distance(a: Option<Schedule>, b: Option<Schedule>) -> u32 {
     match (a, b) {
         (Some(a), Some(b)) => {
-            let apart = a.start.minutes_after(b.start).min(b.start.minutes_after(a.start));
-            u32::from(apart) + (a.days.bits() ^ b.days.bits()).count_ones() * MINUTES_PER_DIFFERING_DAY
+            u32::from(a.start.minutes_from(b.start))
+                + (a.days.bits() ^ b.days.bits()).count_ones() * MINUTES_PER_DIFFERING_DAY
         }
         (None, None) => 0,
         _ => u32::from(MINUTES_PER_DAY),

@@ -3,13 +3,17 @@
 mod entry;
 mod matching;
 mod skill;
+mod timer;
 
 use alloc::{format, vec::Vec};
 
 pub(crate) use entry::{Entry, Subject, Verdict, apply};
 pub(crate) use matching::{Claim, Resolved, claims};
 pub use skill::SkillKind;
-pub(crate) use skill::*;
+pub(crate) use skill::{
+    Adjustment, Cause, Origin, SAME_TIME_MINUTES, SkillRecord, Stage, Terms, Tuning, adjustment_name, is_skill_name,
+};
+pub(crate) use timer::{Settled, Timer};
 
 use crate::{
     Error, Pattern,

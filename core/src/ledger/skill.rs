@@ -4,7 +4,12 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
+use super::Timer;
 use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, text};
+
+/// Times this close are the same time.
+pub(crate) const SAME_TIME_MINUTES: u16 = 30;
+const MOST_ANSWERED: usize = 16;
 
 named_enum! {
     /// What a skill is for.
@@ -64,21 +69,6 @@ pub(crate) struct Terms {
     pub given: Moment,
 }
 
-/// A schedule and the slots that it has used up. A slot is a reading of the person's clock, in
-/// minutes since 1970, so that it stays the same slot when the clock is changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Timer {
-    pub starts: Vec<Start>,
-    pub paused: bool,
-    /// No slot up to this one fires.
-    pub floor: i64,
-    /// The slots after `floor` that fired, in order.
-    pub fired: Vec<i64>,
-    /// When slots were last settled; those that were over by then have been reported.
-    pub settled: Moment,
-    pub last_missed: Option<Moment>,
-}
-
 /// The state of a skill's feedback loop.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tuning {
@@ -122,6 +112,37 @@ impl SkillRecord {
             timer: None,
             tuning: Tuning::default(),
         }
+    }
+
+    pub fn approve(&mut self, terms: Option<&Terms>) {
+        if self.stage == Stage::Approved {
+            return;
+        }
+        (self.stage, self.terms) = (Stage::Approved, None);
+        if let Some(terms) = terms {
+            self.name.clone_from(&terms.name);
+            self.timer = terms.scheduled.then(|| Timer::new(terms.starts.clone(), None, terms.given));
+        }
+    }
+
+    pub fn retire(&mut self) {
+        (self.stage, self.tuning.waiting) = (Stage::Retired, None);
+        self.timer.iter_mut().for_each(|timer| timer.paused = true);
+    }
+}
+
+impl Tuning {
+    pub fn has_answered(&self, cause: Cause) -> bool {
+        self.answered.iter().any(|answered| match (*answered, cause) {
+            (Cause::Moved(old), Cause::Moved(new)) => old.minutes_from(new.at) <= SAME_TIME_MINUTES,
+            _ => *answered == cause,
+        })
+    }
+
+    /// Closes the waiting adjustment, whose cause is not raised again.
+    pub fn answer(&mut self) {
+        self.answered.extend(self.waiting.take().map(|adjustment| adjustment.cause));
+        self.answered.drain(..self.answered.len().saturating_sub(MOST_ANSWERED));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EventKey, Moment, embed::Vector};
+use crate::{Actor, EventKey, EventKind, Moment, embed::Vector};
 
 /// How an act is told from others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,6 +15,18 @@ pub enum ActKind {
     Command,
     /// An action on a device or service, grouped by its normalised form.
     Integration,
+}
+
+impl ActKind {
+    /// The act that an event of `kind` always is, if it is the person's own.
+    pub(crate) fn of(kind: EventKind, actor: Actor) -> Option<Self> {
+        match (actor, kind) {
+            (Actor::Human, EventKind::Task) => Some(Self::Request),
+            (Actor::Human, EventKind::Command) => Some(Self::Command),
+            (Actor::Human, EventKind::Integration) => Some(Self::Integration),
+            _ => None,
+        }
+    }
 }
 
 /// One thing that the person did, borrowed from an event.

@@ -3,16 +3,6 @@
 use super::stamp::{Days, Lookback};
 use crate::{Confidence, DaySet, Frequency, MinuteOfDay};
 
-/// The frequency of a schedule on `days`.
-pub(super) fn scheduled_frequency(days: DaySet) -> Frequency {
-    match days.len() {
-        7 => Frequency::Daily,
-        _ if days == DaySet::WEEKDAYS => Frequency::Weekdays,
-        1 => Frequency::Weekly,
-        times => Frequency::TimesAWeek(times as u8),
-    }
-}
-
 /// The frequency of something that was done on the days `done`, by a person who did anything at
 /// all on the days `active`. Whole weeks away are left out. A rate is named only if it is steady:
 /// three weeks in four have an occurrence.

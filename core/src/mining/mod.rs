@@ -15,6 +15,7 @@ mod stamp;
 mod survey;
 mod workflow;
 
+pub use crate::state::StateError;
 pub use act::{Act, ActKind};
 pub use finding::{Finding, MAX_STEPS, Shape, Step};
 pub(crate) use jobs::*;

@@ -4,12 +4,12 @@ use heapless::Vec;
 
 use super::{
     Finding, Job, JobSlot, MAX_STEPS, Miner, Shape, Step,
-    cadence::{mean_time, observed_frequency, scheduled_frequency, unscheduled_confidence, usual_time},
+    cadence::{mean_time, observed_frequency, unscheduled_confidence, usual_time},
     schedule::{Calendar, Subject, Window},
     stamp::{Days, Lookback, Stamp},
     workflow::{Chain, Workflows},
 };
-use crate::{Confidence, LocalDay, MinuteOfDay, Moment, Schedule, text::hash};
+use crate::{Confidence, Frequency, LocalDay, Moment, Schedule, text::hash};
 
 /// The fewest occurrences that are reported at all.
 const MIN_SAMPLES: u32 = 3;
@@ -149,7 +149,7 @@ impl<'a> Survey<'a> {
             steps,
             schedule: Some(schedule),
             usual_time: Some(last.minute()),
-            frequency: scheduled_frequency(schedule.days),
+            frequency: Frequency::on(schedule.days),
             confidence,
             samples: kept.len(),
             days: kept.len(),
@@ -239,7 +239,7 @@ impl<'a> Survey<'a> {
         Some(Finding {
             schedule: Some(schedule),
             usual_time: mean_time(stamps.map(Stamp::minute), schedule.start, schedule.minutes),
-            frequency: scheduled_frequency(schedule.days),
+            frequency: Frequency::on(schedule.days),
             ..finding
         })
     }
@@ -301,10 +301,9 @@ fn explains(known: Schedule, other: Schedule) -> bool {
 
 /// On how many of its days `other` meets `known`: the middle of one lies in the other.
 fn days_met(known: Schedule, other: Schedule) -> u32 {
-    let middle = |schedule: Schedule| MinuteOfDay::wrapping((schedule.start.get() + schedule.minutes / 2).into());
     // Windows that meet across midnight open on neighbouring days.
     let day_shift = libm::roundf((f32::from(known.start.get()) - f32::from(other.start.get())) / 1440.0) as i32;
     let doubled = u16::from(known.days.bits()) << 7 | u16::from(known.days.bits());
     let shared = (doubled >> (-day_shift).rem_euclid(7)) as u8 & other.days.bits();
-    if known.covers(middle(other)) || other.covers(middle(known)) { shared.count_ones() } else { 0 }
+    if known.covers(other.middle()) || other.covers(known.middle()) { shared.count_ones() } else { 0 }
 }

@@ -10,7 +10,7 @@ use super::{
     insights,
     report::{FollowThrough, Need, Profile, Totals},
 };
-use crate::{Confidence, Dimension, Pattern, Status, Timestamp, pattern::Judge};
+use crate::{Confidence, Dimension, Pattern, Status, Timestamp, pattern::Judge, text};
 
 /// The dimensions in the order in which they describe a person.
 const ORDER: [Dimension; 8] = [
@@ -130,11 +130,7 @@ fn is_strong(pattern: &Pattern, min_confidence: Confidence) -> bool {
 /// One phrase from each of the first few dimensions. It is the most telling strong one, whatever its
 /// confidence, so the line stays the same from day to day.
 fn identity_line(phrase_of: impl FnMut(Dimension) -> Option<String>) -> String {
-    let mut line = ORDER.into_iter().filter_map(phrase_of).take(MAX_PHRASES).collect::<Vec<_>>().join(", ");
-    if let Some(initial) = line.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
-    line
+    text::capitalized(&ORDER.into_iter().filter_map(phrase_of).take(MAX_PHRASES).collect::<Vec<_>>().join(", "))
 }
 
 fn follow_through(history: &History) -> Vec<FollowThrough> {

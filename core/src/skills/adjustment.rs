@@ -5,8 +5,8 @@ use alloc::{format, string::String, vec, vec::Vec};
 use super::{document::Draft, health::Use, inert};
 use crate::{
     Confidence, DaySet, LocalDay, MinuteOfDay, Moment, SkillKind, Start,
-    ledger::{Adjustment, Cause, Tuning, adjustment_name},
-    start::{minutes_apart, tidied, to_cron},
+    ledger::{Adjustment, Cause, SAME_TIME_MINUTES, adjustment_name},
+    start::{tidied, to_cron},
     stats::{fisher_greater, wilson},
 };
 
@@ -15,30 +15,12 @@ const FALSE_ALARM_CHANCE: f64 = 0.002;
 const LEAST_FAILED_DAYS: usize = 3;
 /// A time is given up only if the skill fails then at least this often.
 const LEAST_FAILURE_RATE: f32 = 0.6;
-/// Times this close are the same time.
-pub(crate) const SAME_TIME_MINUTES: u16 = 30;
 /// A new time further than this from the old one is a second time of day, not a move.
 const FARTHEST_MOVE_MINUTES: u16 = 6 * 60;
 /// The person's own uses show a move when all but one of this many days agree.
 const MOVE_DAYS: usize = 6;
 /// A habit that was last seen longer ago has not moved, but stopped.
 pub(crate) const RECENT_DAYS: f32 = 14.0;
-const MOST_ANSWERED: usize = 16;
-
-impl Tuning {
-    pub fn has_answered(&self, cause: Cause) -> bool {
-        self.answered.iter().any(|answered| match (*answered, cause) {
-            (Cause::Moved(old), Cause::Moved(new)) => old.minutes_from(new.at) <= SAME_TIME_MINUTES,
-            _ => *answered == cause,
-        })
-    }
-
-    /// Closes the waiting adjustment, whose cause is not raised again.
-    pub fn answer(&mut self) {
-        self.answered.extend(self.waiting.take().map(|adjustment| adjustment.cause));
-        self.answered.drain(..self.answered.len().saturating_sub(MOST_ANSWERED));
-    }
-}
 
 /// The runs of one weekday or hour. Those of one day count once, since a retry shares its fate.
 #[derive(Clone, Default)]
@@ -169,9 +151,9 @@ pub(crate) fn usual_call(uses: &[Use], starts: &[Start], now: Moment) -> Option<
     if now.instant.days_since(own.last()?.instant) > RECENT_DAYS || calls.len() > 2 * MOVE_DAYS {
         return None;
     }
-    let near = |at: MinuteOfDay| calls.iter().filter(move |call| minutes_apart(at, **call) <= SAME_TIME_MINUTES);
+    let near = |at: MinuteOfDay| calls.iter().filter(move |call| call.minutes_from(at) <= SAME_TIME_MINUTES);
     let centre = calls.iter().copied().max_by_key(|at| near(*at).count())?;
-    let is_near = |time: &Moment| minutes_apart(centre, time.minute()) <= SAME_TIME_MINUTES;
+    let is_near = |time: &Moment| time.minute().minutes_from(centre) <= SAME_TIME_MINUTES;
     let kept = days.iter().filter(|day| day.iter().any(is_near)).count();
     let offsets = near(centre).map(|call| i64::from((call.minutes_after(centre) + 720) % 1440) - 720);
     let mean = i64::from(centre.get()) + offsets.sum::<i64>() / near(centre).count() as i64;

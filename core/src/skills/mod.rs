@@ -14,7 +14,7 @@ pub(crate) mod revision;
 pub(crate) mod selector;
 mod skill;
 pub(crate) mod template;
-pub(crate) mod timer;
+
 pub(crate) mod worth;
 
 use alloc::{string::String, vec::Vec};

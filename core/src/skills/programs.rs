@@ -1,9 +1,8 @@
 //! The programs that a command line runs.
 
-use crate::text::is_listed;
+use crate::{shell, text::is_listed};
 
-/// Words that come before the program, or that the shell handles itself.
-const WRAPPERS: &str = "command do doas else env exec nice nohup sudo then time";
+/// What the shell handles itself.
 const BUILT_INS: &str =
     ". alias bg cd done echo exit export fg fi for history if jobs logout popd printf pushd pwd set source unset while";
 /// Looking around and opening an editor need the person there, so a skill can't take them over.
@@ -11,26 +10,10 @@ const NEED_THE_PERSON: &str = "bat cat clear code date ed emacs eza head htop l 
 
 /// The program of each command in `line`, such as `git` and `cargo` in `git pull && cargo test`.
 pub(super) fn programs(line: &str) -> impl Iterator<Item = &str> {
-    let mut quote = None;
-    let is_separator = move |c: char| {
-        match quote {
-            Some(open) if open == c => quote = None,
-            None if c == '"' || c == '\'' => quote = Some(c),
-            _ => {}
-        }
-        quote.is_none() && matches!(c, '|' | '&' | ';' | '\n')
-    };
     let is_name = |word: &&str| {
         word.contains(char::is_alphabetic) && word.chars().all(|c| c.is_alphanumeric() || "._+/~-".contains(c))
     };
-    line.split(is_separator)
-        .filter_map(|command| {
-            command
-                .split_whitespace()
-                .find(|word| !word.contains('=') && !word.starts_with('-') && !is_listed(WRAPPERS, word))
-        })
-        .filter(is_name)
-        .filter(|program| !is_listed(BUILT_INS, program))
+    shell::invocations(line).map(|command| command.path).filter(is_name).filter(|path| !is_listed(BUILT_INS, path))
 }
 
 /// Whether `line` does something that could be done for the person.
@@ -45,7 +28,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn programs_are_found_behind_wrappers_and_not_inside_quotes() {
+    fn built_ins_and_looking_around_are_no_work() {
         let line = "cd app && RUST_LOG=info sudo -E cargo test 2>&1 | grep 'ok; fine' ; ./deploy.sh";
         assert_eq!(programs(line).collect::<Vec<_>>(), ["cargo", "grep", "./deploy.sh"]);
         assert!(!does_work("cd src && ls -la | less"));

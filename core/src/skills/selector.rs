@@ -10,7 +10,6 @@ use crate::{
         term::{Role, Term, spellings},
     },
     mining::{contrasts, same_request},
-    start::minutes_apart,
 };
 
 // Tuned on the `tuning` half of tests/data/skill-queries.json and 100 one-off requests of CLINC150.
@@ -86,7 +85,7 @@ fn cosine_to_mean(query: &Vector, phrases: &[Phrase]) -> f32 {
 /// `meaning · (1 + 0.1·timeliness + 0.2·(score - ½)) / 1.2`, from 0 to 1. Timeliness is 1 within an
 /// hour of a start, else the share of uses near this time of day. Few scores are drawn towards ½.
 pub(crate) fn relevance(meaning: f32, skill: &Skill, usage: Option<&Usage>, now: Moment) -> f32 {
-    let is_near = |time| minutes_apart(now.minute(), time) <= NEAR_MINUTES;
+    let is_near = |time| now.minute().minutes_from(time) <= NEAR_MINUTES;
     let timeliness = if skill.starts.iter().any(|start| start.days.contains(now.day().weekday()) && is_near(start.at)) {
         1.0
     } else {

@@ -12,7 +12,8 @@ use crate::{
     SkillKind, Start,
     habit::{Habit, Step},
     mining::ActKind,
-    start, text,
+    start,
+    text::{self, capitalized},
 };
 
 /// Opens the last sentence of every description.
@@ -135,11 +136,6 @@ fn needed_programs(steps: &[Step]) -> Vec<&str> {
 
 pub(super) fn title(name: &str) -> String {
     capitalized(&name.replace('-', " "))
-}
-
-pub(super) fn capitalized(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A heading and its text; nothing when there is no text.

@@ -94,19 +94,17 @@ impl<'a> EventView<'a> {
     /// What the miners observe of a person's own task, command or integration action; `None` for
     /// any other event. A request still needs its `vector`.
     pub fn act(&self, key: EventKey) -> Option<Act<'a>> {
-        let kind = match (self.actor, self.kind) {
-            (Actor::Human, EventKind::Task) => ActKind::Request,
-            (Actor::Human, EventKind::Command) => ActKind::Command,
-            (Actor::Human, EventKind::Integration) => ActKind::Integration,
-            _ => return None,
-        };
-        Some(Act {
+        Some(self.as_act(key, ActKind::of(self.kind, self.actor)?))
+    }
+
+    pub(crate) fn as_act(&self, key: EventKey, kind: ActKind) -> Act<'a> {
+        Act {
             time: self.time.filter(|time| time.is_plausible()),
             session: self.session,
             project: self.project,
             category: self.category,
             ..Act::new(key, kind, self.description)
-        })
+        }
     }
 }
 

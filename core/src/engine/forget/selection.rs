@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
 use crate::{
-    Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, PatternKind, Timestamp,
+    Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, Timestamp,
     conversation::Lessons,
     engine::{Engine, folds::act_kind, replay::visit_log, vectors::ModelUse},
     pattern::short_id,
@@ -95,8 +95,7 @@ impl<S: Store> Engine<S> {
     }
 
     fn events_behind(&mut self, pattern: &Pattern, now: Moment) -> Result<BTreeSet<EventKey>, Error> {
-        let is_taught =
-            matches!(pattern.kind, PatternKind::Preference | PatternKind::Correction | PatternKind::Feedback);
+        let is_taught = pattern.kind.is_taught();
         if !is_taught && pattern.tasks.is_empty() {
             return Err(Error::Invalid(format!(
                 "pattern {} has no events of its own; deny it, or forget by text, time or project",

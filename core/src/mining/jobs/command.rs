@@ -1,10 +1,13 @@
 //! The normalised form of a command line or an integration action: what is done, without the
 //! details that change from one time to the next.
 
+use crate::{
+    shell::{self, Invocation},
+    text::is_listed,
+};
+
 const MAX_WORDS: usize = 12;
 
-/// Programs that only run the command after them.
-const WRAPPERS: &str = "sudo doas env time nohup nice ionice command builtin exec noglob timeout watch xargs";
 /// Programs whose arguments are what they work on, even when those look like subcommands.
 const WITHOUT_SUBCOMMANDS: &str = "\
 cd pushd popd z j ls ll la l dir tree cat bat less more head tail vi vim nvim view emacs nano ed ex pico hx code subl \
@@ -25,25 +28,19 @@ const WITH_TWO_SUBCOMMANDS: &str = "gh glab aws gcloud az systemctl service kube
 const GROUPS: &str = "\
 run exec compose stash remote submodule worktree bisect container image volume network system mod pip tool services \
 workspace";
-/// Options that take a value, when they come before a subcommand or a wrapped command.
-const VALUED_OPTIONS: &str = "\
--C -c -f -n -u -p -i -l -H --file --context --namespace --profile --region --prefix --filter --git-dir --project-name";
-
-fn is_in(list: &str, word: &str) -> bool {
-    // Searching for the word is several times faster than splitting the list.
-    let bounds = |at: usize| list.as_bytes().get(at).is_none_or(|byte| *byte == b' ');
-    !word.is_empty()
-        && list.contains(word)
-        && list.match_indices(word).any(|(at, _)| bounds(at.wrapping_sub(1)) && bounds(at + word.len()))
-}
 
 /// The words that identify a command: for each command of a pipeline or list, its program and its
 /// subcommand or script. `sudo git -C app commit -m "fix"` gives `git`, `commit`.
 pub(crate) fn command_form(line: &str) -> impl Iterator<Item = &str> {
     let is_call = call(line).is_some();
-    let mut reader = FormReader::default();
-    let shell = shell_words(if is_call { "" } else { line }).filter_map(move |word| reader.read(word));
-    action_form(if is_call { line } else { "" }).chain(shell).take(MAX_WORDS)
+    let commands = shell::invocations(if is_call { "" } else { line }).flat_map(invocation_form);
+    action_form(if is_call { line } else { "" }).chain(commands).take(MAX_WORDS)
+}
+
+fn invocation_form(command: Invocation<'_>) -> impl Iterator<Item = &str> {
+    let program = command.program();
+    let mut reader = ArgumentReader { expect: Expect::after(program), is_value: false };
+    [program].into_iter().chain(command.arguments().filter_map(move |word| reader.read(word)))
 }
 
 /// The words that identify an action on a device or service, without its result, its quantities or
@@ -58,7 +55,7 @@ pub(crate) fn action_form(action: &str) -> impl Iterator<Item = &str> {
         loop {
             let word = words.next()?;
             // In "lamp 2 on" the number names the device.
-            let numbers_device = words.peek().is_some_and(|next| is_in("on off turned", next));
+            let numbers_device = words.peek().is_some_and(|next| is_listed("on off turned", next));
             if numbers_device || word.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_alphabetic) {
                 return Some(word);
             }
@@ -75,120 +72,56 @@ fn call(text: &str) -> Option<(&str, &str)> {
     is_name.then_some((name, target.unwrap_or_default()))
 }
 
-/// Splits at unquoted spaces, up to a comment. Each separator of commands comes out as `;`.
-fn shell_words(line: &str) -> impl Iterator<Item = &str> {
-    const SEPARATORS: [char; 6] = ['|', '&', ';', '\n', '(', ')'];
-    let mut rest = line;
-    core::iter::from_fn(move || {
-        rest = rest.trim_start_matches([' ', '\t', '\r']);
-        if let Some(after) = rest.strip_prefix(SEPARATORS) {
-            rest = after;
-            return Some(";");
-        }
-        let (mut closer, mut previous) = (None, ' ');
-        let end = rest.find(|c: char| {
-            match (core::mem::replace(&mut previous, c), closer) {
-                ('\\', _) => previous = ' ',
-                (_, Some(_)) => closer = closer.filter(|closer| *closer != c),
-                ('$', _) if c == '(' => closer = Some(')'),
-                ('>', _) if c == '&' => {}
-                _ if matches!(c, '"' | '\'' | '`') => closer = Some(c),
-                _ => return matches!(c, ' ' | '\t' | '\r') || SEPARATORS.contains(&c),
-            }
-            false
-        });
-        let word;
-        (word, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        // What follows `<<` is a document rather than commands.
-        (!word.is_empty() && !word.starts_with('#') && !word.starts_with("<<")).then_some(word)
-    })
-}
-
-/// What the next word of a command may be.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// What the next argument of a command may be.
+#[derive(Clone, Copy, PartialEq)]
 enum Expect {
-    #[default]
-    Program,
     Target,
-    Subcommand {
-        after_options: bool,
-        then_another: bool,
-    },
+    Subcommand { after_options: bool, then_another: bool },
     Nothing,
 }
 
-#[derive(Default)]
-struct FormReader {
+impl Expect {
+    fn after(program: &str) -> Self {
+        if is_listed(WITHOUT_SUBCOMMANDS, program) {
+            Self::Nothing
+        } else if is_listed(WITH_TARGET, program) {
+            Self::Target
+        } else {
+            let then_another = is_listed(WITH_TWO_SUBCOMMANDS, program);
+            Self::Subcommand { after_options: then_another || is_listed(WITH_SUBCOMMANDS, program), then_another }
+        }
+    }
+}
+
+struct ArgumentReader {
     expect: Expect,
     /// The next word is an option's value or a redirection's file.
-    skip: bool,
+    is_value: bool,
 }
 
-impl FormReader {
+impl ArgumentReader {
     /// The part of `word` that belongs in the form.
     fn read<'a>(&mut self, word: &'a str) -> Option<&'a str> {
-        if word == ";" {
-            *self = Self::default();
+        if core::mem::take(&mut self.is_value) || self.expect == Expect::Nothing {
             return None;
         }
-        if core::mem::take(&mut self.skip) || self.expect == Expect::Nothing || word.trim() == "\\" {
-            return None;
-        }
-        if word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['<', '>']) {
-            self.skip = word.ends_with(['<', '>']);
-            return None;
-        }
-        if word.starts_with(['-', '+']) {
-            match self.expect {
-                Expect::Subcommand { after_options: false, .. } => self.expect = Expect::Nothing,
-                _ => self.skip = is_in(VALUED_OPTIONS, word),
-            }
-            return None;
-        }
-        match self.expect {
-            Expect::Program => self.read_program(word),
+        self.is_value = shell::takes_value(word);
+        let kept;
+        (self.expect, kept) = match self.expect {
+            Expect::Subcommand { after_options: false, .. } if shell::is_option(word) => (Expect::Nothing, None),
+            unchanged if shell::is_option(word) || shell::is_redirection(word) => (unchanged, None),
             Expect::Target => {
-                self.expect = Expect::Subcommand { after_options: false, then_another: false };
-                Some(file_name(word))
+                (Expect::Subcommand { after_options: false, then_another: false }, Some(shell::file_name(word)))
             }
-            Expect::Subcommand { .. } if word.contains('=') => None,
-            Expect::Subcommand { then_another, .. } if is_subcommand(word) => {
-                let is_group = is_in(GROUPS, word);
-                self.expect = match word {
-                    _ if is_group || then_another => Expect::Subcommand { after_options: true, then_another: false },
-                    _ => Expect::Nothing,
-                };
-                Some(word)
+            unchanged if word.contains('=') => (unchanged, None),
+            _ if !is_subcommand(word) => (Expect::Nothing, None),
+            Expect::Subcommand { then_another, .. } if then_another || is_listed(GROUPS, word) => {
+                (Expect::Subcommand { after_options: true, then_another: false }, Some(word))
             }
-            _ => {
-                self.expect = Expect::Nothing;
-                None
-            }
-        }
-    }
-
-    fn read_program<'a>(&mut self, word: &'a str) -> Option<&'a str> {
-        let program = file_name(word);
-        let is_duration = word.trim_end_matches(['s', 'm', 'h']).parse::<u32>().is_ok();
-        if word.contains('=') || is_duration || is_in(WRAPPERS, program) {
-            return None;
-        }
-        self.expect = if is_in(WITHOUT_SUBCOMMANDS, program) {
-            Expect::Nothing
-        } else if is_in(WITH_TARGET, program) {
-            Expect::Target
-        } else {
-            let then_another = is_in(WITH_TWO_SUBCOMMANDS, program);
-            Expect::Subcommand { after_options: then_another || is_in(WITH_SUBCOMMANDS, program), then_another }
+            _ => (Expect::Nothing, Some(word)),
         };
-        Some(program)
+        kept
     }
-}
-
-/// The last part of a path. An assistant's own command, such as `/model`, keeps its slash.
-fn file_name(path: &str) -> &str {
-    let path = path.trim_matches(['"', '\'', '\\']);
-    path.rsplit_once('/').filter(|(folder, name)| !folder.is_empty() && !name.is_empty()).map_or(path, |(_, name)| name)
 }
 
 /// Whether `word` looks like `build` or `test:e2e` rather than a file, a number or quoted text.

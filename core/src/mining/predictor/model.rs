@@ -49,7 +49,7 @@ pub(super) const UNCAST_VOTES: f32 = 0.3;
 
 fn same_hour(a: &Setting, b: &Setting) -> bool {
     match (a.minute, b.minute) {
-        (Some(a), Some(b)) => a.minutes_after(b).min(b.minutes_after(a)) < 45,
+        (Some(a), Some(b)) => a.minutes_from(b) < 45,
         (a, b) => a == b,
     }
 }

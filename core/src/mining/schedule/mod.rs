@@ -179,10 +179,8 @@ impl<'a> Schedules<'a> {
         self.mark(subject, &mut grid, calendar.lookback);
         let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { self.rhythm_without(histogram) };
         let mut windows = Search { calendar, grid: &grid, done: grid.days(), rhythm: &rhythm, openings }.windows();
-        windows.sort_unstable_by_key(|window| {
-            let middle = MinuteOfDay::wrapping((window.schedule.start.get() + window.schedule.minutes / 2).into());
-            (middle.minutes_after(anchor).min(anchor.minutes_after(middle)), middle)
-        });
+        windows
+            .sort_unstable_by_key(|window| (window.schedule.middle().minutes_from(anchor), window.schedule.middle()));
         windows
     }
 

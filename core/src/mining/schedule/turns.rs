@@ -8,7 +8,7 @@ use super::{
 use crate::mining::stamp::Stamp;
 
 /// Acts this close on the clock are at the same time of day.
-const NEAR_MINUTES: u32 = 30;
+const NEAR_MINUTES: u16 = 30;
 /// Acts this close together are in the same slot.
 const SLOT_MINUTES: u32 = 90;
 /// The share of a job's occurrences that makes a time of day a usual one.
@@ -24,10 +24,7 @@ const WEIGHED: usize = 16;
 
 /// The occurrences of `timeline` at about the time of day of `stamp`.
 fn near(timeline: &Timeline, stamp: Stamp) -> impl Iterator<Item = Stamp> {
-    timeline.stamps().filter(move |held| {
-        let (a, b) = (held.minute(), stamp.minute());
-        u32::from(a.minutes_after(b).min(b.minutes_after(a))) <= NEAR_MINUTES
-    })
+    timeline.stamps().filter(move |held| held.minute().minutes_from(stamp.minute()) <= NEAR_MINUTES)
 }
 
 /// Whether `stamp` is at a time of day that holds several of the job's occurrences, and a fair share of all.

@@ -5,8 +5,8 @@ mod shell;
 
 use serde::{Deserialize, Serialize};
 
-use self::shell::Invocation;
-use crate::{Actor, Event, EventKind, ToolCategories, text};
+use self::shell::main_command;
+use crate::{Actor, Event, EventKind, ToolCategories, shell::Invocation, text};
 
 const MAX_NAME_BYTES: usize = 48;
 
@@ -63,9 +63,9 @@ impl Category {
     }
 
     /// The category of a command line, where arguments can change what a program does.
-    fn of_command(command: Invocation, extra: &ToolCategories) -> Option<Self> {
-        let mut words = command.words();
-        match command.program {
+    fn of_command(command: &Invocation, extra: &ToolCategories) -> Option<Self> {
+        let mut words = command.arguments();
+        match command.program() {
             "git" if words.next() == Some("grep") => Some(Self::Search),
             "sed" if words.any(|word| word.starts_with("-i") || word == "--in-place") => Some(Self::Edit),
             "cat" if words.any(|word| word.starts_with('>')) => Some(Self::Edit),
@@ -92,8 +92,8 @@ impl Call<'_> {
     pub fn read(event: &Event, extra: &ToolCategories, count: impl FnOnce(Call)) {
         let (name, argument) = match (event.kind, event.actor) {
             (EventKind::Command, Actor::Human) => {
-                if let Some(command) = Invocation::of(&event.description) {
-                    count(Call::new(command.program, Category::of_command(command, extra)));
+                if let Some(command) = main_command(&event.description) {
+                    count(Call::new(command.program(), Category::of_command(&command, extra)));
                 }
                 return;
             }
@@ -109,10 +109,10 @@ impl Call<'_> {
         match call.category {
             Some(Category::Run) => {
                 field = input(&["command", "cmd"]);
-                if let Some(command) = field.as_deref().or(argument).and_then(Invocation::of)
-                    && let Some(category) = Category::of_command(command, extra)
+                if let Some(command) = field.as_deref().or(argument).and_then(main_command)
+                    && let Some(category) = Category::of_command(&command, extra)
                 {
-                    (call.program, call.category) = (text::prefix(command.program, MAX_NAME_BYTES), Some(category));
+                    (call.program, call.category) = (text::prefix(command.program(), MAX_NAME_BYTES), Some(category));
                 }
             }
             Some(Category::Edit) => {

@@ -1,58 +1,29 @@
 //! Finds the program that a command line is about.
 
-/// A program, and the text that follows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Invocation<'a> {
-    pub program: &'a str,
-    pub arguments: &'a str,
-}
+use crate::{
+    shell::{Invocation, invocations, is_option},
+    text::is_listed,
+};
 
-impl<'a> Invocation<'a> {
-    /// The first real program of `line`: in `cd src && LC_ALL=C sudo grep x | head` it is `grep`.
-    /// A line that only moves about or sets things up has none.
-    pub fn of(line: &'a str) -> Option<Self> {
-        let mut rest = line;
-        loop {
-            let (word, after) =
-                split_word(rest.trim_start_matches(|c: char| c.is_whitespace() || "(){}&|;'\"\\".contains(c)));
-            let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(['\'', '"']);
-            rest = match program {
-                _ if word.is_empty() => return None,
-                _ if word.starts_with('#') => after.split_once('\n')?.1,
-                _ if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || word.contains('=') => after,
-                "sudo" | "doas" | "env" | "time" | "timeout" | "nice" | "nohup" | "command" | "exec" => after,
-                "bash" | "sh" | "zsh" if after.trim_start().starts_with('-') => after,
-                "" | "cd" | "pushd" | "popd" | "ls" | "ll" | "pwd" | "clear" | "exit" | "logout" | "export" | "set"
-                | "source" | "." => &after[after.find(['&', ';', '\n'])?..],
-                _ => return Some(Self { program, arguments: after }),
-            };
-        }
-    }
+const PREPARATIONS: &str = "cd pushd popd ls ll pwd clear exit logout export set source .";
 
-    /// The program's own arguments, up to the end of its command.
-    pub fn words(self) -> impl Iterator<Item = &'a str> {
-        let mut rest = self.arguments;
-        core::iter::from_fn(move || {
-            let word;
-            (word, rest) = split_word(rest.trim_start_matches([' ', '\t']));
-            (!word.is_empty()).then_some(word)
-        })
+/// The first real program of `line`: in `cd src && LC_ALL=C sudo grep x | head` it is `grep`.
+/// A line that only moves about or sets things up has none.
+pub(super) fn main_command(line: &str) -> Option<Invocation<'_>> {
+    let command = first_command(line)?;
+    let is_given_a_script =
+        is_listed("bash sh zsh", command.program()) && command.arguments().next().is_some_and(is_option);
+    if is_given_a_script {
+        first_command(command.arguments().find(|word| !is_option(word))?.trim_matches(['"', '\'']))
+    } else {
+        Some(command)
     }
 }
 
-/// Splits off the first word, which ends at a space or an operator outside quotes.
-fn split_word(text: &str) -> (&str, &str) {
-    let mut quote = None;
-    let end = text.bytes().position(|byte| {
-        match quote {
-            Some(open) if byte == open => quote = None,
-            Some(_) => {}
-            None if matches!(byte, b'\'' | b'"') => quote = Some(byte),
-            None => return byte.is_ascii_whitespace() || matches!(byte, b'&' | b'|' | b';' | b')'),
-        }
-        false
-    });
-    text.split_at(end.unwrap_or(text.len()))
+fn first_command(line: &str) -> Option<Invocation<'_>> {
+    invocations(line).find(|command| {
+        !command.is_piped && !command.program().is_empty() && !is_listed(PREPARATIONS, command.program())
+    })
 }
 
 #[cfg(test)]
@@ -71,7 +42,7 @@ mod tests {
             ("ls -l | wc", None),
             ("  ", None),
         ] {
-            assert_eq!(Invocation::of(line).map(|found| found.program), program, "{line}");
+            assert_eq!(main_command(line).map(|found| found.program()), program, "{line}");
         }
     }
 }

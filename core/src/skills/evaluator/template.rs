@@ -8,8 +8,9 @@ use crate::{
     skills::{
         document::Draft,
         inert,
-        template::{USE_WHEN, WHEN_HEADING, bullets, capitalized, common_metadata, evidence, nested, section, title},
+        template::{USE_WHEN, WHEN_HEADING, bullets, common_metadata, evidence, nested, section, title},
     },
+    text::capitalized,
 };
 
 const SCORING: &str = "Give each criterion 1 if there is nothing to flag and 0 if there is. The score is the sum of \

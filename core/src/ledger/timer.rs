@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use crate::{Moment, Start, ledger::Timer};
+use serde::{Deserialize, Serialize};
+
+use crate::{Moment, Start};
 
 /// How many fired slots are remembered singly; all before them count as used.
 const REMEMBERED_SLOTS: usize = 64;
@@ -11,6 +13,21 @@ const REMEMBERED_SLOTS: usize = 64;
 const REPORTED_DAYS: i32 = 7;
 /// Clocks go forward before this hour, and by an hour at most.
 const CLOCK_CHANGE_HOUR: u8 = 4;
+
+/// Part of the stored format: a schedule and the slots that it has used up. A slot is a reading of the person's clock, in
+/// minutes since 1970, so that it stays the same slot when the clock is changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    pub starts: Vec<Start>,
+    pub paused: bool,
+    /// No slot up to this one fires.
+    pub floor: i64,
+    /// The slots after `floor` that fired, in order.
+    pub fired: Vec<i64>,
+    /// When slots were last settled; those that were over by then have been reported.
+    pub settled: Moment,
+    pub last_missed: Option<Moment>,
+}
 
 /// What one look at a timer found.
 #[derive(Debug, Default, PartialEq)]
