@@ -3,7 +3,10 @@
 use alloc::{string::String, vec::Vec};
 use core::mem;
 
-use super::{Engine, folds::Mined, vectors::ModelUse};
+use super::{
+    Engine,
+    folds::{Mined, ModelUse},
+};
 use crate::{
     Confidence, Error, Moment, Pattern,
     habit::{self, Habit, Sighting, Step, Window},

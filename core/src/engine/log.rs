@@ -3,7 +3,10 @@
 use alloc::{format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
-use super::{Engine, folds::act_kind, replay::visit_log, vectors::ModelUse};
+use super::{
+    Engine,
+    folds::{ModelUse, act_kind, visit_log},
+};
 use crate::{
     Error, Event, Moment, Timestamp,
     pattern::short_id,

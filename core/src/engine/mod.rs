@@ -1,8 +1,5 @@
 //! The engine: one user's store, embedder and settings, and every call that an assistant makes.
 
-mod adjustments;
-mod approval;
-mod checkpoint;
 mod conversation;
 mod evaluators;
 mod folds;
@@ -11,26 +8,18 @@ mod forget;
 mod habits;
 mod log;
 mod patterns;
-mod planning;
 mod profile;
-mod proposals;
-mod registry;
-mod replay;
-mod review;
-mod scheduler;
-mod vectors;
+mod skills;
 
 use alloc::boxed::Box;
 
-pub use approval::Approval;
 pub use conversation::{LearningStats, Message};
 pub use foresight::{Backtest, Expected, Forecast, Likely, Slot, Trial};
 pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
-pub use review::Review;
-pub use scheduler::{Claimed, Run};
+pub use skills::{Approval, Claimed, Review, Run};
 
-use self::{folds::Conduct, replay::Replay, vectors::Vectors};
+use self::folds::{Conduct, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},

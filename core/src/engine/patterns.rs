@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Engine, vectors::ModelUse};
+use super::{Engine, folds::ModelUse};
 use crate::{
     Confidence, Error, Moment, Pattern, Settings, Status,
     habit::Habit,

@@ -8,7 +8,10 @@ use alloc::{string::String, vec::Vec};
 pub use backtest::{Backtest, Trial};
 
 use self::skills::Skills;
-use super::{Engine, folds::Mined, vectors::ModelUse};
+use super::{
+    Engine,
+    folds::{Mined, ModelUse},
+};
 use crate::{
     Confidence, Error, Moment, PatternKind, Schedule, Status,
     habit::{Habit, Step},

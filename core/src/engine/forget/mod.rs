@@ -8,7 +8,7 @@ use core::ops::ControlFlow;
 
 pub use selection::Selection;
 
-use super::{Engine, replay::visit_log};
+use super::{Engine, folds::visit_log};
 use crate::{Error, Event, Moment, Timestamp, store::Store};
 
 /// What [`Engine::forget`] did.

@@ -10,7 +10,7 @@ use core::ops::ControlFlow;
 use super::selection::Picker;
 use crate::{
     Error, Timestamp,
-    engine::{Engine, replay::visit_log},
+    engine::{Engine, folds::visit_log},
     ledger::{Entry, Ledger, Stage},
     store::{Shelf, Store},
 };

@@ -6,7 +6,10 @@ use core::ops::ControlFlow;
 use crate::{
     Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, Timestamp,
     conversation::Lessons,
-    engine::{Engine, folds::act_kind, replay::visit_log, vectors::ModelUse},
+    engine::{
+        Engine,
+        folds::{ModelUse, act_kind, visit_log},
+    },
     pattern::short_id,
     privacy,
     store::Store,

@@ -2,13 +2,13 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{
-    Engine,
-    approval::no_proposal,
-    patterns::{Survey, shown_from},
-};
+use super::approval::no_proposal;
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind,
+    engine::{
+        Engine,
+        patterns::{Survey, shown_from},
+    },
     ledger::{Entry, SkillRecord, Stage},
     skills::{Proposal, evaluator, template, worth},
     start,

@@ -2,9 +2,10 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{Engine, approval::no_proposal, patterns::shown_from};
+use super::approval::no_proposal;
 use crate::{
     Error, Moment, SkillKind,
+    engine::{Engine, patterns::shown_from},
     ledger::{Ledger, Stage},
     skills::{Brief, planner},
     store::Store,

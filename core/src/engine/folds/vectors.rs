@@ -19,13 +19,13 @@ const BULK_BATCH: usize = 512;
 
 /// Whether a call may load the model.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ModelUse {
+pub(in crate::engine) enum ModelUse {
     Allowed,
     /// Only the vectors stored so far are used.
     Avoided,
 }
 
-pub(super) struct Vectors {
+pub(in crate::engine) struct Vectors {
     embedder: Box<dyn Embedder>,
     unsaved: Vec<(u128, Vector)>,
     epoch: u64,

@@ -1,15 +1,20 @@
 //! The two folds of the log: conduct, which needs no model, and habits, which may.
 
+mod checkpoint;
+mod replay;
+mod vectors;
+
 use alloc::format;
 use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Engine,
-    replay::{Fold, Replay, Saving},
+use self::replay::{Fold, Saving};
+pub(super) use self::{
+    replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
+use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     conversation::{self, Lessons},

@@ -2,9 +2,10 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Approval, Engine, approval::no_proposal, patterns::Survey};
+use super::{Approval, approval::no_proposal};
 use crate::{
     Error, Moment, SkillKind, Start,
+    engine::{Engine, patterns::Survey},
     ledger::{Adjustment, Entry, Ledger, SkillRecord, Timer, Tuning, adjustment_name},
     skills::{
         Proposal, Skill,

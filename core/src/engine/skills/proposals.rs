@@ -2,13 +2,13 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{
-    Engine,
-    approval::no_proposal,
-    patterns::{Survey, shown_from},
-};
+use super::approval::no_proposal;
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind, Status,
+    engine::{
+        Engine,
+        patterns::{Survey, shown_from},
+    },
     habit::Habit,
     ledger::{Entry, Ledger, Origin, SkillRecord, Stage, Subject, Verdict, adjustment_name},
     skills::{
@@ -86,7 +86,7 @@ impl<S: Store> Engine<S> {
 
     /// Withdraws the proposals whose habit has faded, was denied, merged into another's or is now
     /// covered by a skill. Returns how many are left.
-    pub(super) fn withdraw_stale_proposals(&mut self, survey: &Survey, now: Moment) -> Result<usize, Error> {
+    pub(in crate::engine) fn withdraw_stale_proposals(&mut self, survey: &Survey, now: Moment) -> Result<usize, Error> {
         let mut left = 0;
         for (entry, skill) in survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed) {
             let stands = survey.habit_of(entry).is_some_and(|habit| {

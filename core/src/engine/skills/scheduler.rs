@@ -2,9 +2,10 @@
 
 use alloc::{format, string::String, vec, vec::Vec};
 
-use super::{Engine, Review};
+use super::Review;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Outcome, Times, Timestamp,
+    engine::Engine,
     ledger::{Entry, Ledger, Settled, SkillRecord, Stage, Timer, Tuning},
     skills::{Skill, document},
     store::{LogCount, Store},

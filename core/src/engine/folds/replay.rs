@@ -22,7 +22,7 @@ const CHECKPOINT_LAG_MINUTES: i64 = 10;
 const PAGE_EVENTS: usize = 128;
 
 /// State that is computed from the log alone.
-pub(super) trait Fold {
+pub(in crate::engine) trait Fold {
     const CHECKPOINT: &'static str;
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError>;
@@ -32,7 +32,7 @@ pub(super) trait Fold {
 
 /// When to write a checkpoint.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Saving {
+pub(in crate::engine) enum Saving {
     WhenDue,
     Now,
 }
@@ -64,7 +64,7 @@ impl Progress {
 }
 
 /// A fold, and how far it has come.
-pub(super) struct Replay<F> {
+pub(in crate::engine) struct Replay<F> {
     pub state: F,
     progress: Progress,
     unsaved: u64,
@@ -185,7 +185,7 @@ impl<F: Fold> Replay<F> {
 }
 
 /// Visits the events after `after` and up to `until` in key order, a page at a time.
-pub(super) fn visit_log<S: Store>(
+pub(in crate::engine) fn visit_log<S: Store>(
     store: &mut S,
     mut after: Option<EventKey>,
     until: Timestamp,
