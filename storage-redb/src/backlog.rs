@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use habitude_core::{Event, EventKey};
 
 use crate::fault::{Fault, Result};
-use crate::inbox::{Contents, Inbox, Place};
-use crate::records::{Arrivals, Logged, Meta, is_sequenced};
+use crate::inbox::{Contents, Inbox};
+use crate::records::{Arrivals, Logged, Meta, Place, is_sequenced};
 use crate::rows::{Readable, Tables};
 
 /// When a backlog is worth a drain, whose fixed cost is about 120 KB of writes.

@@ -8,11 +8,12 @@ use habitude_core::store::StoreError;
 
 use crate::disk::{self, Lock};
 use crate::fault::{Fault, Result, contain};
+use crate::format;
 use crate::inbox::Inbox;
-use crate::layout::{self, CACHE, DAMAGED, INBOX, SKILLS, STORE};
+use crate::layout::{CACHE, DAMAGED, INBOX, SKILLS, STORE};
 use crate::records::Meta;
 use crate::rows::Snapshot;
-use crate::{DataDir, cache, database, ledger};
+use crate::{DataDir, cache, database};
 
 /// What [`DataDir::check`] found. Each entry names a file and what is wrong with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,7 +74,7 @@ pub(crate) fn examine(root: &Path) -> Result<Checkup> {
         }
         outcome => outcome,
     };
-    note(layout::check_format(root).map(drop))?;
+    note(format::check_format(root).map(drop))?;
     let mut meta = None;
     note(contain(|| verify_store(root)).map(|verified| meta = Some(verified)))?;
 
@@ -108,7 +109,7 @@ fn verify_store(root: &Path) -> Result<Meta> {
     tables.ids.all()?.try_for_each(|row| row.map(drop))?;
     tables.tombstones.all()?.try_for_each(|row| row.map(drop))?;
     tables.gaps.all()?.try_for_each(|row| row.map(drop))?;
-    ledger::decisions(&tables)?;
+    tables.decisions()?;
     Ok(tables.meta)
 }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use crate::backlog::{Backlog, DRAIN_STEP};
 use crate::fault::Result;
-use crate::inbox::{Inbox, Place};
+use crate::inbox::Inbox;
 use crate::problems;
+use crate::records::Place;
 use crate::rows::Draft;
 
 /// What one transaction took from the inbox.

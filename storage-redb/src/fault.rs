@@ -32,7 +32,7 @@ impl Fault {
 
     /// The message for a fault in the data directory `root`.
     pub(crate) fn explain(self, root: &Path) -> StoreError {
-        StoreError(match self {
+        StoreError::new(match self {
             Self::Io(path, error) => format!("cannot use {}: {error}{}", root.join(path).display(), remedy(&error)),
             Self::Damaged(path, what) => format!(
                 "{} is damaged: {what}. Run `habitude repair` to save what is readable",

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use habitude_core::Event;
 use habitude_core::wire::{self, Frame, WireError};
-use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Lock, PAGE_LEN};
 use crate::fault::{At, Fault, Result};
-use crate::layout::{self, INBOX};
+use crate::format;
+use crate::layout::INBOX;
+use crate::records::Place;
 
 /// A segment's size, or a multiple of it for one large event.
 const SEGMENT_LEN: usize = 64 << 10;
@@ -24,21 +25,6 @@ const BLANK: u8 = 0xc0;
 const SECTOR_LEN: usize = 512;
 /// The segment being made. Only the holder of the inbox's lock uses this name.
 const UNFINISHED: &str = "next";
-
-/// A point in the inbox.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Place {
-    /// The top half is random and names the inbox, so that no store takes another's for its own.
-    /// The bottom half counts from 0.
-    pub segment: u64,
-    pub offset: u32,
-}
-
-impl Place {
-    pub(crate) fn start_of(segment: u64) -> Self {
-        Self { segment, offset: 0 }
-    }
-}
 
 /// What a segment holds from some offset on.
 pub(crate) struct Contents {
@@ -76,7 +62,7 @@ impl Inbox {
             return Err(WireError::TooLarge.into());
         }
         let record = Frame::new(Frame::EVENT, &payload).to_vec()?;
-        layout::establish(disk::parent(&self.folder))?;
+        format::establish(disk::parent(&self.folder))?;
         let _lock = self.lock_to_write()?;
 
         let last = self.segments()?.pop();

@@ -1,13 +1,4 @@
-//! The names in a data directory, and the file that states its format.
-
-use std::fs;
-use std::path::Path;
-
-use habitude_core::wire::{Frame, WireError};
-
-use crate::disk;
-use crate::fault::{At, Fault, Result};
-use crate::records::kind;
+//! The names in a data directory.
 
 pub(crate) const FORMAT: &str = "format";
 pub(crate) const CONFIG: &str = "config.toml";
@@ -21,33 +12,33 @@ pub(crate) const USERS: &str = "users";
 /// Where files are built before they take their place. Nothing in it is ever read back.
 pub(crate) const STAGING: &str = "staging";
 
-const FORMAT_MARK: Frame<'static> = Frame::new(kind::FORMAT, b"habitude data directory");
+const EMPTY: &str = "%";
 
-/// Refuses a directory in a later format. Returns whether it states its format yet.
-pub(crate) fn check_format(root: &Path) -> Result<bool> {
-    let path = root.join(FORMAT);
-    let Some(bytes) = fs::read(&path).if_present(&path)? else { return Ok(false) };
-    match Frame::parse(&bytes) {
-        Ok(_) => Ok(true),
-        Err(WireError::Newer(version)) => Err(Fault::Newer(version)),
-        Err(error) => Err(Fault::Damaged(path, error.to_string())),
+/// `name` as a file name that no other name has.
+pub(crate) fn escape(name: &str) -> String {
+    if name.is_empty() {
+        return EMPTY.into();
     }
-}
-
-/// Makes `root` a data directory, unless it is one.
-pub(crate) fn establish(root: &Path) -> Result<()> {
-    match check_format(root) {
-        // Damage to this file is no reason to lose an event: every record states its format too.
-        Ok(true) | Err(Fault::Damaged(..)) => Ok(()),
-        Ok(false) => {
-            disk::create_folders(root)?;
-            let _lock = disk::Lock::shared(root)?;
-            write_format(root)
+    name.bytes().fold(String::new(), |mut escaped, byte| {
+        match byte {
+            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => escaped.push(byte.into()),
+            _ => escaped.push_str(&format!("%{byte:02x}")),
         }
-        Err(fault) => Err(fault),
-    }
+        escaped
+    })
 }
 
-pub(crate) fn write_format(root: &Path) -> Result<()> {
-    disk::write_durably(root, &root.join(FORMAT), &FORMAT_MARK.to_vec()?)
+/// `None` for anything that [`escape`] doesn't give.
+pub(crate) fn unescape(escaped: &str) -> Option<String> {
+    if escaped == EMPTY {
+        return Some(String::new());
+    }
+    let mut parts = escaped.split('%');
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        let (digits, plain) = part.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(digits, 16).ok()?);
+        bytes.extend(plain.bytes());
+    }
+    String::from_utf8(bytes).ok().filter(|name| escape(name) == escaped)
 }

@@ -27,24 +27,20 @@ mod data_dir;
 mod database;
 mod disk;
 mod drain;
-mod erase;
 mod fault;
+mod format;
 mod frames;
 mod import;
 mod inbox;
 mod layout;
-mod ledger;
-mod log;
 mod problems;
 mod records;
 mod repair;
 mod rewrite;
 mod rows;
-mod skills;
 #[cfg(test)]
 mod tests;
 mod tombstones;
-mod users;
 
 pub use backup::BackupSummary;
 pub use check::{Checkup, Sizes};

@@ -6,8 +6,6 @@ use habitude_core::{Event, EventKey, Timestamp};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::inbox::Place;
-
 /// The kinds of frame, after [`Frame::EVENT`]. A number's meaning never changes.
 pub(crate) mod kind {
     pub const FORMAT: u8 = 2;
@@ -86,6 +84,21 @@ postcard_record!(Meta, kind::META, "meta", |_meta| Meta::KEY);
 
 impl Meta {
     pub(crate) const KEY: &[u8] = b"meta";
+}
+
+/// A point in the inbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Place {
+    /// The top half is random and names the inbox, so that no store takes another's for its own.
+    /// The bottom half counts from 0.
+    pub segment: u64,
+    pub offset: u32,
+}
+
+impl Place {
+    pub(crate) fn start_of(segment: u64) -> Self {
+        Self { segment, offset: 0 }
+    }
 }
 
 pub(crate) type Salt = [u64; 2];

@@ -172,6 +172,15 @@ impl<T: Readable> Tables<T> {
         Ok(self)
     }
 
+    /// The whole ledger, removed records included, checked against the store's summary.
+    pub(crate) fn decisions(&self) -> Result<Vec<Decision>> {
+        let decisions = self.ledger.all()?.collect::<Result<Vec<_>>>()?;
+        if decisions.iter().map(Decision::digest).fold(0, u64::wrapping_add) != self.meta.ledger_digest {
+            return Err(Fault::damaged_store("a decision is missing or out of date"));
+        }
+        Ok(decisions)
+    }
+
     pub(crate) fn event(&self, key: EventKey) -> Result<Option<Event>> {
         Ok(self.events.get(&key_bytes(key))?.map(|logged| logged.event))
     }

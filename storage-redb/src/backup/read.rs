@@ -13,9 +13,10 @@ use super::{BackupSummary, Item};
 use crate::DataDir;
 use crate::disk::{self, Lock, Staged};
 use crate::fault::{At, Fault, Result};
+use crate::format;
 use crate::frames::FrameReader;
 use crate::inbox::Inbox;
-use crate::layout::{self, CACHE, CONFIG, SKILLS, STORE};
+use crate::layout::{CACHE, CONFIG, SKILLS, STORE};
 use crate::records::{self, Decision, Gap, Logged, Meta, Record, Tombstones, kind};
 use crate::rewrite::{Filling, NewStore};
 
@@ -31,7 +32,7 @@ impl DataDir {
                     "{} is damaged or is not a backup ({what}); nothing was restored. Use another copy",
                     file.display()
                 )),
-                Fault::Newer(_) => Fault::Refused(fault.explain(&file).0),
+                Fault::Newer(_) => Fault::Refused(fault.explain(&file).to_string()),
                 fault => fault,
             })
         })
@@ -65,12 +66,12 @@ fn restore(root: &Path, file: &Path) -> Result<BackupSummary> {
 }
 
 fn establish_and_lock(root: &Path) -> Result<Option<Lock>> {
-    layout::establish(root)?;
+    format::establish(root)?;
     Lock::exclusive(root)
 }
 
 fn refuse_if_in_use(target: &Path) -> Result<()> {
-    layout::check_format(target)?;
+    format::check_format(target)?;
     let has_events = target.join(STORE).exists() || !Inbox::of(target).segments()?.is_empty();
     if has_events || !disk::names(&target.join(SKILLS))?.is_empty() {
         return Err(Fault::Refused(format!(

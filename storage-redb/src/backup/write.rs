@@ -9,6 +9,7 @@ use std::path::Path;
 use habitude_core::store::StoreError;
 
 use super::{BackupSummary, Item};
+use crate::DataDir;
 use crate::backlog::Backlog;
 use crate::disk::{self, Lock, Staged};
 use crate::fault::{At, Fault, Result};
@@ -16,7 +17,6 @@ use crate::frames::FrameWriter;
 use crate::layout::{CONFIG, SKILLS};
 use crate::records::{self, Meta, Record, kind};
 use crate::rows::Snapshot;
-use crate::{DataDir, ledger};
 
 const CHUNK_LEN: u64 = 32 << 10;
 /// How many parts `skills/SHELF/NAME` has. A skill may be a link to its folder; deeper links could loop.
@@ -80,7 +80,7 @@ impl Backup {
         self.record(&Meta { events, arrivals: backlog.arrivals, drained: None, ..snapshot.meta })?;
         snapshot.events.all()?.try_for_each(|logged| self.record(&logged?))?;
         backlog.events.values().try_for_each(|logged| self.record(logged))?;
-        for decision in ledger::decisions(snapshot)?.iter().filter(|decision| decision.bytes.is_some()) {
+        for decision in snapshot.decisions()?.iter().filter(|decision| decision.bytes.is_some()) {
             self.summary.decisions += 1;
             self.record(decision)?;
         }

@@ -8,9 +8,8 @@ use habitude_core::store::ChunkSink;
 use crate::disk::{self, Staged};
 use crate::fault::Result;
 use crate::frames::{FrameReader, FrameWriter};
-use crate::layout::CACHE;
+use crate::layout::{CACHE, escape};
 use crate::records::kind;
-use crate::users::escape;
 
 const PIECE_LEN: usize = 32 << 10;
 
@@ -18,7 +17,7 @@ fn path(root: &Path, name: &str) -> PathBuf {
     root.join(CACHE).join(format!("{}.checkpoint", escape(name)))
 }
 
-pub(super) fn save(root: &Path, name: &str, write: &mut dyn FnMut(ChunkSink<'_>)) -> Result<()> {
+pub(crate) fn save(root: &Path, name: &str, write: &mut dyn FnMut(ChunkSink<'_>)) -> Result<()> {
     let staged = Staged::new(root)?;
     let mut file = FrameWriter::create(staged.path())?;
     let mut piece = Vec::with_capacity(PIECE_LEN);
@@ -42,7 +41,7 @@ pub(super) fn save(root: &Path, name: &str, write: &mut dyn FnMut(ChunkSink<'_>)
 }
 
 /// The pieces of a checkpoint, up to the first that is damaged.
-pub(super) fn load(root: &Path, name: &str) -> Option<impl Iterator<Item = Vec<u8>>> {
+pub(crate) fn load(root: &Path, name: &str) -> Option<impl Iterator<Item = Vec<u8>>> {
     let mut file = FrameReader::new(File::open(path(root, name)).ok()?);
     let pieces = std::iter::from_fn(move || Some(file.next_frame().ok()??.payload.to_vec()));
     Some(pieces.fuse().filter(|piece| !piece.is_empty()))

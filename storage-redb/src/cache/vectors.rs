@@ -64,7 +64,7 @@ impl Vectors {
         self.index.close();
     }
 
-    pub(super) fn get(&mut self, key: u128) -> Option<Vector> {
+    pub(crate) fn get(&mut self, key: u128) -> Option<Vector> {
         if self.open.is_none() {
             self.open = Some(self.open_files().ok());
         }
@@ -81,7 +81,7 @@ impl Vectors {
     }
 
     /// The data directory must be locked.
-    pub(super) fn save(&mut self, vectors: &[(u128, Vector)]) -> Result<()> {
+    pub(crate) fn save(&mut self, vectors: &[(u128, Vector)]) -> Result<()> {
         let _lock = Lock::exclusive(&self.root.join(CACHE))?;
         let path = self.path(DATA);
         let file = match disk::open_to_write(&path).if_present(&path)? {

@@ -12,10 +12,11 @@ use self::salvage::{Salvaged, salvage};
 use crate::backlog::Backlog;
 use crate::disk::{self, Lock, Staged};
 use crate::fault::{At, Result};
+use crate::format;
 use crate::import::Source;
-use crate::inbox::{Inbox, Place};
-use crate::layout::{self, CACHE, DAMAGED, STAGING, STORE};
-use crate::records::{Decision, Meta};
+use crate::inbox::Inbox;
+use crate::layout::{CACHE, DAMAGED, STAGING, STORE};
+use crate::records::{Decision, Meta, Place};
 use crate::rewrite::NewStore;
 use crate::rows::Draft;
 use crate::{DataDir, check};
@@ -80,7 +81,7 @@ fn repair(root: &Path) -> Result<Option<Repair>> {
 
     let files = segments.iter().map(|segment| inbox.path(*segment)).chain([root.join(STORE)]);
     report.kept_in = keep(root, files.filter(|path| path.exists()))?;
-    layout::write_format(root)?;
+    format::write_format(root)?;
     new.replace(root)?;
     inbox.remove_before(sealed)?;
     Ok(Some(report))

@@ -14,7 +14,7 @@ use crate::frames::FrameReader;
 use crate::records::{Decision, Gap, Logged, Meta, Record, Tombstones};
 use crate::rewrite::Filling;
 use crate::rows::Snapshot;
-use crate::{database, ledger, tombstones};
+use crate::{database, tombstones};
 
 /// What is known of the store that was salvaged.
 #[derive(Default)]
@@ -72,7 +72,7 @@ fn copy_tables(path: &Path, new: &mut Filling<'_>, salvaged: &mut Salvaged) -> R
     (salvaged.meta, salvaged.is_meta_current) = (Some(old.meta), true);
     salvaged.whole.events = survives(|| old.events.all()?.try_for_each(|logged| new.add(logged?)))?;
     salvaged.whole.ledger =
-        survives(|| ledger::decisions(&old)?.iter().try_for_each(|decision| new.draft.put_decision(decision)))?;
+        survives(|| old.decisions()?.iter().try_for_each(|decision| new.draft.put_decision(decision)))?;
     salvaged.whole.tombstones = survives(|| {
         old.tombstones.all()?.try_for_each(|row| new.draft.tombstones.put(&row?))?;
         old.gaps.all()?.try_for_each(|gap| new.draft.gaps.put(&gap?))

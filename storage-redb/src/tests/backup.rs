@@ -41,8 +41,10 @@ fn a_restore_brings_back_everything() {
     assert_eq!(fs::read(root.join("config.toml")).unwrap(), b"[patterns]");
     assert_eq!(texts(&mut DataDir::open(DataDir::user_path(&root, "Ana")).unwrap()), ["hers"]);
     assert_eq!(restored.check().unwrap(), Default::default());
-    assert!(DataDir::restore(&root, &file).unwrap_err().0.contains("already holds events"));
-    assert!(DataDir::backup(&root, &root.join("backup")).unwrap_err().0.contains("inside the data directory"));
+    assert!(DataDir::restore(&root, &file).unwrap_err().to_string().contains("already holds events"));
+    assert!(
+        DataDir::backup(&root, &root.join("backup")).unwrap_err().to_string().contains("inside the data directory")
+    );
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn a_damaged_backup_restores_nothing() {
         lacking.drain(frame[0]..frame[1]);
         for bytes in [&flipped, &lacking, &sound[..frame[0]]] {
             fs::write(&file, bytes).unwrap();
-            assert!(DataDir::restore(&root, &file).unwrap_err().0.contains("nothing was restored"));
+            assert!(DataDir::restore(&root, &file).unwrap_err().to_string().contains("nothing was restored"));
             assert!(files(&root).keys().all(|path| path == Path::new("format")));
         }
     }

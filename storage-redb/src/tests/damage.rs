@@ -74,7 +74,7 @@ fn harm(bytes: &mut Vec<u8>, random: &mut Rng) -> String {
 }
 
 fn right_or_refused<T: PartialEq>(answer: &Result<T, StoreError>, truth: &Result<T, StoreError>) -> bool {
-    answer == truth || answer.as_ref().is_err_and(|error| error.0.contains("habitude repair"))
+    answer == truth || answer.as_ref().is_err_and(|error| error.to_string().contains("habitude repair"))
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_removed_inbox_is_noticed_and_events_recorded_since_are_saved() {
     store.drain().unwrap();
     fs::remove_dir_all(store.path().join(INBOX)).unwrap();
     store.append(&dated(999, "since")).unwrap();
-    assert!(store.count_through(None).unwrap_err().0.contains("a segment is missing"));
+    assert!(store.count_through(None).unwrap_err().to_string().contains("a segment is missing"));
     let repair = store.repair().unwrap().unwrap();
     assert_eq!((repair.events, repair.losses.len()), (EVENTS as u64 + 1, 1));
 }

@@ -100,7 +100,7 @@ fn a_long_backlog_and_a_large_event_are_drained() {
     for second in 0..4 {
         store.append(&dated(second, &large)).unwrap();
     }
-    assert!(store.append(&undated(&"x".repeat(16 << 20))).unwrap_err().0.contains("16 MiB"));
+    assert!(store.append(&undated(&"x".repeat(16 << 20))).unwrap_err().to_string().contains("16 MiB"));
     assert_eq!((store.count_through(None).unwrap().events, store.backlog().unwrap()), (4, 0));
     assert_eq!(files(&store.path().join("inbox")).len(), 1);
 }

@@ -122,7 +122,9 @@ fn run_workload(root: &Path, random: &mut Rng) -> Vec<Step> {
         let acknowledged = if random.u8(..6) == 0 {
             let changes = *random.choice(&[0, 1, 2, 5, 20, 60]).unwrap();
             let outcome = journal::failing_after(random.usize(..=changes), ErrorKind::StorageFull, run);
-            outcome.inspect_err(|error| assert!(error.0.ends_with("Free some space and try again"), "{error}")).ok()
+            outcome
+                .inspect_err(|error| assert!(error.to_string().ends_with("Free some space and try again"), "{error}"))
+                .ok()
         } else {
             Some(run().unwrap_or_else(|error| panic!("step {number} on a sound disk: {error}")))
         };
@@ -229,8 +231,10 @@ fn a_read_only_disk_is_read_in_full_even_after_a_crash() {
         journal::failing_after(0, ErrorKind::ReadOnlyFilesystem, || {
             assert_eq!(texts(&mut store).len(), 400);
             store.save_checkpoint("state", 0, &mut |sink| sink(b"state")).unwrap();
-            assert!(store.append(&dated(0, "refused")).unwrap_err().0.contains("Mount the disk for writing"));
-            assert!(store.import(&[dated(0, "refused")]).unwrap_err().0.contains("Mount the disk for writing"));
+            assert!(store.append(&dated(0, "refused")).unwrap_err().to_string().contains("Mount the disk for writing"));
+            assert!(
+                store.import(&[dated(0, "refused")]).unwrap_err().to_string().contains("Mount the disk for writing")
+            );
         });
         store.append(&dated(0, "mended")).unwrap();
         assert_eq!((texts(&mut store).len(), store.backlog().unwrap()), (401, 0));

@@ -11,7 +11,13 @@ fn a_skill_moves_with_its_files_and_overwrites_nothing() {
     fs::write(store.path().join("skills/proposed/brief/run.sh"), "script").unwrap();
     store.write_skill(Shelf::Proposed, "brief", "second").unwrap();
     store.write_skill(Shelf::User, "taken", "mine").unwrap();
-    assert!(store.move_skill(Shelf::Proposed, "brief", Shelf::User, "taken").unwrap_err().0.contains("already exists"));
+    assert!(
+        store
+            .move_skill(Shelf::Proposed, "brief", Shelf::User, "taken")
+            .unwrap_err()
+            .to_string()
+            .contains("already exists")
+    );
     store.move_skill(Shelf::Proposed, "brief", Shelf::User, "brief").unwrap();
     assert_eq!(store.skill_names(Shelf::User).unwrap(), ["brief", "taken"]);
     assert_eq!(store.read_skill(Shelf::User, "brief").unwrap().unwrap(), "second");

@@ -10,7 +10,8 @@ use habitude_core::text::one_line;
 use crate::DataDir;
 use crate::disk::{self, Lock, Staged};
 use crate::fault::{At, Fault, Result};
-use crate::layout::{self, SKILLS};
+use crate::format;
+use crate::layout::SKILLS;
 
 const DOCUMENT: &str = "SKILL.md";
 /// The most of a document that is read. People may put any file there.
@@ -47,7 +48,7 @@ impl DataDir {
     /// Runs `change` while nobody else changes a skill.
     fn change_skills(&mut self, change: impl FnOnce(&Path) -> Result<()>) -> Result<(), StoreError> {
         self.attempt(|this| {
-            layout::establish(&this.root)?;
+            format::establish(&this.root)?;
             let _directory = this.lock_shared()?;
             let skills = this.root.join(SKILLS);
             disk::create_folders(&skills)?;

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use habitude_core::store::StoreError;
 
-use crate::layout::USERS;
+use crate::layout::{USERS, escape, unescape};
 use crate::{DataDir, disk};
 
 /// A long name is split into nested folders of this many bytes, each but the last ending in `+`.
 const PIECE_LEN: usize = 200;
-const EMPTY: &str = "%";
 
 impl DataDir {
     /// The data directory of `user`, inside `root`. Distinct names get distinct folders, even on a
@@ -43,33 +42,4 @@ impl DataDir {
         users.sort_unstable();
         Ok(users)
     }
-}
-
-/// `name` as a file name that no other name has.
-pub(crate) fn escape(name: &str) -> String {
-    if name.is_empty() {
-        return EMPTY.into();
-    }
-    name.bytes().fold(String::new(), |mut escaped, byte| {
-        match byte {
-            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => escaped.push(byte.into()),
-            _ => escaped.push_str(&format!("%{byte:02x}")),
-        }
-        escaped
-    })
-}
-
-/// `None` for anything that [`escape`] doesn't give.
-fn unescape(escaped: &str) -> Option<String> {
-    if escaped == EMPTY {
-        return Some(String::new());
-    }
-    let mut parts = escaped.split('%');
-    let mut bytes = parts.next()?.as_bytes().to_vec();
-    for part in parts {
-        let (digits, plain) = part.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(plain.bytes());
-    }
-    String::from_utf8(bytes).ok().filter(|name| escape(name) == escaped)
 }

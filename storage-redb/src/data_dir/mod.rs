@@ -3,21 +3,30 @@
 //! Each call holds a shared lock on the directory, and only for as long as it runs. Whatever
 //! replaces the store's file holds that lock alone. An append takes only the inbox's lock.
 
+mod cache;
+mod erase;
+mod ledger;
+mod log;
+mod problems;
+mod skills;
+mod users;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use habitude_core::store::{Store, StoreError};
 
+use self::log::FullScan;
 use crate::backlog::{Backlog, DRAIN_AT, Size, UNLIMITED};
 use crate::cache::Vectors;
 use crate::database::Connection;
 use crate::disk::{self, Lock};
 use crate::drain::DrainStep;
 use crate::fault::{At, Fault, Result, contain};
+use crate::format;
 use crate::import::Source;
 use crate::inbox::Inbox;
-use crate::layout::{self, STAGING, STORE};
-use crate::log::FullScan;
+use crate::layout::{STAGING, STORE};
 use crate::records::Meta;
 use crate::rewrite::NewStore;
 use crate::rows::{Draft, Snapshot};
@@ -55,7 +64,7 @@ impl DataDir {
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, StoreError> {
         let path = path.into();
         let root = std::path::absolute(&path).at(&path).map_err(|fault| fault.explain(Path::new("")))?;
-        match layout::check_format(&root) {
+        match format::check_format(&root) {
             Ok(_) | Err(Fault::Damaged(..)) => Ok(Self {
                 vectors: Vectors::of(&root),
                 root,
@@ -105,7 +114,7 @@ impl DataDir {
 
     pub(crate) fn lock_shared(&self) -> Result<Option<Lock>> {
         let lock = Lock::shared(&self.root)?;
-        layout::check_format(&self.root)?;
+        format::check_format(&self.root)?;
         Ok(lock)
     }
 
@@ -216,7 +225,7 @@ impl DataDir {
     fn create_store(&mut self) -> Result<()> {
         let path = self.root.join(STORE);
         if !path.exists() {
-            layout::establish(&self.root)?;
+            format::establish(&self.root)?;
             let _lock = Lock::exclusive(&self.root)?;
             if !path.exists() {
                 // An inbox that has been drained before means that the store was lost, not never made.

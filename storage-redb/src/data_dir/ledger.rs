@@ -3,9 +3,8 @@
 use habitude_core::store::{LedgerChange, LedgerStore, StoreError};
 
 use crate::DataDir;
-use crate::fault::{Fault, Result};
+
 use crate::records::Decision;
-use crate::rows::{Readable, Tables};
 
 impl LedgerStore for DataDir {
     fn ledger(&mut self) -> Result<Vec<(String, Vec<u8>)>, StoreError> {
@@ -13,7 +12,7 @@ impl LedgerStore for DataDir {
         self.attempt(|this| {
             let _lock = this.lock_shared()?;
             let snapshot = this.snapshot()?;
-            let decisions = decisions(&snapshot)?.into_iter();
+            let decisions = snapshot.decisions()?.into_iter();
             // Decisions are always read afresh. If nothing was committed meanwhile, reads of the log go on.
             this.held = held.filter(|(meta, _)| *meta == snapshot.meta).map(|(_, taken)| (snapshot, taken));
             Ok(decisions.filter_map(|decision| Some((decision.id, decision.bytes?))).collect())
@@ -39,13 +38,4 @@ impl LedgerStore for DataDir {
             })
         })
     }
-}
-
-/// The whole ledger, removed records included, checked against the store's summary.
-pub(crate) fn decisions(tables: &Tables<impl Readable>) -> Result<Vec<Decision>> {
-    let decisions = tables.ledger.all()?.collect::<Result<Vec<_>>>()?;
-    if decisions.iter().map(Decision::digest).fold(0, u64::wrapping_add) != tables.meta.ledger_digest {
-        return Err(Fault::damaged_store("a decision is missing or out of date"));
-    }
-    Ok(decisions)
 }

@@ -5,11 +5,12 @@ use habitude_core::{Event, EventKey};
 use crate::backlog::Backlog;
 use crate::disk::{self, Lock};
 use crate::fault::Result;
+use crate::format;
 use crate::inbox::Inbox;
-use crate::layout::{self, DAMAGED, INBOX, PROBLEMS, STAGING, STORE};
+use crate::layout::{DAMAGED, INBOX, PROBLEMS, STAGING, STORE};
 use crate::records::{Gap, Logged, Meta, is_sequenced};
 use crate::rewrite::NewStore;
-use crate::{DataDir, ledger, tombstones};
+use crate::{DataDir, tombstones};
 
 /// How many hashes are gathered before they are merged into their rows: 2 MiB.
 const HASHES_AT_ONCE: usize = 1 << 18;
@@ -19,7 +20,7 @@ impl DataDir {
         // Drains a long backlog, and finds damage before anything is changed.
         self.read(|_, _| Ok(()))?;
         let Some(_lock) = Lock::exclusive(&self.root)? else { return Ok(0) };
-        if !layout::check_format(&self.root)? && ![STORE, INBOX].iter().any(|name| self.root.join(name).exists()) {
+        if !format::check_format(&self.root)? && ![STORE, INBOX].iter().any(|name| self.root.join(name).exists()) {
             return Ok(0);
         }
         disk::remove(&self.root.join(STAGING))?;
@@ -43,7 +44,7 @@ impl DataDir {
         };
         let mut erased = 0;
         let new = NewStore::build(&self.root, meta, |new| {
-            for decision in ledger::decisions(&old)?.iter().filter(|decision| decision.bytes.is_some()) {
+            for decision in old.decisions()?.iter().filter(|decision| decision.bytes.is_some()) {
                 new.draft.put_decision(decision)?;
             }
             old.tombstones.all()?.try_for_each(|row| new.draft.tombstones.put(&row?))?;
