@@ -10,7 +10,7 @@ const PREFERENCES: i64 = 200;
 
 fn main() {
     let mut feed = Feed::after(ACTS);
-    let jobs = feed.miner.jobs().iter().count();
+    let jobs = feed.miner.job_count();
     let allocations = measure(|| (0..ACTS).for_each(|_| feed.observe_next())).count_total;
 
     let mut person = Person::new(4);

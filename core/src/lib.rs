@@ -2,6 +2,7 @@
 //!
 //! The crate does no I/O and reads no clock: storage, embedding and the time are passed in.
 //! The miners in [`mining`] need no allocator; the rest is behind the `alloc` feature.
+//! The feature `embedded-io` sends [`wire`] frames over its streams, and `chrono` converts its date-times.
 //!
 //! Most programs want an `Engine` over the store of `habitude-redb`, which shows how. This is the miner alone:
 //!
@@ -26,6 +27,8 @@
 //! ```
 #![no_std]
 #![warn(missing_docs, unnameable_types)]
+// Nothing saves the miners' state without one of these.
+#![cfg_attr(not(any(feature = "alloc", feature = "embedded-io")), allow(dead_code))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;

@@ -34,9 +34,9 @@ impl EmbedderInfo {
     }
 }
 
-/// Turns free text into a [`Vector`].
+/// Turns free text into a [`Vector`]. It is `Send`, so that an engine can move to another thread.
 #[cfg(feature = "alloc")]
-pub trait Embedder {
+pub trait Embedder: Send {
     /// What this embedder is. Must not load a model.
     fn info(&self) -> EmbedderInfo;
 
@@ -51,4 +51,12 @@ pub trait Embedder {
 #[cfg(feature = "alloc")]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct EmbedError(pub alloc::string::String);
+pub struct EmbedError(alloc::string::String);
+
+#[cfg(feature = "alloc")]
+impl EmbedError {
+    /// An error that displays as `message`.
+    pub fn new(message: impl Into<alloc::string::String>) -> Self {
+        Self(message.into())
+    }
+}

@@ -163,20 +163,20 @@ impl Entry {
 
     pub fn encode(&self) -> Result<Vec<u8>, StoreError> {
         postcard::to_extend(self, vec![VERSION])
-            .map_err(|cause| StoreError(format!("cannot encode decision {}: {cause}", self.id)))
+            .map_err(|cause| StoreError::new(format!("cannot encode decision {}: {cause}", self.id)))
     }
 
     pub fn decode(id: &str, record: &[u8]) -> Result<Self, StoreError> {
         match record.split_first() {
             Some((&VERSION, fields)) => postcard::from_bytes(fields).ok(),
             Some((version, _)) if *version > VERSION => {
-                return Err(StoreError(format!(
+                return Err(StoreError::new(format!(
                     "decision {id} was written by a newer habitude (version {version}); upgrade to read it"
                 )));
             }
             _ => None,
         }
-        .ok_or_else(|| StoreError(format!("decision {id} is damaged; restore a backup")))
+        .ok_or_else(|| StoreError::new(format!("decision {id} is damaged; restore a backup")))
     }
 }
 

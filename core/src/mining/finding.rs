@@ -4,7 +4,7 @@ use super::{Category, JobSlot};
 use crate::{Confidence, Frequency, MinuteOfDay, Moment, Schedule};
 
 /// The most steps that a workflow has.
-pub const MAX_STEPS: usize = 5;
+pub(super) const MAX_STEPS: usize = 5;
 
 /// What sort of habit a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,7 @@ pub enum Shape {
 
 /// What a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step {
     /// One job.
     Job(JobSlot),

@@ -2,22 +2,23 @@
 
 #[cfg(feature = "alloc")]
 use {
-    super::{Guess, REMEMBERED_ACTS},
+    super::{Guess, REMEMBERED_ACTS, Step, schedule::Subject},
     crate::Moment,
     alloc::vec::Vec,
 };
 
 use super::{
-    Act, Category, Job, JobSlot, JobTables, Jobs, Placement, Step,
+    Act, Category, Job, JobSlot, Jobs, Placement,
     categories::{Categories, CategoryRow},
+    jobs::JobTables,
     predictor::Predictor,
-    schedule::{Diary, Schedules, Subject, Timeline},
+    schedule::{Diary, Schedules, Timeline},
     sessions::Sessions,
     stamp::Stamp,
     workflow::{MAX_ROWS, Place, Trail, Workflows},
 };
 use crate::{
-    Timestamp,
+    EventKey, Timestamp,
     embed::EmbedderInfo,
     state::{StateError, StateReader, StateWriter},
     table::Table,
@@ -204,14 +205,30 @@ impl<'a> Miner<'a> {
         Some(row)
     }
 
-    /// The jobs that the acts were grouped into.
-    pub fn jobs(&self) -> &Jobs<'a> {
+    /// How many jobs it holds.
+    pub fn job_count(&self) -> usize {
+        self.jobs.iter().count()
+    }
+
+    /// The latest act in the commonest wording of the job in `slot`. The text is the caller's to keep.
+    pub fn wording(&self, slot: JobSlot) -> Option<EventKey> {
+        Some(self.jobs.get(slot)?.wordings().next()?.origin)
+    }
+
+    /// The category that most of the job's acts carry, or else that of a similar job.
+    pub fn category(&self, slot: JobSlot) -> Option<Category> {
+        self.jobs.category(slot)
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn jobs(&self) -> &Jobs<'a> {
         &self.jobs
     }
 
     /// In which hours of the week `step` is done, or with `None` anything at all, Monday first.
     /// Each hour that was used adds 32 to its cell, and halves in 30 active days.
-    pub fn heat_map(&self, step: Option<Step>) -> [[u16; 24]; 7] {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn heat_map(&self, step: Option<Step>) -> [[u16; 24]; 7] {
         let subject = match step {
             Some(Step::Job(slot)) => Some(Subject::Job(slot.index())),
             Some(Step::Category(category)) => self.categories.row_of(category).map(Subject::Category),

@@ -1,4 +1,6 @@
 //! The job, schedule and workflow miners. They observe an act without allocating.
+//!
+//! An `Engine` runs them for you. Use a [`Miner`] directly only where there is no allocator or no store.
 
 mod act;
 mod cadence;
@@ -13,13 +15,17 @@ mod schedule;
 mod sessions;
 mod stamp;
 mod survey;
+#[cfg(all(test, feature = "alloc"))]
+mod tests;
 mod workflow;
 
 pub use crate::state::StateError;
 pub use act::{Act, ActKind};
-pub use finding::{Finding, MAX_STEPS, Shape, Step};
-pub(crate) use jobs::*;
-pub use jobs::{Category, Job, JobSlot, Jobs, Placement, Wording};
+pub use finding::{Finding, Shape, Step};
+pub use jobs::{Category, JobSlot, Placement};
+pub(crate) use jobs::{Job, Jobs};
+#[cfg(feature = "alloc")]
+pub(crate) use jobs::{command_form, contrasts, same_request};
 pub use miner::{Miner, MinerTables};
 #[cfg(feature = "alloc")]
 pub(crate) use predictor::{Guess, REMEMBERED_ACTS};

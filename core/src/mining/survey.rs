@@ -3,8 +3,9 @@
 use heapless::Vec;
 
 use super::{
-    Finding, Job, JobSlot, MAX_STEPS, Miner, Shape, Step,
+    Finding, Job, JobSlot, Miner, Shape, Step,
     cadence::{mean_time, observed_frequency, unscheduled_confidence, usual_time},
+    finding::MAX_STEPS,
     schedule::{Calendar, Subject, Window},
     stamp::{Days, Lookback, Stamp},
     workflow::{Chain, Workflows},
@@ -37,7 +38,14 @@ impl Miner<'_> {
 
     /// Reports the windows of the job in `slot`, or else the job as unscheduled, even where
     /// [`Miner::findings`] leaves that to a workflow.
-    pub fn job_findings(&self, slot: JobSlot, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn job_findings(
+        &self,
+        slot: JobSlot,
+        now: Moment,
+        lookback_days: u16,
+        report: &mut dyn FnMut(&Finding),
+    ) {
         if let Some(job) = self.jobs.get(slot) {
             Survey::new(self, now, lookback_days).report_job(slot, job, &|_| true, report);
         }

@@ -3,6 +3,7 @@
 //! `F7, version, kind, length (3 bytes), CRC-8 of those | payload | CRC-32C of all before, 0A`
 
 use crc::{CRC_8_SMBUS, CRC_32_ISCSI, Crc, Table};
+#[cfg(feature = "embedded-io")]
 use embedded_io::{Read, ReadExactError, Write};
 
 use super::WireError;
@@ -12,7 +13,6 @@ const START: u8 = 0xf7;
 /// Shows that a write reached its last byte.
 const END: u8 = b'\n';
 const TRAILER_LEN: usize = 5;
-const MAX_PAYLOAD_LEN: usize = (1 << 24) - 1;
 
 /// Sixteen tables are several times faster than one, but would take 16 KiB of a microcontroller's flash.
 type Tables = Table<{ if cfg!(feature = "alloc") { 16 } else { 1 } }>;
@@ -67,6 +67,7 @@ impl<'a> Frame<'a> {
 
     /// Reads the next frame into `buffer`, passing over any noise before it; `None` at the end of
     /// the stream. A damaged or oversized frame is an error, after which reading can go on.
+    #[cfg(feature = "embedded-io")]
     pub fn read(stream: &mut impl Read, buffer: &'a mut [u8]) -> Result<Option<Self>, WireError> {
         let mut header = Header::default();
         let len = loop {
@@ -88,6 +89,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Writes the frame, without flushing.
+    #[cfg(feature = "embedded-io")]
     pub fn write(&self, stream: &mut impl Write) -> Result<(), WireError> {
         let header = self.header()?;
         [&header, self.payload, &trailer(&header, self.payload)]
@@ -102,8 +104,9 @@ impl<'a> Frame<'a> {
         Ok([&header, self.payload, &trailer(&header, self.payload)].concat())
     }
 
+    #[cfg(any(feature = "alloc", feature = "embedded-io"))]
     fn header(&self) -> Result<Header, WireError> {
-        if self.payload.len() > MAX_PAYLOAD_LEN {
+        if self.payload.len() >= 1 << 24 {
             return Err(WireError::TooLarge);
         }
         let [low, middle, high, _] = (self.payload.len() as u32).to_le_bytes();

@@ -18,8 +18,9 @@
 mod frame;
 #[cfg(feature = "alloc")]
 mod owned;
+#[cfg(feature = "embedded-io")]
 mod snapshot;
-#[cfg(all(test, feature = "alloc"))]
+#[cfg(all(test, feature = "alloc", feature = "embedded-io"))]
 mod tests;
 mod view;
 

@@ -4,8 +4,7 @@ use embedded_io::{Read, Write};
 use habitude_core::{
     EventKey,
     embed::{LEXICAL, lexical_vector},
-    mining::{ActKind, Miner, Step},
-    state::StateError,
+    mining::{ActKind, Miner, StateError, Step},
     wire::{EventView, Frame},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -56,14 +55,13 @@ impl<'a> Memory<'a> {
         let placement = self.miner.observe(&act);
         self.acts += 1;
 
-        let (jobs, slot) = (self.miner.jobs(), placement.slot);
-        let Some(job) = jobs.get(slot) else { return };
+        let slot = placement.slot;
         if placement.fresh {
             self.labels[slot.index()] = Label::default();
         }
         let label = &mut self.labels[slot.index()];
-        label.note_wording(job, &act);
-        if let Some((category, name)) = jobs.category(slot).filter(|held| held.origin == act.key).zip(act.category) {
+        if self.miner.wording(slot) == Some(act.key) { label.note_wording(act.text); }
+        if let Some((category, name)) = self.miner.category(slot).filter(|held| held.origin == act.key).zip(act.category) {
             label.note_category(category.hash, name);
         }
     }

@@ -1,6 +1,6 @@
 //! The engines of the users that a server has heard from, around one shared model.
 
-use std::{cell::RefCell, rc::Rc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use habitude_core::{
@@ -15,15 +15,21 @@ use crate::session::{self, Session};
 const KEPT_ENGINES: usize = 2;
 
 #[derive(Clone)]
-struct SharedEmbedder(Rc<RefCell<Box<dyn Embedder>>>);
+struct SharedEmbedder(Arc<Mutex<Box<dyn Embedder>>>);
+
+impl SharedEmbedder {
+    fn lock(&self) -> MutexGuard<'_, Box<dyn Embedder>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Embedder for SharedEmbedder {
     fn info(&self) -> EmbedderInfo {
-        self.0.borrow().info()
+        self.lock().info()
     }
 
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
-        self.0.borrow_mut().embed(text)
+        self.lock().embed(text)
     }
 }
 
@@ -66,7 +72,7 @@ impl<'s> Household<'s> {
     fn embedder(&mut self) -> Result<SharedEmbedder> {
         let shared = match self.embedder.take() {
             Some(shared) => shared,
-            None => SharedEmbedder(Rc::new(RefCell::new(session::embedder()?))),
+            None => SharedEmbedder(Arc::new(Mutex::new(session::embedder()?))),
         };
         Ok(self.embedder.insert(shared).clone())
     }

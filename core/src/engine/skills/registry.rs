@@ -88,7 +88,7 @@ impl<S: Store> Engine<S> {
         let document = self.store.read_skill(Shelf::User, name).map(Option::unwrap_or_default);
         let (location, entry) = (self.store.skill_location(Shelf::User, name), ledger.approved(name));
         let mut skill =
-            Skill::read(name.into(), location, document.as_deref().map_err(|error| error.0.clone()), entry, now);
+            Skill::read(name.into(), location, document.as_deref().map_err(|error| format!("{error}")), entry, now);
         if let Some(usage) = self.conduct(now)?.health.usage(name) {
             skill.count_in(usage);
         }

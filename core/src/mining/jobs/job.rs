@@ -23,9 +23,8 @@ pub(super) const REPEAT_LOYALTY: u8 = 32;
 const MIN_AGREEING_USES: u32 = 3;
 
 /// One way in which a job was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Wording {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Wording {
     /// Its latest event.
     pub origin: EventKey,
     /// How often it was used since it became one of the job's commonest.
@@ -101,7 +100,7 @@ enum Label {
 
 /// A group of acts that mean the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
+pub(crate) struct Job {
     pub(super) id: u64,
     pub(super) kind: ActKind,
     /// Zero in a free slot.
@@ -143,6 +142,7 @@ impl Job {
     }
 
     /// What sort of acts it groups.
+    #[cfg(feature = "alloc")]
     pub fn kind(&self) -> ActKind {
         self.kind
     }

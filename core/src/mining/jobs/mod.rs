@@ -17,7 +17,8 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::command::command_form;
-pub use self::job::{Category, Job, Wording};
+pub use self::job::Category;
+pub(crate) use self::job::Job;
 use self::{
     bar::Bar,
     centroids::{Centroid, Centroids, Phrase, Phrases},
@@ -32,7 +33,7 @@ pub(crate) use self::{contrast::contrasts, requests::same_request};
 use super::{Act, ActKind, periods::Periods};
 use crate::{
     embed::{
-        EmbedderInfo, Vector,
+        EmbedderInfo,
         dot::{BLOCK_LEN, Block},
     },
     state::{StateError, StateReader, StateWriter},
@@ -104,7 +105,7 @@ impl<const JOBS: usize> JobTables<JOBS> {
 }
 
 /// The job miner: a bounded table of the things that a person does.
-pub struct Jobs<'a> {
+pub(crate) struct Jobs<'a> {
     jobs: Table<'a, Job>,
     centroids: Centroids<'a>,
     index: Index<'a>,
@@ -166,13 +167,15 @@ impl<'a> Jobs<'a> {
 
     /// The job that `text` now belongs to: the one that counts its wording or its normalised form,
     /// or else the one that it would join.
-    pub fn classify(&self, kind: ActKind, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
+    #[cfg(feature = "alloc")]
+    pub fn classify(&self, kind: ActKind, text: &str, vector: Option<&crate::embed::Vector>) -> Option<JobSlot> {
         self.counting(kind, text)
             .or_else(|| if kind == ActKind::Request { self.nearest_job(text, vector) } else { None })
     }
 
     /// The job that counts the wording or the normalised form of `text`, which takes no vector to find.
-    pub(crate) fn counting(&self, kind: ActKind, text: &str) -> Option<JobSlot> {
+    #[cfg(feature = "alloc")]
+    pub fn counting(&self, kind: ActKind, text: &str) -> Option<JobSlot> {
         self.find(kind, key_of(kind, text))
     }
 

@@ -7,10 +7,9 @@ use super::{
     job::{Tally, WORDINGS},
     point::{Point, PointRef},
 };
-use crate::{
-    embed::Vector,
-    mining::{Act, periods::Periods},
-};
+#[cfg(feature = "alloc")]
+use crate::embed::Vector;
+use crate::mining::{Act, periods::Periods};
 
 /// A centroid is the mean of about this many latest acts.
 const MAX_WEIGHT: u8 = 32;
@@ -109,6 +108,7 @@ impl Jobs<'_> {
     }
 
     /// The job that a request would join, if no job held its wording.
+    #[cfg(feature = "alloc")]
     pub(super) fn nearest_job(&self, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
         let (point, gist) = (Point::of(self.centroids.layout, text, vector), Gist::of(text));
         self.centroids.search(point.as_ref(), None).iter().find(|job| self.admits(job, text, &gist)).map(|job| job.slot)

@@ -3,6 +3,7 @@ use std::{collections::VecDeque, format, string::String, vec::Vec};
 use serde::de::DeserializeOwned;
 
 use super::*;
+use crate::embed::Vector;
 use crate::{
     EventKey, Timestamp,
     embed::{LEXICAL, lexical_vector},

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{confidence::fading, mining::stamp::Stamp};
 
 /// Counts by weekday, Monday first, and by hour.
+#[cfg(feature = "alloc")]
 pub(crate) type HeatMap = [[u16; 24]; 7];
 
 /// Ages in weeks of seven active days, so neither a holiday nor a clock that jumps wipes it.
@@ -61,6 +62,7 @@ impl Histogram {
         core::array::from_fn(|hour| self.cells.iter().map(|day| u16::from(day[hour])).sum())
     }
 
+    #[cfg(feature = "alloc")]
     pub fn heat_map(&self) -> HeatMap {
         self.cells.map(|day| day.map(u16::from))
     }

@@ -20,7 +20,6 @@ mod weekdays;
 pub(super) use self::{
     calendar::Calendar,
     diary::Diary,
-    histogram::HeatMap,
     search::{Window, Windows},
     timeline::Timeline,
 };
@@ -151,7 +150,8 @@ impl<'a> Schedules<'a> {
         }
     }
 
-    pub fn heat_map(&self, subject: Subject) -> HeatMap {
+    #[cfg(feature = "alloc")]
+    pub fn heat_map(&self, subject: Subject) -> histogram::HeatMap {
         self.summary(subject).map(|(histogram, _)| histogram.heat_map()).unwrap_or_default()
     }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Confidence,
     mining::{
-        MAX_STEPS,
+        finding::MAX_STEPS,
         stamp::{Lookback, Stamp},
     },
     stats::binomial_tail,

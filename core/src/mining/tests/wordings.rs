@@ -1,12 +1,14 @@
 //! What a person does, and when, tells which of their wordings are one job.
 
-use habitude_core::{
+use alloc::vec::Vec;
+
+use crate::{
     EventKey,
     embed::{EmbedderInfo, Vector},
     mining::{Act, ActKind, Miner, Step},
 };
 
-use crate::person::{DAILY, Person, clock, for_people, moment};
+use super::person::{DAILY, Person, clock, for_people, moment};
 
 const USUAL: &str = "read me the headlines";
 const RARE: &str = "anything going on in the world today";

@@ -1,8 +1,10 @@
 //! Schedules as people really keep them.
 
-use habitude_core::{Frequency, Moment, UtcOffset, mining::Shape};
+use alloc::format;
 
-use crate::person::{DAILY, Mined, PROPOSED, Person, WEEKDAYS, clock, for_people, moment};
+use crate::{Frequency, Moment, UtcOffset, mining::Shape};
+
+use super::person::{DAILY, Mined, PROPOSED, Person, WEEKDAYS, clock, for_people, moment};
 
 const NINE: i64 = clock(9, 0);
 

@@ -1,8 +1,9 @@
 //! A generated person, and what the miners make of their log.
 
+use alloc::{format, string::String, vec::Vec};
 use std::ops::Range;
 
-use habitude_core::{
+use crate::{
     Confidence, EventKey, LocalDay, MinuteOfDay, Moment, UtcOffset,
     embed::LEXICAL,
     mining::{Act, ActKind, Finding, Miner, Shape, Step},

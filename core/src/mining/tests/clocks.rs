@@ -1,8 +1,10 @@
 //! Times that are missing or wrong, in the order in which a device would meet them.
 
-use habitude_core::{Moment, Timestamp, UtcOffset};
+use alloc::{format, string::String};
 
-use crate::person::{DAILY, Deed, Mined, Person, clock, moment};
+use crate::{Moment, Timestamp, UtcOffset};
+
+use super::person::{DAILY, Deed, Mined, Person, clock, moment};
 
 fn at(millis: i64) -> Moment {
     Moment::new(Timestamp::from_millis(millis), UtcOffset::UTC)

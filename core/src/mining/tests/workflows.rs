@@ -1,6 +1,8 @@
 //! Chains of steps.
 
-use crate::person::{PROPOSED, Person, WEEKDAYS, clock, for_people};
+use alloc::{format, vec};
+
+use super::person::{PROPOSED, Person, WEEKDAYS, clock, for_people};
 
 /// Does `steps` four minutes apart from `minute` on.
 fn runs(person: &mut Person, steps: &[&str], day: i32, minute: i64) {

@@ -1,6 +1,8 @@
 //! Known habits among random activity, and random activity alone.
 
-use crate::person::{DAILY, Person, WEEKDAYS, clock};
+use alloc::{format, vec, vec::Vec};
+
+use super::person::{DAILY, Person, WEEKDAYS, clock};
 
 #[test]
 fn planted_habits_are_found_and_little_else() {

@@ -1,12 +1,19 @@
 //! Full tables, small tables and no allocator.
 
-use habitude_core::{
+use alloc::{
+    boxed::Box,
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
+
+use crate::{
     EventKey, Frequency, Moment,
     embed::{LEXICAL, lexical_vector},
     mining::{Act, ActKind, Finding, Miner, MinerTables, Shape, Step},
 };
 
-use crate::person::{DAILY, Person, blank_miner, clock, moment};
+use super::person::{DAILY, Person, blank_miner, clock, moment};
 
 /// A request that shares no word with any other.
 fn one_off(dice: &mut fastrand::Rng) -> String {
