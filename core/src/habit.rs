@@ -29,9 +29,9 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// The commonest wording, or the category's name.
+    /// The commonest wording, or the name of the category that stands for a job; empty once forgotten.
     pub fn wording(&self) -> &str {
-        self.wordings.first().or(self.category.as_ref()).map_or("", String::as_str)
+        self.wordings.first().or(self.category.as_ref().filter(|_| self.kind.is_none())).map_or("", String::as_str)
     }
 
     /// What the step is called: a command whose arguments vary goes by its form.
@@ -169,7 +169,7 @@ fn evidence(finding: &Finding) -> String {
     let Finding { kept, chances, samples, days, frequency, .. } = *finding;
     if finding.shape == Shape::Workflow {
         let when = finding.schedule.map(|schedule| format!("; {schedule}")).unwrap_or_default();
-        return format!("The rest followed the first step {kept} of {chances} times{when}");
+        return format!("The rest followed the first step {kept} of the last {chances} times{when}");
     }
     if let Some(schedule) = finding.schedule {
         let slots = match schedule.days.len() {

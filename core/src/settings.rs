@@ -41,6 +41,13 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// The confidence from which a pattern is shown, and below which its proposal is withdrawn.
+    pub(crate) fn shown_from(&self) -> Confidence {
+        Confidence::new(Confidence::SHOWN.get().min(self.min_confidence.get()))
+    }
+}
+
 /// Names of tools and programs, by what they are for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -107,6 +107,17 @@ impl Moment {
         MinuteOfDay::wrapping(self.local_minutes())
     }
 
+    /// The start of this quarter of an hour on the person's clock.
+    pub(crate) const fn quarter_hour(self) -> Self {
+        let minute = self.minute().0;
+        Self::from_local(self.day(), MinuteOfDay(minute - minute % 15), self.offset)
+    }
+
+    /// Whether it is midnight to the millisecond, which is how a date with no time of day is read.
+    pub(crate) fn is_bare_date(self) -> bool {
+        self == Self::from_local(self.day(), MinuteOfDay(0), self.offset)
+    }
+
     /// False for a reading of a clock that was never set.
     pub fn is_plausible(self) -> bool {
         self.instant >= EARLIEST_PLAUSIBLE

@@ -68,6 +68,6 @@ impl ModelError {
 
 impl From<ModelError> for EmbedError {
     fn from(error: ModelError) -> Self {
-        Self(error.to_string())
+        Self::new(error.to_string())
     }
 }

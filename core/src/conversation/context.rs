@@ -1,6 +1,7 @@
 //! The block for a system prompt: what goes in, and what gives way when it doesn't all fit.
 
 use alloc::{string::String, vec::Vec};
+use core::cmp::Reverse;
 
 use super::{
     block::{self, Section, TITLE},
@@ -9,7 +10,7 @@ use super::{
     lesson::Lesson,
     lessons::Lessons,
 };
-use crate::{Confidence, Status, Timestamp, pattern::Judge};
+use crate::{Confidence, EventKey, Status, Timestamp, pattern::Judge};
 
 const RECENT_CORRECTIONS: usize = 5;
 
@@ -62,30 +63,34 @@ impl ContextBuilder {
         min_confidence: Confidence,
         judge: Judge,
     ) {
-        let is_believed = |lesson: &&Lesson| {
+        let is_believed = |lesson: &Lesson| {
             let mut pattern = lesson.outline(now, min_confidence);
             judge(&mut pattern);
             pattern.status == Status::Confirmed
                 || pattern.status != Status::Denied && pattern.confidence >= min_confidence
         };
         let in_force = lessons.current(now).filter(|lesson| !lesson.superseded && lesson.scope.covers(project));
-        let believed: Vec<&Lesson> = in_force.filter(is_believed).collect();
-        let overriding: Vec<&Lesson> = believed
-            .iter()
-            .copied()
+        // Lines are printed in the order they were learned, so a change of rank alone changes no byte.
+        let mut ranked: Vec<(usize, &Lesson)> = in_force.enumerate().collect();
+        let overriding: Vec<&Lesson> = (ranked.iter().map(|(_, lesson)| *lesson))
             .filter(|lesson| lesson.scope.depth() > 0 || lesson.nature == Nature::Feedback)
             .collect();
-        let is_overridden = |lesson: &Lesson| overriding.iter().any(|other| overrides(other, lesson));
-
-        // Lines are printed in the order they were learned, so a change of rank alone changes no byte.
-        let (mut corrections, mut others): (Vec<_>, Vec<_>) = (believed.iter().copied().enumerate())
-            .filter(|(_, lesson)| !is_overridden(lesson))
-            .partition(|(_, lesson)| section_of(lesson) == Section::Corrections);
-        corrections.sort_by_key(|(_, lesson)| core::cmp::Reverse(lesson.sources[1]));
-        corrections.truncate(RECENT_CORRECTIONS);
-        others.sort_by(|(_, a), (_, b)| section_of(a).cmp(&section_of(b)).then(b.rank().total_cmp(&a.rank())));
-        for (place, lesson) in corrections.into_iter().chain(others) {
-            self.offer(section_of(lesson), place, &lesson.statement);
+        let holds = |lesson: &Lesson| {
+            is_believed(lesson) && !overriding.iter().any(|other| overrides(other, lesson) && is_believed(other))
+        };
+        ranked.sort_by_cached_key(|(_, lesson)| priority(lesson));
+        let mut corrections = 0;
+        // Most lessons are never judged: the room is gone before their turn.
+        for (place, lesson) in ranked {
+            let section = section_of(lesson);
+            if section != Section::Corrections {
+                if self.may_fit(&lesson.statement) && holds(lesson) {
+                    self.offer(section, place, &lesson.statement);
+                }
+            } else if corrections < RECENT_CORRECTIONS && holds(lesson) {
+                corrections += 1;
+                self.offer(section, place, &lesson.statement);
+            }
         }
     }
 
@@ -97,8 +102,12 @@ impl ContextBuilder {
         lines.iter().enumerate().for_each(|(place, line)| self.offer(Section::Routines, place, line));
     }
 
+    fn may_fit(&self, statement: &str) -> bool {
+        !statement.is_empty() && "\n- ".len() + statement.len() <= self.room
+    }
+
     fn offer(&mut self, section: Section, place: usize, statement: &str) {
-        if statement.is_empty() || statement.len() > self.room {
+        if !self.may_fit(statement) {
             return;
         }
         let bullet = block::bullet(statement);
@@ -139,6 +148,15 @@ fn section_of(lesson: &Lesson) -> Section {
         Nature::Wish => Section::Preferences,
         Nature::Feedback => Section::WhatWorks,
         Nature::Fact | Nature::Passing => Section::Corrections,
+    }
+}
+
+/// Corrections come first, the latest leading; then each other section, the strongest leading.
+fn priority(lesson: &Lesson) -> (Option<Section>, Reverse<(EventKey, u32)>) {
+    match section_of(lesson) {
+        Section::Corrections => (None, Reverse((lesson.sources[1], 0))),
+        // A rank is never negative, so its bits sort as it does.
+        section => (Some(section), Reverse((EventKey::default(), lesson.rank().to_bits()))),
     }
 }
 

@@ -41,12 +41,13 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Whether it holds in `project`, which may be a folder inside its own.
+    /// Whether it holds in `project`, which may be a folder inside its own, or only its folder's name.
     pub fn covers(&self, project: Option<&str>) -> bool {
         match (self, project) {
             (Self::Everywhere, _) | (Self::Project(None), None) => true,
             (Self::Project(Some(own)), Some(project)) => {
                 project.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
+                    || own.rsplit(['/', '\\']).next() == Some(project)
             }
             _ => false,
         }

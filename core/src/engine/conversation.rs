@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::Engine;
+use super::{Engine, folds::ModelUse};
 use crate::{
     Error, Event, EventKind, Moment, Pattern,
     conversation::{ContextBuilder, LearnedContext, Signal},
@@ -65,7 +65,7 @@ impl<S: Store> Engine<S> {
             let conduct = engine.conduct(now)?;
             builder.lessons(&conduct.lessons, project, now.instant, least, &judge);
             builder.profile(&conduct.counters.summary(now, least, &judge));
-            builder.routines(&engine.routine_lines(&ledger, now)?);
+            builder.routines(&engine.mined(now, ModelUse::Avoided)?.routine_lines(&ledger, now)?);
             Ok(builder.finish())
         })
     }

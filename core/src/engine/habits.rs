@@ -1,17 +1,14 @@
-//! Joins the miner's findings to the ledger, and fetches their words from the log.
+//! Joins the miner's findings to the ledger.
 
 use alloc::{string::String, vec::Vec};
 use core::mem;
 
-use super::{
-    Engine,
-    folds::{Mined, ModelUse},
-};
+use super::folds::Mined;
 use crate::{
     Confidence, Error, Moment, Pattern,
     habit::{self, Habit, Sighting, Step, Window},
     ledger::{self, Claim, Entry, Ledger, Resolved},
-    mining::{Category, Finding, JobSlot, Shape, Step as MinedStep},
+    mining::{Finding, Shape, Step as MinedStep},
     pattern::short_id,
     store::Store,
     text,
@@ -19,28 +16,18 @@ use crate::{
 
 /// The share of a job's occurrences from which a workflow speaks for it.
 const WITHIN_WORKFLOW_SHARE: f32 = 0.6;
-/// Steps that followed each other in a burst or two are no routine to tell an assistant of.
-const ROUTINE_DAYS: u32 = 3;
-const ROUTINE_LINES: usize = 5;
 
+/// Which findings are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Breadth {
+pub(super) enum Breadth {
     Everything,
+    /// All but busy times and undecided jobs with no schedule, which are most of the work.
     Routines,
 }
 
 impl<S: Store> Mined<'_, S> {
     /// The habits that reach `least` or that the ledger speaks of, most confident first.
-    pub fn habits(&mut self, ledger: &Ledger, now: Moment, least: Confidence) -> Result<Vec<Habit>, Error> {
-        self.habits_of(Breadth::Everything, ledger, now, least)
-    }
-
-    /// [`Mined::habits`] without busy times and undecided jobs with no schedule, which are most of the work.
-    pub fn routines(&mut self, ledger: &Ledger, now: Moment, least: Confidence) -> Result<Vec<Habit>, Error> {
-        self.habits_of(Breadth::Routines, ledger, now, least)
-    }
-
-    fn habits_of(
+    pub fn habits(
         &mut self,
         breadth: Breadth,
         ledger: &Ledger,
@@ -55,14 +42,26 @@ impl<S: Store> Mined<'_, S> {
             entries.iter().any(|(_, steps)| matches!(&steps[..], [Resolved::Jobs(slots)] if slots.contains(&slot)))
         };
         let (mut findings, days) = (Vec::new(), self.settings.lookback_days);
-        let keep = &mut |finding: &Finding| findings.push(finding.clone());
+        let is_named = |step: &MinedStep| match step {
+            MinedStep::Job(slot) => is_decided(*slot),
+            MinedStep::Category(_) => true,
+        };
+        // Most findings are weak jobs that nothing else refers to.
+        let may_matter = |finding: &Finding| {
+            finding.shape != Shape::Recurring
+                || finding.confidence >= least
+                || finding.confidence >= Confidence::SHOWN
+                || finding.steps.iter().any(is_named)
+        };
+        let keep = &mut |finding: &Finding| findings.extend(may_matter(finding).then(|| finding.clone()));
         match breadth {
             Breadth::Everything => self.miner.findings(now, days, keep),
             Breadth::Routines => self.miner.routines(now, days, &is_decided, keep),
         }
+        findings.shrink_to_fit();
         let claims = ledger::claims(&entries, &findings);
         let sightings = Sightings::new(&findings, &claims);
-        let mut habits = Vec::new();
+        let mut habits = Vec::with_capacity(findings.len());
         for (finding, claim) in findings.iter().zip(&claims) {
             if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
                 habits.push(self.describe(finding, claim, ledger, &sightings)?);
@@ -71,7 +70,7 @@ impl<S: Store> Mined<'_, S> {
         for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
             self.keep_from_fading(entry, steps, &mut habits);
         }
-        habits.sort_by(|a, b| a.pattern.strongest_first(&b.pattern));
+        habits.sort_unstable_by(|a, b| a.pattern.strongest_first(&b.pattern));
         Ok(habits)
     }
 
@@ -121,9 +120,13 @@ impl<S: Store> Mined<'_, S> {
         ledger: &Ledger,
         sightings: &Sightings<'_>,
     ) -> Result<Habit, Error> {
-        let steps = finding.steps.iter().map(|step| self.step(*step)).collect::<Result<Vec<_>, _>>()?;
+        let mut steps = Vec::with_capacity(finding.steps.len());
+        for step in &finding.steps {
+            steps.push(self.step(*step)?);
+        }
         let mut pattern = habit::pattern_of(finding, &steps);
         pattern.tasks = finding.steps.iter().filter_map(|step| self.job_id(*step)).collect();
+        pattern.tasks.shrink_to_fit();
         match claim.named_by {
             Some(entry) => pattern.id.clone_from(&entry.id),
             // The id went with an entry to the window or job that the entry now matches.
@@ -146,41 +149,6 @@ impl<S: Store> Mined<'_, S> {
     fn job_id(&self, step: MinedStep) -> Option<String> {
         let MinedStep::Job(slot) = step else { return None };
         self.miner.jobs().get(slot).map(|job| short_id(job.id()))
-    }
-
-    fn step(&mut self, step: MinedStep) -> Result<Step, Error> {
-        match step {
-            MinedStep::Job(slot) => self.job_step(slot),
-            MinedStep::Category(category) => self.category_step(Some(category)),
-        }
-    }
-
-    fn category_step(&mut self, category: Option<Category>) -> Result<Step, Error> {
-        let labelled = category.map(|category| self.store.event(category.origin)).transpose()?.flatten();
-        Ok(Step {
-            kind: None,
-            wordings: Vec::new(),
-            settled: true,
-            action: None,
-            category: labelled.and_then(|event| event.category),
-        })
-    }
-
-    /// A job in the person's words.
-    pub fn job_step(&mut self, slot: JobSlot) -> Result<Step, Error> {
-        let jobs = self.miner.jobs();
-        let mut step = self.category_step(jobs.category(slot))?;
-        let Some(job) = jobs.get(slot) else { return Ok(step) };
-        step.kind = Some(job.kind());
-        for wording in job.wordings() {
-            let Some(event) = self.store.event(wording.origin)? else { continue };
-            if step.wordings.is_empty() {
-                step.settled = wording.count * 2 > job.samples();
-            }
-            step.action = step.action.or(event.action);
-            step.wordings.push(event.description);
-        }
-        Ok(step)
     }
 }
 
@@ -213,31 +181,10 @@ impl<'f> Sightings<'f> {
     fn within_workflow(&self, finding: &Finding) -> bool {
         let [step] = finding.steps.as_slice() else { return false };
         self.shown.iter().any(|other| {
-            other.shape == Shape::Workflow
-                && other.steps.contains(step)
-                && other.samples as f32 >= finding.samples as f32 * WITHIN_WORKFLOW_SHARE
+            let place = other.steps.iter().position(|own| own == step).filter(|_| other.shape == Shape::Workflow);
+            place.is_some_and(|place| {
+                other.step_shares[place].max(other.samples as f32 / finding.samples as f32) >= WITHIN_WORKFLOW_SHARE
+            })
         })
-    }
-}
-
-impl<S: Store> Engine<S> {
-    /// The person's firmest routines for the prompt block, in words that stay the same while the
-    /// routines do. Loads no model.
-    pub(super) fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
-        let least = self.settings.min_confidence;
-        let habits = self.mined(now, ModelUse::Avoided)?.routines(ledger, now, least)?;
-        let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
-            _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
-            (Some(schedule), _) => {
-                let middle = crate::MinuteOfDay::wrapping(i64::from(schedule.start.get() + schedule.minutes / 2));
-                Some(alloc::format!("{} ({}, {})", habit.pattern.description, schedule.days, middle.part_of_day()))
-            }
-            (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
-            (None, _) => None,
-        };
-        let mut lines: Vec<String> = habits.iter().filter_map(line).take(ROUTINE_LINES).collect();
-        lines.sort();
-        lines.dedup();
-        Ok(lines)
     }
 }

@@ -9,7 +9,9 @@ mod habits;
 mod log;
 mod patterns;
 mod profile;
+mod routines;
 mod skills;
+mod wordings;
 
 use alloc::boxed::Box;
 
@@ -19,11 +21,10 @@ pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{Conduct, Replay, Vectors};
+use self::folds::{Conduct, Habits, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
-    mining::Miner,
     store::Store,
 };
 
@@ -36,7 +37,7 @@ pub struct Engine<S> {
     vectors: Vectors,
     settings: Settings,
     conduct: Option<Replay<Conduct>>,
-    habits: Option<Replay<Miner<'static>>>,
+    habits: Option<Replay<Habits>>,
 }
 
 impl<S: Store> Engine<S> {

@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Engine, folds::ModelUse};
+use super::{Engine, folds::ModelUse, habits::Breadth};
 use crate::{
     Confidence, Error, Moment, Pattern, Settings, Status,
     habit::Habit,
@@ -36,36 +36,42 @@ pub(super) struct Survey {
 
 impl Survey {
     /// The patterns that are strong enough to show: most confident first, and trivial habits last.
-    pub fn shown(&self, settings: &Settings) -> Vec<Pattern> {
+    pub fn into_shown(mut self, settings: &Settings) -> Vec<Pattern> {
         // A step of a workflow is listed only for a schedule or a decision of its own.
-        let speaks_for_itself = |habit: &&Habit| {
-            !habit.within_workflow || habit.pattern.schedule.is_some() || habit.pattern.status != Status::Detected
-        };
-        let patterns = self.habits.iter().filter(speaks_for_itself).map(|habit| &habit.pattern).chain(&self.keyed);
-        let mut shown = sorted(patterns.filter(|pattern| is_shown(pattern, settings)).cloned().collect());
+        self.habits.retain(|Habit { pattern, within_workflow, .. }| {
+            !within_workflow || pattern.schedule.is_some() || pattern.status != Status::Detected
+        });
         // `ls` and `cd` are the surest habits of all, and the least worth reading about.
-        shown.sort_by_cached_key(|pattern| self.habit(&pattern.id).is_some_and(worth::is_trivial));
+        let trivial: Vec<Habit> = self.habits.extract_if(.., |habit| worth::is_trivial(habit)).collect();
+        let mut shown = sorted(self.habits, self.keyed);
+        shown.extend(sorted(trivial, Vec::new()));
+        shown.retain(|pattern| is_shown(pattern, settings));
         shown
     }
 
-    /// Every pattern whose id starts with `start`, most confident first.
-    fn starting_with(&self, start: &str) -> Vec<Pattern> {
-        let found = self.habits.iter().map(|habit| &habit.pattern).chain(&self.keyed);
-        let mut patterns: Vec<Pattern> = found.filter(|pattern| pattern.id.starts_with(start)).cloned().collect();
-        let unseen = self
-            .ledger
-            .entries
-            .iter()
-            .filter(|entry| entry.id.starts_with(start))
-            .filter(|entry| entry.has_pattern() && patterns.iter().all(|pattern| pattern.id != entry.id));
-        patterns.extend(unseen.map(Entry::remembered).collect::<Vec<_>>());
-        sorted(patterns)
+    /// Every pattern, most confident first.
+    fn into_all(mut self) -> Vec<Pattern> {
+        let remembered: Vec<Pattern> = self.remembered().collect();
+        self.keyed.extend(remembered);
+        sorted(self.habits, self.keyed)
+    }
+
+    fn found(&self) -> impl Iterator<Item = &Pattern> {
+        self.habits.iter().map(|habit| &habit.pattern).chain(&self.keyed)
+    }
+
+    /// The patterns that are left only in a decision.
+    fn remembered(&self) -> impl Iterator<Item = Pattern> {
+        let is_unseen = |entry: &&Entry| entry.has_pattern() && self.found().all(|pattern| pattern.id != entry.id);
+        self.ledger.entries.iter().filter(is_unseen).map(Entry::remembered)
     }
 
     /// The pattern whose id is `id`, or the only one whose id starts with it.
     pub fn find(&self, id: &str) -> Result<Pattern, Error> {
         let wanted = id.trim().to_ascii_lowercase();
-        let mut matches = self.starting_with(&wanted).into_iter().filter(|_| !wanted.is_empty());
+        let is_meant = |pattern: &Pattern| !wanted.is_empty() && pattern.id.starts_with(&wanted);
+        let mut matches =
+            self.found().filter(|pattern| is_meant(pattern)).cloned().chain(self.remembered().filter(is_meant));
         let id = text::excerpt(id, 40);
         match (matches.next(), matches.next()) {
             (Some(pattern), None) => Ok(pattern),
@@ -88,31 +94,29 @@ impl Survey {
     }
 }
 
-/// The confidence from which a pattern is shown, and below which its proposal is withdrawn.
-pub(super) fn shown_from(settings: &Settings) -> Confidence {
-    Confidence::new(Confidence::SHOWN.get().min(settings.min_confidence.get()))
-}
-
 fn is_shown(pattern: &Pattern, settings: &Settings) -> bool {
     pattern.status != Status::Denied
-        && pattern.confidence >= shown_from(settings)
+        && pattern.confidence >= settings.shown_from()
         && (pattern.kind.is_taught() || pattern.samples >= SHOWN_SAMPLES || pattern.status == Status::Confirmed)
 }
 
-fn sorted(mut patterns: Vec<Pattern>) -> Vec<Pattern> {
-    patterns.sort_by(Pattern::strongest_first);
+/// A thousand habits take a megabyte, so their patterns take over their room.
+fn sorted(habits: Vec<Habit>, others: Vec<Pattern>) -> Vec<Pattern> {
+    let mut patterns: Vec<Pattern> = habits.into_iter().map(|habit| habit.pattern).collect();
+    patterns.extend(others);
+    patterns.sort_unstable_by(Pattern::strongest_first);
     patterns
 }
 
 impl<S: Store> Engine<S> {
     /// The patterns that chance doesn't explain: most confident first, and trivial habits such as `ls` last.
     pub fn patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
-        self.call(|engine| Ok(engine.survey(now, shown_from(&engine.settings))?.shown(&engine.settings)))
+        self.call(|engine| Ok(engine.survey(now, engine.settings.shown_from())?.into_shown(&engine.settings)))
     }
 
     /// [`Engine::patterns`], with the weak and the denied ones too.
     pub fn all_patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
-        self.call(|engine| Ok(engine.survey(now, Confidence::ZERO)?.starting_with("")))
+        self.call(|engine| Ok(engine.survey(now, Confidence::ZERO)?.into_all()))
     }
 
     /// The evidence for the pattern `id`, which may be cut to a unique start.
@@ -150,12 +154,13 @@ impl<S: Store> Engine<S> {
         let survey = self.survey(now, Confidence::ZERO)?;
         let pattern = survey.find(id)?;
         let subject = survey.habit(&pattern.id).map_or_else(|| Subject::of_pattern(&pattern), Subject::of_habit);
+        drop(survey);
         Ledger::update(&mut self.store, &pattern.id, |entry| {
             let entry = entry.unwrap_or_else(|| Entry::new(pattern.id.clone(), subject.clone()));
             Ok(Some(Entry { verdict: Some(verdict), ..entry }))
         })?;
-        drop(survey);
-        let survey = self.survey(now, Confidence::ZERO)?;
+        // A pattern with a verdict is in every survey, however weak it is.
+        let survey = self.survey(now, self.settings.shown_from())?;
         self.withdraw_stale_proposals(&survey, now)?;
         survey.find(&pattern.id)
     }
@@ -171,7 +176,7 @@ impl<S: Store> Engine<S> {
     /// Every pattern, leaving out the undecided habits below `least`.
     pub(super) fn survey(&mut self, now: Moment, least: Confidence) -> Result<Survey, Error> {
         let ledger = self.healed_ledger()?;
-        let mut habits = self.mined(now, ModelUse::Allowed)?.habits(&ledger, now, least)?;
+        let mut habits = self.mined(now, ModelUse::Allowed)?.habits(Breadth::Everything, &ledger, now, least)?;
         habits.extend(self.review_habits(&ledger, now)?);
         let min_confidence = self.settings.min_confidence;
         let conduct = self.conduct(now)?;

@@ -37,6 +37,8 @@ pub struct Finding {
     /// Stays the same as evidence grows, and differs between the windows of a job.
     pub identity: u64,
     pub(crate) steps: heapless::Vec<Step, MAX_STEPS>,
+    /// For each step of a workflow, the share of its acts that are part of it.
+    pub(crate) step_shares: [f32; MAX_STEPS],
     /// Its window, if chance doesn't explain it. A workflow's is that of its first step.
     pub schedule: Option<Schedule>,
     /// The typical time of day, within the window if there is one.

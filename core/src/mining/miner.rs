@@ -3,7 +3,6 @@
 #[cfg(feature = "alloc")]
 use {
     super::{Guess, REMEMBERED_ACTS, Step, schedule::Subject},
-    crate::Moment,
     alloc::vec::Vec,
 };
 
@@ -18,7 +17,7 @@ use super::{
     workflow::{MAX_ROWS, Place, Trail, Workflows},
 };
 use crate::{
-    EventKey, Timestamp,
+    EventKey, Moment, Timestamp,
     embed::EmbedderInfo,
     state::{StateError, StateReader, StateWriter},
     table::Table,
@@ -144,7 +143,7 @@ impl<'a> Miner<'a> {
         let given = act.category.map(|name| Category { hash: hash_caseless(name), origin: act.key });
         let category = given.or_else(|| self.jobs.category(placement.slot)).and_then(|category| self.row_for(category));
         let stamp = act.time.and_then(Stamp::new);
-        self.schedules.observe(placement.slot.index(), category, stamp);
+        self.schedules.observe(placement.slot.index(), category, stamp, !act.time.is_some_and(Moment::is_bare_date));
 
         let instant = stamp.and(act.time).map(|time| time.instant);
         if placement == Placement::existing(placement.slot) && self.jobs.is_due_for_review(placement.slot) {

@@ -19,6 +19,7 @@ const WORKFLOW_MINUTES: u16 = 30;
 
 impl Miner<'_> {
     /// Reports every habit that the last `lookback_days` before `now` support, weak ones included.
+    /// Between acts, the findings change only on the quarter hour.
     pub fn findings(&self, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
         let survey = Survey::new(self, now, lookback_days);
         survey.report(&mut survey.busy_slots(), &|_| true, report);
@@ -71,7 +72,7 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn new(miner: &'a Miner, now: Moment, lookback_days: u16) -> Self {
-        let lookback = Lookback::new(now, lookback_days);
+        let lookback = Lookback::new(now.quarter_hour(), lookback_days);
         Self { miner, calendar: miner.schedules.calendar(lookback), lookback }
     }
 
@@ -155,6 +156,7 @@ impl<'a> Survey<'a> {
             shape,
             identity,
             steps,
+            step_shares: Default::default(),
             schedule: Some(schedule),
             usual_time: Some(last.minute()),
             frequency: Frequency::on(schedule.days),
@@ -184,8 +186,10 @@ impl<'a> Survey<'a> {
             shape,
             identity,
             steps,
+            step_shares: Default::default(),
             schedule: None,
-            usual_time: usual_time(stamps.map(Stamp::minute)),
+            // Midnight stands for a date with no time of day.
+            usual_time: usual_time(stamps.map(Stamp::minute).filter(|minute| minute.get() > 0)),
             frequency: observed_frequency(done, self.calendar.active, &self.lookback),
             confidence: believed(days).faded(last.map_or(0.0, |stamp| self.lookback.days_since(stamp))),
             samples: 0,
@@ -231,6 +235,7 @@ impl<'a> Survey<'a> {
         let identity = identity(Shape::Workflow, known.iter().map(|(_, id)| *id));
         let (steps, stamps) = (known.iter().map(|(step, _)| *step).collect(), flows.stamps(chain));
         let finding = Finding {
+            step_shares: flows.step_shares(chain),
             samples: chain.kept(),
             kept: chain.kept(),
             chances: chain.chances,

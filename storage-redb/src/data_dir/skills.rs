@@ -74,7 +74,8 @@ impl SkillShelves for DataDir {
             if !is_valid(name) || !path.is_file() {
                 return Ok(None);
             }
-            let mut bytes = Vec::new();
+            // Room for a usual document, so that one read fetches it.
+            let mut bytes = Vec::with_capacity(4096);
             let read = File::open(&path).and_then(|file| file.take(MAX_DOCUMENT_BYTES).read_to_end(&mut bytes));
             Ok(read.if_present(&path)?.map(|_| String::from_utf8_lossy(&bytes).into_owned()))
         })

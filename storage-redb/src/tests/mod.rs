@@ -7,6 +7,7 @@ mod damage;
 mod erase;
 mod import;
 pub(crate) mod journal;
+mod lasting;
 mod log;
 mod power_cuts;
 mod sharing;

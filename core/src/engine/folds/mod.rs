@@ -14,7 +14,7 @@ pub(super) use self::{
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
-use super::Engine;
+use super::{Engine, routines::Routines, wordings::Quotes};
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     conversation::{self, Lessons},
@@ -48,15 +48,23 @@ impl Fold for Conduct {
     }
 }
 
-impl Fold for Miner<'static> {
+/// The miner, and what was read from it lately.
+pub(super) struct Habits {
+    miner: Miner<'static>,
+    /// Dropped at each act.
+    routines: Option<Routines>,
+    quotes: Quotes,
+}
+
+impl Fold for Habits {
     const CHECKPOINT: &'static str = "habits";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
-        Miner::save(self, writer)
+        self.miner.save(writer)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        Miner::restore(self, reader)
+        self.miner.restore(reader)
     }
 }
 
@@ -79,6 +87,8 @@ pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Op
 /// The mined habits, with what it takes to turn their keys back into text.
 pub(super) struct Mined<'e, S> {
     pub miner: &'e Miner<'static>,
+    pub routines: &'e mut Option<Routines>,
+    pub quotes: &'e mut Quotes,
     pub store: &'e mut S,
     pub vectors: &'e mut Vectors,
     pub settings: &'e Settings,
@@ -146,10 +156,11 @@ impl<S: Store> Engine<S> {
         let Self { store, vectors, settings, habits, .. } = self;
         let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
         let recipe = || format!("{} {info:?} {threshold:?}", settings.enabled);
-        let replay = habits.insert(Replay::resume(kept, store, now.instant, recipe, || Miner::owned(info, threshold))?);
+        let blank = || Habits { miner: Miner::owned(info, threshold), routines: None, quotes: Quotes::default() };
+        let replay = habits.insert(Replay::resume(kept, store, now.instant, recipe, blank)?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |miner, store, key, event| {
+            replay.advance(store, now.instant, saving, |habits, store, key, event| {
                 let Some(kind) = act_kind(event) else { return Ok(ControlFlow::Continue(())) };
                 let vector = match kind {
                     ActKind::Request => match vectors.of(store, &event.description, model)? {
@@ -158,11 +169,13 @@ impl<S: Store> Engine<S> {
                     },
                     _ => None,
                 };
-                miner.observe(&act(key, kind, event, vector.as_ref()));
+                habits.miner.observe(&act(key, kind, event, vector.as_ref()));
+                habits.routines = None;
                 Ok(ControlFlow::Continue(()))
             })?;
         }
         vectors.flush_if_due(store);
-        Ok(Mined { miner: &replay.state, store, vectors, settings, model })
+        let Habits { miner, routines, quotes } = &mut replay.state;
+        Ok(Mined { miner, routines, quotes, store, vectors, settings, model })
     }
 }

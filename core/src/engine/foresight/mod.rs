@@ -11,6 +11,7 @@ use self::skills::Skills;
 use super::{
     Engine,
     folds::{Mined, ModelUse},
+    routines::opens_a_timed_workflow,
 };
 use crate::{
     Confidence, Error, Moment, PatternKind, Schedule, Status,
@@ -95,13 +96,11 @@ impl<S: Store> Engine<S> {
             let ledger = engine.healed_ledger()?;
             let all = engine.shelved(&ledger, now)?;
             let mut mined = engine.mined(now, ModelUse::Allowed)?;
-            let (denied, habits): (Vec<_>, Vec<_>) = mined
-                .routines(&ledger, now, Confidence::SHOWN)?
-                .into_iter()
-                .partition(|habit| habit.pattern.status == Status::Denied);
+            let (denied, habits): (Vec<_>, Vec<_>) =
+                mined.routines(&ledger, now)?.iter().cloned().partition(|habit| habit.pattern.status == Status::Denied);
             let skills = Skills { all: &all, ledger: &ledger, habits: &habits };
             let mut slots = skills.scheduled_slots(now);
-            for habit in routines(&habits) {
+            for habit in scheduled(&habits) {
                 slots.extend(mined.unkept_slots(habit, now).into_iter().filter_map(|slot| skills.named(habit, slot)));
             }
             slots.sort_by_key(|slot| slot.opens.instant);
@@ -113,16 +112,13 @@ impl<S: Store> Engine<S> {
     }
 }
 
-/// The scheduled habits with a job to do. A timed workflow speaks for its first step.
-fn routines(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
-    let scheduled = habits.iter().filter(|Habit { pattern, .. }| {
-        pattern.schedule.is_some() && !pattern.tasks.is_empty() && pattern.confidence >= Confidence::SHOWN
-    });
-    scheduled.clone().filter(move |habit| {
-        !scheduled.clone().any(|other| {
-            other.steps.len() > habit.steps.len()
-                && (other.first_step, other.pattern.schedule) == (habit.first_step, habit.pattern.schedule)
-        })
+/// The scheduled habits with a job to do.
+fn scheduled(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
+    habits.iter().filter(|habit @ Habit { pattern, .. }| {
+        pattern.schedule.is_some()
+            && !pattern.tasks.is_empty()
+            && pattern.confidence >= Confidence::SHOWN
+            && !opens_a_timed_workflow(habit, habits, Confidence::SHOWN)
     })
 }
 

@@ -52,8 +52,13 @@ impl Doomed {
         }
         // What is left of a habit is proposed afresh, under a name made of what is left.
         entry.skill.take_if(|skill| touched && skill.stage == Stage::Proposed);
-        let is_blank = entry.subject.steps.iter().any(|step| step.wording().is_empty());
-        (!is_blank || entry.stage() == Some(Stage::Approved)).then_some(entry)
+        if entry.has_all_steps() {
+            return Some(entry);
+        }
+        // A runner could no longer be told what to do.
+        let skill = entry.skill.as_mut().filter(|skill| skill.stage == Stage::Approved)?;
+        (skill.timer, skill.tuning.waiting) = (None, None);
+        Some(entry)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Events that hold this text in any field, in any letter case.
+    /// Events that hold this text in any field, in any letter case, even inside a word.
     pub text: Option<String>,
     /// Dated events from this instant on.
     pub since: Option<Timestamp>,
@@ -87,6 +87,9 @@ impl<S: Store> Engine<S> {
             || (named.iter().all(|name| name.is_none()) && since.or(*before).is_none())
         {
             return Err(Error::Invalid("name what to forget: some text, a time range, a project or a pattern".into()));
+        }
+        if since.zip(*before).is_some_and(|(since, before)| since >= before) {
+            return Err(Error::Invalid("the time range is empty: `since` must be earlier than `before`".into()));
         }
         let pattern = pattern.as_deref().map(|id| self.survey(now, Confidence::ZERO)?.find(id)).transpose()?;
         Ok(Picker {

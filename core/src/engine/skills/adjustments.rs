@@ -2,11 +2,11 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Approval, approval::no_proposal};
+use super::Approval;
 use crate::{
     Error, Moment, SkillKind, Start,
     engine::{Engine, patterns::Survey},
-    ledger::{Adjustment, Entry, Ledger, SkillRecord, Timer, Tuning, adjustment_name},
+    ledger::{Adjustment, Entry, Ledger, SkillRecord, Stage, Timer, Tuning, adjustment_name},
     skills::{
         Proposal, Skill,
         adjustment::{self, RECENT_DAYS},
@@ -120,7 +120,7 @@ impl<S: Store> Engine<S> {
         now: Moment,
     ) -> Result<String, Error> {
         let waiting = entry.skill.as_ref().and_then(|skill| Some((&skill.name, skill.tuning.waiting.as_ref()?)));
-        let (skill, waiting) = waiting.ok_or_else(|| no_proposal(&entry.id))?;
+        let (skill, waiting) = waiting.ok_or_else(|| self.unknown(&entry.id, Stage::Proposed))?;
         let name = adjustment_name(skill);
         if approval.name.is_some() {
             return Err(Error::Invalid(format!("{name} changes a skill that has a name; leave --name out")));

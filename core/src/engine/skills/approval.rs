@@ -2,10 +2,11 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use super::names::check_waiting;
 use crate::{
     Confidence, Error, Moment, Start, Times,
-    engine::{Engine, patterns::shown_from},
-    ledger::{Ledger, SkillRecord, Stage, Terms, is_skill_name},
+    engine::Engine,
+    ledger::{Ledger, Stage, Terms, is_skill_name},
     skills::{Skill, document, frontmatter::Frontmatter, revision::Revision},
     store::{Shelf, Store},
     text,
@@ -90,7 +91,8 @@ impl<S: Store> Engine<S> {
 
     /// The times in a proposal's document, which the user may have edited.
     pub(super) fn proposed_starts(&mut self, name: &str) -> Result<Vec<Start>, Error> {
-        let document = self.store.read_skill(Shelf::Proposed, name)?.ok_or_else(|| no_proposal(name))?;
+        let document =
+            self.store.read_skill(Shelf::Proposed, name)?.ok_or_else(|| self.unknown(name, Stage::Proposed))?;
         Frontmatter::read(&document).and_then(|head| head.starts()).map_err(|problem| {
             let location = self.store.skill_location(Shelf::Proposed, name);
             Error::Invalid(format!("{location}: {problem}; mend it, or delete it to have it written again"))
@@ -126,24 +128,10 @@ impl<S: Store> Engine<S> {
 
     /// The entry of the proposal `name`, and its habit's confidence as it is now.
     fn under_review(&mut self, name: &str, now: Moment) -> Result<(String, Confidence), Error> {
-        let survey = self.survey(now, shown_from(&self.settings))?;
-        let (entry, skill) = survey.ledger.named(name).ok_or_else(|| no_proposal(name))?;
+        let survey = self.survey(now, self.settings.shown_from())?;
+        let (entry, skill) = survey.ledger.named(name).ok_or_else(|| self.unknown(name, Stage::Proposed))?;
         check_waiting(skill)?;
         let confidence = survey.habit_of(entry).map_or(skill.confidence, |habit| habit.pattern.confidence);
         Ok((entry.id.clone(), confidence))
     }
-}
-
-fn check_waiting(skill: &SkillRecord) -> Result<(), Error> {
-    let name = &skill.name;
-    Err(Error::Conflict(match skill.stage {
-        Stage::Proposed => return Ok(()),
-        Stage::Approved => format!("{name} is already approved"),
-        Stage::Dismissed => format!("{name} was dismissed; `habitude learn undismiss {name}` brings it back"),
-        Stage::Retired => format!("{name} was retired; `habitude skills reinstate {name}` brings it back"),
-    }))
-}
-
-pub(super) fn no_proposal(name: &str) -> Error {
-    Error::NotFound(format!("no proposal is called \"{}\"; `habitude learn` lists them", text::excerpt(name, 64)))
 }

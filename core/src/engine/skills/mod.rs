@@ -4,6 +4,7 @@ mod adjustments;
 mod approval;
 mod healing;
 mod matching;
+mod names;
 mod planning;
 mod proposals;
 mod registry;

@@ -2,10 +2,9 @@
 
 use alloc::{format, vec::Vec};
 
-use super::approval::no_proposal;
 use crate::{
     Error, Moment, SkillKind,
-    engine::{Engine, patterns::shown_from},
+    engine::Engine,
     ledger::{Ledger, Stage},
     skills::{Brief, planner},
     store::Store,
@@ -16,7 +15,7 @@ impl<S: Store> Engine<S> {
     /// user edited are left out. Answer each with [`Engine::plan`].
     pub fn briefs(&mut self, now: Moment) -> Result<Vec<Brief>, Error> {
         self.call(|engine| {
-            let survey = engine.survey(now, shown_from(&engine.settings))?;
+            let survey = engine.survey(now, engine.settings.shown_from())?;
             let mut briefs = Vec::new();
             for (entry, skill) in survey.ledger.skills() {
                 if let Some(habit) = survey.habit_of(entry)
@@ -36,13 +35,13 @@ impl<S: Store> Engine<S> {
     /// template stands, and the planner is not asked again until the steps or times change.
     pub fn plan(&mut self, name: &str, answer: Option<&str>, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
-            let survey = engine.survey(now, shown_from(&engine.settings))?;
+            let survey = engine.survey(now, engine.settings.shown_from())?;
             let waiting = survey
                 .ledger
                 .named(name)
                 .filter(|(_, skill)| (skill.stage, skill.kind) == (Stage::Proposed, SkillKind::Task));
-            let (entry, _) = waiting.ok_or_else(|| no_proposal(name))?;
-            let habit = survey.habit_of(entry).ok_or_else(|| no_proposal(name))?;
+            let (entry, _) = waiting.ok_or_else(|| engine.unknown(name, Stage::Proposed))?;
+            let habit = survey.habit_of(entry).ok_or_else(|| engine.unknown(name, Stage::Proposed))?;
             Ledger::update_skill(&mut engine.store, &entry.id, |skill| {
                 skill.planned = Some(planner::fingerprint(habit));
                 Ok(())

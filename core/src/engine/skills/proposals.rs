@@ -2,13 +2,9 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::approval::no_proposal;
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind, Status,
-    engine::{
-        Engine,
-        patterns::{Survey, shown_from},
-    },
+    engine::{Engine, patterns::Survey},
     habit::Habit,
     ledger::{Entry, Ledger, Origin, SkillRecord, Stage, Subject, Verdict, adjustment_name},
     skills::{
@@ -51,7 +47,7 @@ impl<S: Store> Engine<S> {
                 return Err(if ledger.is_waiting(name) {
                     Error::Conflict(format!("{name} is not dismissed"))
                 } else {
-                    no_proposal(name)
+                    engine.unknown(name, Stage::Dismissed)
                 });
             };
             if skill.stage == Stage::Dismissed {
@@ -90,7 +86,7 @@ impl<S: Store> Engine<S> {
         let mut left = 0;
         for (entry, skill) in survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed) {
             let stands = survey.habit_of(entry).is_some_and(|habit| {
-                habit.pattern.confidence >= shown_from(&self.settings) && habit.covered_by.is_none()
+                habit.pattern.confidence >= self.settings.shown_from() && habit.covered_by.is_none()
             });
             let is_own_choice = skill.origin == Origin::Requested && entry.verdict != Some(Verdict::Denied);
             // With an unset clock or mining off, no habit is in sight, but none has faded.

@@ -5,10 +5,9 @@ use alloc::{format, string::String, vec::Vec};
 use crate::{
     Error, Moment,
     engine::Engine,
-    ledger::Ledger,
+    ledger::{Ledger, Stage},
     skills::{Export, Layout, Skill},
     store::{Shelf, Store},
-    text,
 };
 
 impl<S: Store> Engine<S> {
@@ -55,7 +54,7 @@ impl<S: Store> Engine<S> {
         self.call(|engine| {
             engine.healed_ledger()?;
             if engine.store.read_skill(Shelf::Retired, name)?.is_none() {
-                return Err(Error::NotFound(format!("no retired skill is called \"{}\"", text::excerpt(name, 64))));
+                return Err(engine.unknown(name, Stage::Retired));
             }
             engine.store.move_skill(Shelf::Retired, name, Shelf::User, name)?;
             engine.healed_ledger()?;
@@ -73,10 +72,7 @@ impl<S: Store> Engine<S> {
     }
 
     pub(super) fn user_document(&mut self, name: &str) -> Result<String, Error> {
-        self.store.read_skill(Shelf::User, name)?.ok_or_else(|| {
-            let name = text::excerpt(name, 64);
-            Error::NotFound(format!("no approved skill is called \"{name}\"; `habitude skills` lists them"))
-        })
+        self.store.read_skill(Shelf::User, name)?.ok_or_else(|| self.unknown(name, Stage::Approved))
     }
 
     pub(in crate::engine) fn shelved(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<Skill>, Error> {

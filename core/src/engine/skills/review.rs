@@ -2,13 +2,9 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::approval::no_proposal;
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind,
-    engine::{
-        Engine,
-        patterns::{Survey, shown_from},
-    },
+    engine::{Engine, patterns::Survey},
     ledger::{Entry, SkillRecord, Stage},
     skills::{Proposal, evaluator, template, worth},
     start,
@@ -35,7 +31,7 @@ impl<S: Store> Engine<S> {
     /// Mines, proposes a skill for each habit that has earned one, and lists what awaits review.
     pub fn learn(&mut self, now: Moment) -> Result<Review, Error> {
         self.call(|engine| {
-            let survey = engine.covered_survey(now, shown_from(&engine.settings))?;
+            let survey = engine.covered_survey(now, engine.settings.shown_from())?;
             engine.vectors.flush(&mut engine.store);
             engine.update_proposals(&survey, now)?;
             if engine.settings.enabled && now.is_plausible() {
@@ -43,10 +39,11 @@ impl<S: Store> Engine<S> {
             }
             // With full tables a survey takes megabytes, so two never stand side by side.
             drop(survey);
-            let survey = engine.survey(now, shown_from(&engine.settings))?;
+            let survey = engine.survey(now, engine.settings.shown_from())?;
             let proposals = engine.waiting(&survey, now)?;
+            let patterns = survey.into_shown(&engine.settings);
             let missing = if proposals.is_empty() { Some(engine.missing_evidence(now)?) } else { None };
-            Ok(Review { patterns: survey.shown(&engine.settings), proposals, missing })
+            Ok(Review { patterns, proposals, missing })
         })
     }
 
@@ -60,7 +57,7 @@ impl<S: Store> Engine<S> {
                     return Ok(document);
                 }
             }
-            Err(no_proposal(name))
+            Err(engine.unknown(name, Stage::Proposed))
         })
     }
 
@@ -138,7 +135,7 @@ impl<S: Store> Engine<S> {
                 format!("The nearest is \"{}\" ({}). {}", habit.pattern.description, habit.pattern.id, hold.sentence())
             }
             None if survey.habits.is_empty() => format!(
-                "No request, command or device action has come up 3 times yet in {events} event{}. A job needs about 4 days of use, a daily schedule 7 days and a weekly one 4 weeks.",
+                "Nothing has come up 3 times yet ({events} event{} so far). A job needs about 4 days of use, a daily schedule 7 days and a weekly one 4 weeks.",
                 if events == 1 { "" } else { "s" }
             ),
             None => "Every habit so far is decided on, or too small to be worth a skill.".into(),

@@ -37,7 +37,7 @@ impl Diary {
         Self { histogram: Histogram::EMPTY, pages: Deque::new(), days: 0, anchor: MinuteOfDay::wrapping(0) }
     }
 
-    pub(super) fn add(&mut self, stamp: Stamp, week: u16) {
+    pub(super) fn add(&mut self, stamp: Stamp, week: u16, has_time: bool) {
         if self.pages.is_empty() {
             self.anchor = stamp.minute();
         }
@@ -49,7 +49,7 @@ impl Diary {
             self.pages.push_back(Page { day, quarters: Default::default() }).ok();
             self.days = self.days.wrapping_add(1);
         }
-        let Some(page) = self.pages.iter_mut().rev().find(|page| page.day == day) else { return };
+        let Some(page) = self.pages.iter_mut().rev().find(|page| has_time && page.day == day) else { return };
         let quarter = quarter_of(stamp.minute());
         let (byte, bit) = (&mut page.quarters[quarter / 8], quarter % 8);
         let same_hour = 0b1111 << (bit & 4);

@@ -92,20 +92,21 @@ impl<'a> Schedules<'a> {
         reset(&mut self.categories, row, Diary::new);
     }
 
-    pub fn observe(&mut self, job: usize, category: Option<usize>, stamp: Option<Stamp>) {
+    /// Without `has_time`, only the day of `stamp` counts: histograms nominate windows, and get none of it.
+    pub fn observe(&mut self, job: usize, category: Option<usize>, stamp: Option<Stamp>, has_time: bool) {
         let week = self.week();
         let Some(timeline) = self.jobs.get_mut(job) else { return };
         let Some(stamp) = stamp else {
             timeline.undated = timeline.undated.saturating_add(1);
             return;
         };
-        if timeline.add(stamp, week) {
+        if timeline.add(stamp, week, has_time) {
             self.acts_by_hour[usize::from(stamp.minute().hour())] += 1.0;
         }
         if let Some(diary) = category.and_then(|row| self.categories.get_mut(row)) {
-            diary.add(stamp, week);
+            diary.add(stamp, week, has_time);
         }
-        self.anything.add(stamp, week);
+        self.anything.add(stamp, week, has_time);
         if self.week() != week {
             self.acts_by_hour = self.acts_by_hour.map(|acts| acts * fading(7.0));
         }

@@ -51,7 +51,7 @@ impl Timeline {
     }
 
     /// Records an act, and says whether it was the job's first in its hour.
-    pub(super) fn add(&mut self, stamp: Stamp, week: u16) -> bool {
+    pub(super) fn add(&mut self, stamp: Stamp, week: u16, has_time: bool) -> bool {
         let previous = self.ring.back().map(|last| last.stamp());
         let shares =
             |minutes: u16| previous.is_some_and(|last| last.0 / u32::from(minutes) == stamp.0 / u32::from(minutes));
@@ -63,10 +63,11 @@ impl Timeline {
                 self.push(Occurrence(stamp.0 << Occurrence::REPEAT_BITS));
             }
         }
-        if !shares(60) {
+        let opens_hour = has_time && !shares(60);
+        if opens_hour {
             self.histogram.add(stamp, week);
         }
-        !shares(60)
+        opens_hour
     }
 
     fn push(&mut self, occurrence: Occurrence) {

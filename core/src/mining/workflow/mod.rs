@@ -15,6 +15,7 @@ use self::{
     trail::{FOLLOWERS, Tag},
 };
 use super::{
+    finding::MAX_STEPS,
     rows::reset,
     stamp::{Lookback, Stamp},
 };
@@ -111,6 +112,14 @@ impl<'a> Workflows<'a> {
     /// How often the step in `row` was done lately, on the scale of the other steps.
     pub fn count(&self, row: usize) -> u32 {
         self.trails.get(row).map_or(0, |trail| trail.count)
+    }
+
+    /// For each step of `chain`, the share of its acts that are part of it. Only a step's latest runs are
+    /// remembered, so their rate of completion stands for all.
+    pub fn step_shares(&self, chain: &Chain) -> [f32; MAX_STEPS] {
+        let completions = self.count(chain.first()) as f32 * chain.kept() as f32 / chain.chances.max(1) as f32;
+        let mut rows = chain.rows();
+        core::array::from_fn(|_| rows.next().map_or(0.0, |row| completions / self.count(row).max(1) as f32))
     }
 
     /// The chains that chance doesn't explain, without those that are part of another.

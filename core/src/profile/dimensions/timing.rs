@@ -4,7 +4,7 @@ use alloc::{format, vec::Vec};
 
 use super::{Reading, require};
 use crate::{
-    DaySet, MinuteOfDay,
+    DaySet, MinuteOfDay, Moment,
     profile::{
         finding::{Claim, Finding, Support, Window},
         history::{History, Session},
@@ -42,7 +42,10 @@ pub fn extract(history: &History) -> Reading {
     let sessions = sessions(history);
     require(sessions.len(), MIN_SESSIONS, "dated sessions")?;
     let is_work = sessions.iter().all(|session| session.is_work);
-    Ok([peak_hours(&sessions, is_work), days(&sessions, is_work), length(&sessions)].into_iter().flatten().collect())
+    let timed: Vec<_> =
+        sessions.iter().copied().filter(|session| !session.start.is_some_and(Moment::is_bare_date)).collect();
+    let hours = (timed.len() >= MIN_SESSIONS).then(|| peak_hours(&timed, is_work)).flatten();
+    Ok([hours, days(&sessions, is_work), length(&sessions)].into_iter().flatten().collect())
 }
 
 fn peak_hours(sessions: &[&Session], is_work: bool) -> Option<Finding> {

@@ -1,0 +1,76 @@
+//! The scheduled habits and the workflows, which an assistant asks for on every turn.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{
+    folds::{Mined, ModelUse},
+    habits::Breadth,
+};
+use crate::{
+    Confidence, Error, Moment,
+    habit::Habit,
+    ledger::{Entry, Ledger},
+    store::Store,
+};
+
+/// Steps that followed each other in a burst or two are no routine to tell an assistant of.
+const ROUTINE_DAYS: u32 = 3;
+const ROUTINE_LINES: usize = 5;
+
+/// The routines as last worked out, with all that they depend on besides the miner.
+pub(super) struct Routines {
+    quarter_hour: Moment,
+    decisions: Vec<Entry>,
+    model: ModelUse,
+    habits: Vec<Habit>,
+}
+
+impl<S: Store> Mined<'_, S> {
+    /// The routines that are shown or decided on, most confident first.
+    pub fn routines(&mut self, ledger: &Ledger, now: Moment) -> Result<&[Habit], Error> {
+        let quarter_hour = now.quarter_hour();
+        let model = if self.vectors.info().costly { self.model } else { ModelUse::Allowed };
+        let still_hold = |known: &Routines| {
+            known.quarter_hour == quarter_hour
+                && known.decisions == ledger.entries
+                && (known.model == model || known.model == ModelUse::Allowed)
+        };
+        let routines = match self.routines.take().filter(still_hold) {
+            Some(known) => known,
+            None => {
+                let habits = self.habits(Breadth::Routines, ledger, now, self.settings.shown_from())?;
+                Routines { quarter_hour, decisions: ledger.entries.clone(), model, habits }
+            }
+        };
+        Ok(&self.routines.insert(routines).habits)
+    }
+
+    /// The firmest routines for the prompt block, in words that stay the same while the routines do.
+    pub fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
+        let least = self.settings.min_confidence;
+        let habits = self.routines(ledger, now)?;
+        let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
+            _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
+            (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
+            (Some(schedule), _) => {
+                Some(format!("{} ({}, {})", habit.pattern.description, schedule.days, schedule.middle().part_of_day()))
+            }
+            (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
+            (None, _) => None,
+        };
+        let mut lines: Vec<String> = habits.iter().filter_map(line).take(ROUTINE_LINES).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        Ok(lines)
+    }
+}
+
+/// Whether a workflow that reaches `least` starts with `habit`, in the same window, and so speaks for it.
+pub(super) fn opens_a_timed_workflow(habit: &Habit, habits: &[Habit], least: Confidence) -> bool {
+    habits.iter().any(|other| {
+        other.steps.len() > habit.steps.len()
+            && (other.first_step, other.pattern.schedule) == (habit.first_step, habit.pattern.schedule)
+            && !other.pattern.tasks.is_empty()
+            && other.pattern.confidence >= least
+    })
+}

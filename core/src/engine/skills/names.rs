@@ -1,0 +1,58 @@
+//! What to say of a name that isn't where it was looked for.
+
+use alloc::{format, string::String, vec::Vec};
+
+use crate::{
+    Error,
+    engine::Engine,
+    ledger::{Ledger, SkillRecord, Stage},
+    store::Store,
+    text,
+};
+
+/// How many other names a message offers.
+const OFFERED: usize = 8;
+
+impl<S: Store> Engine<S> {
+    /// The error for a `name` that no skill at the stage `wanted` has.
+    pub(super) fn unknown(&mut self, name: &str, wanted: Stage) -> Error {
+        let ledger = match Ledger::load(&mut self.store) {
+            Ok(ledger) => ledger,
+            Err(error) => return error,
+        };
+        let noun = match wanted {
+            Stage::Proposed => "proposal",
+            Stage::Dismissed => "dismissed proposal",
+            Stage::Retired => "retired skill",
+            Stage::Approved => "approved skill",
+        };
+        let others: Vec<&str> = ledger
+            .skills()
+            .filter(|(_, skill)| skill.stage == wanted && skill.name != name)
+            .map(|(_, skill)| &*skill.name)
+            .collect();
+        let advice = match ledger.named(name) {
+            Some((_, skill)) if skill.stage != wanted => whereabouts(skill),
+            _ if wanted == Stage::Approved => "`habitude skills` lists them".into(),
+            _ if others.is_empty() && wanted == Stage::Proposed => "`habitude learn` looks for new ones".into(),
+            _ if others.is_empty() => "there are none".into(),
+            _ => format!("try {}", others[..others.len().min(OFFERED)].join(", ")),
+        };
+        Error::NotFound(format!("no {noun} is called \"{}\"; {advice}", text::excerpt(name, 64)))
+    }
+}
+
+/// Refuses to answer a proposal that has had its answer.
+pub(super) fn check_waiting(skill: &SkillRecord) -> Result<(), Error> {
+    if skill.stage == Stage::Proposed { Ok(()) } else { Err(Error::Conflict(whereabouts(skill))) }
+}
+
+/// A skill's stage, and the commands that change it.
+fn whereabouts(SkillRecord { name, stage, .. }: &SkillRecord) -> String {
+    match stage {
+        Stage::Proposed => format!("it awaits review; `habitude learn approve {name}` approves it"),
+        Stage::Approved => format!("{name} is already approved; `habitude skills` can schedule or retire it"),
+        Stage::Dismissed => format!("{name} was dismissed; `habitude learn undismiss {name}` brings it back"),
+        Stage::Retired => format!("{name} was retired; `habitude skills reinstate {name}` brings it back"),
+    }
+}
