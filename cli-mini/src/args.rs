@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 
 use crate::{
     commands::*,
@@ -28,7 +31,7 @@ Examples:
 
 /// Learns your habits and preferences offline, and proposes skills for your approval.
 #[derive(Parser)]
-#[command(name = "habitude", version, max_term_width = 80, help_template = help_template())]
+#[command(name = "habitude", version, max_term_width = 80)]
 pub struct Cli {
     #[command(flatten)]
     pub globals: Globals,
@@ -89,7 +92,44 @@ pub enum Command {
     /// Measure the guesses of `next` on a log; stores nothing
     Backtest(backtest::Args),
     /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// Where they are to work
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    /// Parses the process's arguments. Help and errors take a second pass, so that `hook` and `record` pay for neither.
+    pub fn read() -> Result<Self, clap::Error> {
+        Self::try_parse().map_err(|error| {
+            let command = Self::command();
+            let template = help_template(&command);
+            with_tip(command.help_template(template).try_get_matches().err().unwrap_or(error))
+        })
+    }
+}
+
+/// Points the usual guesses at the right command, where clap would go by spelling.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    let word = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let (command, argument) = (word(ContextKind::InvalidSubcommand), word(ContextKind::InvalidArg));
+    let tip = match &*command {
+        "approve" | "dismiss" | "view" => format!("try 'habitude learn {command} NAME'"),
+        "review" => "try 'habitude learn'".into(),
+        "schedule" | "run" => format!("try 'habitude skills {command} NAME'"),
+        "list" | "show" | "habits" => "try 'habitude patterns' or 'habitude skills'".into(),
+        "import" => "try 'habitude ingest FILE'".into(),
+        "export" => "try 'habitude events' or 'habitude backup FILE'".into(),
+        "config" => "edit config.toml in the folder that 'habitude status' names".into(),
+        _ if error.kind() == ErrorKind::UnknownArgument && !argument.starts_with('-') => {
+            "put text of several words in quotes, and check the word before this one".into()
+        }
+        _ => return error,
+    };
+    error.remove(ContextKind::SuggestedSubcommand);
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }
 
 impl Command {
@@ -131,8 +171,7 @@ impl Command {
 }
 
 /// The top-level help, with the commands in groups; clap itself can only list them flat.
-fn help_template() -> String {
-    let commands = Command::augment_subcommands(clap::Command::new("habitude"));
+fn help_template(commands: &clap::Command) -> String {
     let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
     for (heading, names) in GROUPS {
         template += &format!("\n{heading}:\n");
@@ -150,7 +189,7 @@ mod tests {
     #[test]
     fn the_help_lists_every_command() {
         Cli::command().debug_assert();
-        let help = Cli::command().render_help().to_string();
+        let help = help_template(&Cli::command());
         for command in Cli::command().get_subcommands() {
             assert!(help.contains(&format!("\n  {} ", command.get_name())), "{} is in no group", command.get_name());
         }

@@ -1,6 +1,7 @@
 //! `config.toml`. A user's own file overrides the household's, key by key.
 
 use std::{
+    env,
     fs::File,
     io::{ErrorKind, Read},
     ops::RangeInclusive,
@@ -13,7 +14,7 @@ use habitude_core::{Confidence, Settings, ToolCategories};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de::Error};
 
-const FILE_NAME: &str = "config.toml";
+pub const FILE_NAME: &str = "config.toml";
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone)]
@@ -72,7 +73,12 @@ impl Config {
             let start = error.span().map_or(0, |span| span.start);
             let number = text.bytes().take(start).filter(|byte| *byte == b'\n').count();
             let line = text.lines().nth(number).unwrap_or_default().trim();
-            anyhow!("{}:{}: {line}: {}", path.display(), number + 1, error.message())
+            anyhow!(
+                "{}:{}: {line}: {}",
+                path.display(),
+                number + 1,
+                misplaced(error.message()).as_deref().unwrap_or(error.message())
+            )
         })?;
         self.apply(file);
         Ok(())
@@ -105,6 +111,19 @@ impl Config {
         set(&mut self.allow_approve, serve.allow_approve);
         set(&mut self.allow_forget, serve.allow_forget);
     }
+}
+
+/// Where a key belongs, if `message` says that it is unknown where it stands.
+fn misplaced(message: &str) -> Option<String> {
+    let key = message.strip_prefix("unknown field `")?.split('`').next()?;
+    let is_known_in = |table: &&str| {
+        let tried = toml::from_str::<ConfigFile>(&format!("[{table}]\n{key} = []"));
+        key.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+            && !tried.is_err_and(|error| error.message().starts_with("unknown field"))
+    };
+    let tables: Vec<&str> =
+        ["patterns", "privacy", "tools", "runner", "planner", "serve"].into_iter().filter(is_known_in).collect();
+    (!tables.is_empty()).then(|| format!("`{key}` belongs under [{}]", tables.join("] or [")))
 }
 
 pub fn parse_zone(name: &str) -> Result<TimeZone> {
@@ -214,6 +233,12 @@ fn command<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D
     let words =
         Vec::<String>::deserialize(value).ok().filter(|words| words.first().is_some_and(|program| !program.is_empty()));
     words
-        .map(Some)
+        .map(|words| Some(words.into_iter().map(with_home).collect()))
         .ok_or_else(|| D::Error::custom("expected a list such as [\"program\", \"argument\"]; no shell is used"))
+}
+
+/// No shell reads the command, so a leading `~/` is spelled out here.
+fn with_home(word: String) -> String {
+    let expanded = || Some(env::home_dir()?.join(word.strip_prefix("~/")?).to_str()?.to_owned());
+    expanded().unwrap_or(word)
 }

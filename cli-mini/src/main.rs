@@ -8,18 +8,19 @@ mod event_json;
 mod import;
 mod json;
 mod output;
+mod recording;
 mod session;
 mod when;
 
 use std::{env, process::ExitCode};
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::{args::Cli, commands::hook, session::Session};
 
 fn main() -> ExitCode {
     // A hook that fails would block its host, or erase the user's prompt.
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::read() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && names_hook() => {
             hook::give_up(None, &error.into());

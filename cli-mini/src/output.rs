@@ -1,14 +1,15 @@
 //! Printing that fits a terminal, can't be steered by the text it prints, and survives a closed pipe.
 
 use std::{
-    fmt::{self, Write as _},
-    io::{self, BufRead, IsTerminal, Write},
+    fmt,
+    io::{self, BufRead, BufWriter, IsTerminal, Write},
 };
 
 use anyhow::Result;
 use console::{measure_text_width, style};
-use habitude_core::text::one_line;
+use habitude_core::text::{is_disruptive, one_line};
 use serde::Serialize;
+use serde_json::ser::Formatter;
 
 /// The widest line that is printed.
 pub const COLUMNS: usize = 80;
@@ -35,28 +36,50 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// One line on standard error.
+/// A message on standard error: wrapped at a terminal, and one line anywhere else.
 pub fn warn(message: impl fmt::Display) {
-    let _ = writeln!(io::stderr(), "habitude: {}", one_line(&message.to_string()));
+    let _ = writeln!(io::stderr(), "{}", fitted(&format!("habitude: {message}"), io::stderr().is_terminal()));
 }
 
-/// One line of JSON. It also escapes the control characters that JSON allows but terminals obey.
-pub fn json_line(value: &impl Serialize) -> Result<String> {
-    let line = serde_json::to_string(value)?;
-    let is_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !line.contains(is_control) {
-        return Ok(line);
-    }
-    let mut escaped = String::new();
-    for c in line.chars() {
-        if is_control(c) { write!(escaped, "\\u{:04x}", u32::from(c))? } else { escaped.push(c) }
-    }
-    Ok(escaped)
+/// A message on standard output: wrapped at a terminal, and one line anywhere else.
+pub fn log(message: &str) -> Result<()> {
+    say!("{}", fitted(message, is_watched()));
+    Ok(())
+}
+
+fn fitted(message: &str, is_for_terminal: bool) -> String {
+    let line = one_line(message);
+    if is_for_terminal { wrap(&line, COLUMNS - 2).join("\n  ") } else { line.into_owned() }
+}
+
+/// Writes one line of JSON.
+pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Inert))?;
+    out.write_all(b"\n")
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    say!("{}", json_line(value)?);
-    Ok(())
+    let mut out = BufWriter::new(io::stdout().lock());
+    write_json(&mut out, value)?;
+    Ok(out.flush()?)
+}
+
+/// Compact JSON that also escapes the characters which JSON allows but terminals obey.
+struct Inert;
+
+impl Formatter for Inert {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
+        while let Some((at, c)) = text.char_indices().find(|(_, c)| is_disruptive(*c)) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(c))?;
+            text = &text[at + c.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
+
+    // Compact JSON has such characters only inside its strings.
+    fn write_raw_fragment<W: ?Sized + Write>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
+        self.write_string_fragment(out, json)
+    }
 }
 
 /// A line in bold, where colour is wanted.
@@ -100,9 +123,14 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Whether a person reads the output, rather than a program.
+pub fn is_watched() -> bool {
+    io::stdout().is_terminal()
+}
+
 /// Whether a person is there to answer questions.
 pub fn is_interactive() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal()
+    io::stdin().is_terminal() && is_watched()
 }
 
 /// Asks at the terminal. The answer is trimmed and in lower case; `None` at the end of input.
@@ -117,13 +145,17 @@ pub fn ask(prompt: &str) -> Result<Option<String>> {
     Ok(Some(String::from_utf8_lossy(&answer).trim().to_lowercase()))
 }
 
-/// Breaks at spaces, and inside a word only where it is wider than a line.
+/// Breaks at spaces, and inside a word only where it is wider than a line. A path stays whole, to be copied.
 fn wrap(text: &str, width: usize) -> Vec<&str> {
     let mut lines = Vec::new();
     let mut rest = text;
     while measure_text_width(rest) > width {
         let fits = console::truncate_str(rest, width, "").len().max(rest.ceil_char_boundary(1));
-        let end = if rest[fits..].starts_with(' ') { fits } else { rest[..fits].rfind(' ').unwrap_or(fits) };
+        let inside_word = if rest.starts_with('/') { rest.find(' ').unwrap_or(rest.len()) } else { fits };
+        let end = if rest[fits..].starts_with(' ') { fits } else { rest[..fits].rfind(' ').unwrap_or(inside_word) };
+        if end == rest.len() {
+            break;
+        }
         lines.push(&rest[..end]);
         rest = rest[end..].trim_start();
     }
@@ -138,12 +170,15 @@ mod tests {
     #[test]
     fn wide_characters_count_as_two_columns() {
         assert_eq!(wrap("one two three", 7), ["one two", "three"]);
+        assert_eq!(wrap("in /a/long/path now", 7), ["in", "/a/long/path", "now"]);
         assert_eq!(wrap("打开客厅的灯", 5), ["打开", "客厅", "的灯"]);
         assert_eq!(cell("打开客厅的灯", 6), "打开… ");
     }
 
     #[test]
     fn json_holds_no_character_that_a_terminal_obeys() {
-        assert_eq!(json_line(&"\x1b\u{9b}2J").unwrap(), r#""\u001b\u009b2J""#);
+        let (text, mut written) = ("\x1b\u{9b}2J", Vec::new());
+        write_json(&mut written, &(text, serde_json::value::to_raw_value(text).unwrap())).unwrap();
+        assert_eq!(written.trim_ascii_end(), br#"["\u001b\u009b2J","\u001b\u009b2J"]"#);
     }
 }

@@ -10,11 +10,13 @@ use std::{
 };
 
 use habitude_core::{
-    Approval, Engine, Event, EventKind, Message, Moment, PatternKind, Selection, Settings, SkillKind, Status,
-    Timestamp, UtcOffset,
+    Approval, Engine, Error, Event, EventKey, EventKind, Frequency, Message, Moment, PatternKind, Selection, Settings,
+    SkillKind, Status, Timestamp, UtcOffset,
     conversation::{LearnedContext, SignalKind},
-    embed::Lexical,
+    embed::{EmbedError, Embedder, EmbedderInfo, LEXICAL, Lexical, Vector, lexical_vector},
+    mining::{Miner, MinerTables, Shape, Step},
     store::Imported,
+    wire::{EventView, Frame},
 };
 use habitude_redb::DataDir;
 use serde_json::Value;
@@ -133,9 +135,12 @@ fn released_json_keeps_its_shape() {
     assert_still_offered("json.txt", offered);
 }
 
+fn at(minute: i64) -> Moment {
+    Moment::new(Timestamp::from_millis(1_771_200_000_000).plus_minutes(minute), UtcOffset::UTC)
+}
+
 #[test]
 fn an_assistant_written_for_the_first_release_works() {
-    let at = |minute: i64| Moment::new(Timestamp::from_millis(1_771_200_000_000).plus_minutes(minute), UtcOffset::UTC);
     let (folder, now) = (TempDir::new().unwrap(), at(21 * 1440 + 480));
     let mut settings = Settings::default();
     settings.min_samples = 5;
@@ -168,4 +173,54 @@ fn an_assistant_written_for_the_first_release_works() {
     selection.text = Some("plants".into());
     assert_eq!(engine.forget(&selection, now).unwrap().events, 21);
     assert_eq!((engine.rebuild(now).unwrap(), engine.event_count().unwrap()), (2, 2));
+}
+
+#[test]
+fn an_engine_with_its_own_embedder_runs_on_another_thread() {
+    struct Lengths;
+    impl Embedder for Lengths {
+        fn info(&self) -> EmbedderInfo {
+            EmbedderInfo::new("lengths", 1, 2, 0.9)
+        }
+        fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
+            if text == "fail" {
+                Err(EmbedError::new("no vector"))
+            } else {
+                Ok(Vector::new(&[text.len() as f32, 1.0], 1.0))
+            }
+        }
+    }
+    let (folder, now) = (TempDir::new().unwrap(), at(0));
+    let mut engine = Engine::new(DataDir::open(folder.path()).unwrap(), Box::new(Lengths), Settings::default());
+    engine.record(Event::new(EventKind::Task, "fail").at(now)).unwrap();
+    let failed = std::thread::spawn(move || engine.patterns(now)).join().unwrap();
+    assert!(matches!(failed, Err(Error::Embedder(cause)) if cause.to_string() == "no vector"));
+}
+
+#[test]
+fn a_firmware_written_for_the_first_release_works() {
+    let mut tables = Box::new(MinerTables::<8>::new());
+    let (mut miner, mut buffer) = (Miner::borrowed(&mut tables, LEXICAL, None), [0; 64]);
+    for day in 0..14 {
+        let mut sent = EventView::new(EventKind::Task, "water the plants");
+        sent.time = Some(at(day * 1440 + 540));
+        let mut line = [0; 64];
+        Frame::new(Frame::EVENT, sent.encode(&mut buffer).unwrap()).write(&mut &mut line[..]).unwrap();
+        let event = EventView::decode(Frame::read(&mut &line[..], &mut buffer).unwrap().unwrap().payload).unwrap();
+        let (mut act, vector) = (
+            event.act(EventKey { instant: at(0).instant, position: day as u64 }).unwrap(),
+            lexical_vector(event.description),
+        );
+        act.vector = Some(&vector);
+        assert_eq!(miner.observe(&act).fresh, day == 0);
+    }
+    let mut saved = vec![0; 16_384];
+    miner.write_snapshot(&mut &mut saved[..]).unwrap();
+    let mut miner = Miner::borrowed(&mut tables, LEXICAL, None);
+    miner.read_snapshot(&mut &saved[..]).unwrap();
+    let mut found = Vec::new();
+    miner.findings(at(14 * 1440), 90, &mut |finding| found.push(finding.clone()));
+    let [Step::Job(slot)] = found[0].steps() else { panic!("{found:?}") };
+    assert_eq!((found[0].shape, found[0].frequency, found[0].samples), (Shape::Recurring, Frequency::Daily, 14));
+    assert_eq!((miner.wording(*slot).unwrap().position, miner.category(*slot), miner.job_count()), (13, None, 1));
 }

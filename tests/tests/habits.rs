@@ -124,3 +124,26 @@ fn a_backtest_answers_bad_lines_too_and_keeps_users_apart() {
     assert!(String::from_utf8_lossy(&output.stderr).contains(":2:"));
     assert_eq!(String::from_utf8_lossy(&output.stdout), "{\"guesses\":[]}\n".repeat(3));
 }
+
+#[test]
+fn dates_with_no_time_of_day_give_a_frequency_and_no_schedule() {
+    let home = Home::on_day(42);
+    let row =
+        |day: i64| json!({"timestamp": time(day, 0)[..10], "description": "water the plants", "category": "home"});
+    home.ingest(&(0..42).map(row).collect::<Vec<_>>());
+    let [habit] = home.patterns().try_into().unwrap();
+    assert_eq!((&habit["frequency"], &habit["schedule"]), (&json!("daily"), &json!(null)));
+    assert!(!habit["evidence"].as_str().unwrap().contains("night"), "{habit}");
+}
+
+#[test]
+fn a_long_standing_workflow_speaks_for_its_first_step() {
+    let home = Home::on_day(60);
+    let steps = [(540, "git pull --rebase"), (542, "docker compose up"), (544, "npm run dev")];
+
+    home.ingest(
+        &(0..60).flat_map(|day| steps.map(|(minute, line)| command(day, minute + day % 7, line))).collect::<Vec<_>>(),
+    );
+    assert_eq!(home.proposals().len(), 1, "{:?}", home.proposals());
+    assert_eq!(home.text(&["context"]).matches("git pull").count(), 1);
+}

@@ -131,3 +131,14 @@ fn offline_the_demo_says_so_and_spares_the_users_data() {
     }
     assert_eq!(home.events().len(), 1);
 }
+
+#[test]
+fn the_schedule_prompt_takes_another_time_and_asks_again_after_a_slip() {
+    let home = three_habits();
+    let mut terminal = at_terminal(home.command(&["learn", "approve", &home.proposals()[0]]));
+    for answer in ["yed", "08:30"] {
+        terminal.exp_string("[y/N] ").unwrap();
+        terminal.send_line(answer).unwrap();
+    }
+    terminal.exp_string("Scheduled: daily at 08:30").unwrap();
+}

@@ -2,22 +2,34 @@
 
 use std::io;
 
-use habitude_core::Run;
+use habitude_core::{Moment, Skill};
 
 use super::{Failure, Stop};
-use crate::{json, session::Session, when};
+use crate::{config, json, session::Session, when};
 
 /// Stands for the skill's path within an argument; without it, the path is the last argument.
 const PATH: &str = "{path}";
 
 /// The person's words reach the runner only as JSON on its standard input.
-pub fn carry_out(run: &Run, runner: &[String], session: &Session, stop: &Stop) -> Result<(), Failure> {
-    let path = &run.skill.location;
+pub fn carry_out(
+    skill: &Skill,
+    slot: Moment,
+    runner: &[String],
+    session: &Session,
+    stop: &Stop,
+) -> Result<(), Failure> {
+    let path = &skill.location;
     let last = runner.iter().all(|word| !word.contains(PATH)).then(|| path.clone());
     let mut command = super::command(runner.iter().map(|word| word.replace(PATH, path)).chain(last));
-    let mut input = json::skill(&run.skill, session.globals.user.as_deref());
-    input["slot"] = when::format(run.slot).into();
+    let mut input = json::skill(skill, session.globals.user.as_deref());
+    input["slot"] = when::format(slot).into();
     // Standard output is for the daemon's own reports.
     command.stdout(io::stderr());
     super::run(&mut command, format!("{input}\n"), session.config.run_timeout_seconds, stop).map(drop)
+}
+
+/// What to tell someone who needs a runner and has none.
+pub fn missing(session: &Session) -> String {
+    let config = session.folder().join(config::FILE_NAME);
+    format!("no runner is set: add `command = [\"program\"]` under `[runner]` in {}", config.display())
 }

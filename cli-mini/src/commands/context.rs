@@ -1,16 +1,19 @@
 //! `habitude context`: prints the block for a system prompt.
 
+use std::{fs, path::Path};
+
 use anyhow::Result;
 use habitude_core::conversation::LearnedContext;
 
 use crate::{
+    json,
     output::{self, say},
     session::Session,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Add what holds only in this project, named as its events name it
+    /// Add what holds only in this project, by its folder or its name
     #[arg(long)]
     project: Option<String>,
     /// The most bytes to print; whole lines are dropped to fit
@@ -21,21 +24,17 @@ pub struct Args {
 pub fn run(args: Args, session: &Session) -> Result<()> {
     // The final line break counts too.
     let budget = if session.json { args.budget } else { args.budget.saturating_sub(1) };
-    let context = session.engine()?.context(args.project.as_deref(), budget, session.now())?;
+    let is_relative = |project: &&str| [".", ".."].contains(&project.split('/').next().unwrap_or_default());
+    let folder = args.project.as_deref().filter(is_relative).and_then(|folder| fs::canonicalize(folder).ok());
+    let project = folder.as_deref().and_then(Path::to_str).or(args.project.as_deref());
+    let context = session.engine()?.context(project, budget, session.now())?;
     if session.json {
-        return output::print_json(&to_json(&context));
+        return output::print_json(&json::context(&context));
     }
     if !context.text.is_empty() {
         say!("{}", context.text);
+    } else if output::is_watched() {
+        output::warn("nothing is known well enough yet; it comes from messages, sessions and routines");
     }
     Ok(())
-}
-
-pub fn to_json(context: &LearnedContext) -> serde_json::Value {
-    serde_json::json!({
-        "preferences": context.preferences,
-        "patterns": context.patterns,
-        "recent_corrections": context.recent_corrections,
-        "text": context.text,
-    })
 }

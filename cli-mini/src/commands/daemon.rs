@@ -2,14 +2,16 @@
 
 use std::{
     collections::BTreeSet,
-    io::{self, Write},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use habitude_core::{Moment, Outcome, Run, Timestamp, Timing, text::one_line};
+use habitude_core::{Moment, Outcome, Run, Timestamp, Timing};
 use habitude_redb::DataDir;
 use serde_json::{Value, json};
 
@@ -38,6 +40,7 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
         stop: Stop::on_signals()?,
         ticking_since: (!args.once && session.globals.now.is_some()).then(Instant::now),
         problems: Mutex::default(),
+        has_failed_run: AtomicBool::new(false),
     });
     if !args.once {
         daemon.serve();
@@ -45,7 +48,8 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     }
     join(daemon.start_due_skills());
     daemon.await_upkeep(daemon.start_upkeep());
-    let is_well = daemon.problems.lock().is_ok_and(|problems| problems.is_empty());
+    let is_well = daemon.problems.lock().is_ok_and(|problems| problems.is_empty())
+        && !daemon.has_failed_run.load(Ordering::Relaxed);
     if is_well { Ok(()) } else { Err(output::AlreadyReported.into()) }
 }
 
@@ -57,6 +61,7 @@ struct Daemon {
     ticking_since: Option<Instant>,
     /// Those reported since the last upkeep began; one that lasts is not repeated every minute.
     problems: Mutex<BTreeSet<String>>,
+    has_failed_run: AtomicBool,
 }
 
 impl Daemon {
@@ -138,7 +143,7 @@ impl Daemon {
     }
 
     fn carry_out(&self, run: &Run, runner: &[String], session: &Session) -> Result<()> {
-        let (outcome, detail) = match runner::carry_out(run, runner, session, &self.stop) {
+        let (outcome, detail) = match runner::carry_out(&run.skill, run.slot, runner, session, &self.stop) {
             Ok(()) => (Outcome::Completed, None),
             Err(Failure::Stopped) => (Outcome::Canceled, None),
             Err(failure) => (Outcome::Failed, Some(failure.to_string())),
@@ -147,7 +152,12 @@ impl Daemon {
         let why = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
         let fields = json!({"event": "run", "skill": skill, "slot": slot, "outcome": outcome.name(), "detail": detail});
         report(session, &format!("{skill} {} ({slot}){why}", outcome.name()), fields);
-        Ok(session.engine_without_model()?.finish_run(run, outcome, detail.as_deref())?)
+        let mut engine = session.engine_without_model()?;
+        if outcome == Outcome::Failed {
+            self.has_failed_run.store(true, Ordering::Relaxed);
+            engine.store().note_problem(&habitude_core::redact(&format!("the skill {skill} failed{why}")));
+        }
+        Ok(engine.finish_run(run, outcome, detail.as_deref())?)
     }
 
     /// Beside the main loop, so that mining a large import makes no slot late.
@@ -170,7 +180,7 @@ impl Daemon {
         if session.config.runner.is_none()
             && let Some(skill) = engine.skills(None, now)?.iter().find(|skill| skill.timing == Timing::Scheduled)
         {
-            output::warn(format_args!("{} is scheduled, but config.toml has no `command` under [runner]", skill.name));
+            output::warn(format_args!("{} is scheduled, but {}", skill.name, runner::missing(session)));
         }
         let interval_minutes = (session.config.mine_interval_hours * 60.0).ceil() as u32;
         if !engine.is_learning_due(now, interval_minutes)? {
@@ -193,10 +203,9 @@ fn join(runs: Vec<JoinHandle<()>>) {
 fn report(session: &Session, words: &str, mut fields: Value) {
     let user = session.globals.user.as_deref();
     fields["user"] = user.into();
-    let line = match user {
-        _ if session.json => output::json_line(&fields).unwrap_or_default(),
-        Some(user) => one_line(&format!("{user}: {words}")).into_owned(),
-        None => one_line(words).into_owned(),
+    let _ = match user {
+        _ if session.json => output::print_json(&fields),
+        Some(user) => output::log(&format!("{user}: {words}")),
+        None => output::log(words),
     };
-    let _ = writeln!(io::stdout(), "{line}");
 }

@@ -15,7 +15,7 @@ pub fn run(session: &Session) -> Result<()> {
     let mut print = |event: &Event, task: Option<String>| -> Result<()> {
         let mut fields = event_json::to_json(event);
         fields.insert("task".into(), task.into());
-        Ok(writeln!(out, "{}", output::json_line(&fields)?)?)
+        Ok(output::write_json(&mut out, &fields)?)
     };
     let mut printed = Ok(());
     session.engine()?.events(session.now(), |event, task| {

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
-use habitude_core::{Engine, Forgotten, Selection};
+use habitude_core::{Engine, Selection, Timing};
 use habitude_redb::DataDir;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::{
+    json,
     output::{self, COLUMNS, cell, counted, say},
     session::Session,
     when,
@@ -29,7 +29,7 @@ pub struct Args {
 #[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
 #[serde(default, deny_unknown_fields)]
 pub struct Conditions {
-    /// Events that hold this text, in any letter case
+    /// Events that hold this text, in any letter case, even inside a word
     text: Option<String>,
     /// Events from this time on
     #[arg(long, alias = "after", value_name = "TIME")]
@@ -75,7 +75,7 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
         output::warn(format_args!("erased, but not yet learned again from the rest: {error:#}"));
     }
     if session.json {
-        return output::print_json(&to_json(&forgotten));
+        return output::print_json(&json::forgotten(&forgotten));
     }
     say!("Erased {}.", counted(forgotten.events, "event"));
     if !forgotten.skills.is_empty() {
@@ -83,13 +83,15 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
             "",
             "These skills in skills/user/ still hold the text; edit or delete them, and any installed copy:",
         )?;
-        forgotten.skills.iter().try_for_each(|name| output::paragraph("  ", name))?;
+        for name in &forgotten.skills {
+            let is_scheduled = engine.skill(name, session.now())?.timing == Timing::Scheduled;
+            output::paragraph(
+                "  ",
+                &format!("{name} ({})", if is_scheduled { "still scheduled" } else { "has no schedule now" }),
+            )?;
+        }
     }
     Ok(())
-}
-
-pub fn to_json(forgotten: &Forgotten) -> Value {
-    json!({"events": forgotten.events, "skills": forgotten.skills})
 }
 
 fn is_wanted(engine: &mut Engine<DataDir>, selection: &Selection, session: &Session) -> Result<bool> {
@@ -105,7 +107,11 @@ fn is_wanted(engine: &mut Engine<DataDir>, selection: &Selection, session: &Sess
     if session.json || !output::is_interactive() {
         bail!("this would erase {events} for good, and there is no terminal to ask at; pass --yes");
     }
-    say!("Selected {events}{}", if preview.is_empty() { "." } else { ", such as:" });
+    if count == 0 {
+        say!("No event matches.");
+        return Ok(false);
+    }
+    say!("Selected {events}, such as:");
     for line in preview {
         say!("  {}", line.trim_end());
     }

@@ -214,7 +214,13 @@ fn print_summary(report: &Report, dry_run: bool) -> Result<()> {
         output::paragraph(&format!("{count:>8}  "), reason)?;
     }
     if report.rejected > 0 {
-        say!("Rejected {}. Mend and import again: only what is new is added.", report.rejected);
+        let bad = [(report.refused_files, "file"), (report.rejected - report.refused_files, "record")];
+        let bad: Vec<_> =
+            bad.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+        output::paragraph(
+            "",
+            &format!("Rejected {}. Mend and import again: only what is new is added.", bad.join(" and ")),
+        )?;
     }
     if report.stored_count() > 0 && !dry_run {
         say!("See what was found with `habitude learn`.");

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use console::style;
-use habitude_core::{Approval, Engine, Error, Pattern, Proposal, SkillKind, Start, Timing, embed::LEXICAL};
+use habitude_core::{Approval, Engine, Error, Pattern, Proposal, SkillKind, Start, Times, Timing, embed::LEXICAL};
 use habitude_redb::DataDir;
 use serde_json::json;
 
@@ -30,6 +30,7 @@ pub struct Args {
 enum Action {
     /// Move a proposal among your skills, or make a proposed adjustment
     Approve {
+        /// The proposal, as `habitude learn` names it
         name: String,
         /// Give the skill another name
         #[arg(long = "name", value_name = "NEW_NAME")]
@@ -44,13 +45,25 @@ enum Action {
         no_schedule: bool,
     },
     /// Drop a proposal; it returns only if the habit grows much stronger
-    Dismiss { name: String },
+    Dismiss {
+        /// The proposal, as `habitude learn` names it
+        name: String,
+    },
     /// Undo a dismissal
-    Undismiss { name: String },
+    Undismiss {
+        /// The proposal, as `habitude learn` names it
+        name: String,
+    },
     /// Print a skill's SKILL.md
-    View { name: String },
+    View {
+        /// The proposal, as `habitude learn` names it
+        name: String,
+    },
     /// Propose a skill for a pattern now, however weak it is
-    Propose { id: String },
+    Propose {
+        /// The pattern's id, as `habitude patterns` lists it
+        id: String,
+    },
 }
 
 pub fn run(args: Args, session: &Session) -> Result<()> {
@@ -83,6 +96,9 @@ impl Reviewer<'_> {
         }
         if self.engine.embedder() == LEXICAL && !review.patterns.is_empty() {
             output::warn("using the lexical embedder; `habitude model fetch` groups better");
+        }
+        if !self.engine.settings().enabled && review.missing.is_none() {
+            output::warn("learning is off (`enabled` is false), so these proposals are from before");
         }
         self.print_patterns(&review.patterns)?;
         if let Some(missing) = &review.missing {
@@ -179,11 +195,11 @@ impl Reviewer<'_> {
         if skill.starts.is_empty() {
             return Ok(());
         }
-        if may_ask && skill.timing == Timing::Unscheduled {
-            let answer = output::ask(&format!("  Schedule it {}? [y/N] ", Start::in_words(&skill.starts)))?;
-            if matches!(answer.as_deref(), Some("y" | "yes")) {
-                skill = self.engine.schedule(&skill.name, &Default::default(), self.session.now())?;
-            }
+        if may_ask
+            && skill.timing == Timing::Unscheduled
+            && let Some(times) = ask_for_times(&skill.starts)?
+        {
+            skill = self.engine.schedule(&skill.name, &times, self.session.now())?;
         }
         skills::print_timing(&skill, self.session)
     }
@@ -222,6 +238,23 @@ impl Reviewer<'_> {
         }
         say!("Proposed: {name}");
         Ok(())
+    }
+}
+
+/// `None` unless the answer is yes, or another time of day.
+fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
+    let mut times = Times::default();
+    loop {
+        match output::ask(&format!("  Schedule it {}? [y/N] ", Start::in_words(starts)))?.as_deref() {
+            Some("y" | "yes") => return Ok(Some(times)),
+            Some("" | "n" | "no" | "q") | None => return Ok(None),
+            // A bare number is more likely a slip than an hour.
+            Some(other) => times.at.extend(skills::time_of_day(other).ok().filter(|_| other.parse::<u8>().is_err())),
+        }
+        if !times.at.is_empty() {
+            return Ok(Some(times));
+        }
+        say!("  Type y, n or another time such as 08:30, then Enter.");
     }
 }
 

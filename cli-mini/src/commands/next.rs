@@ -1,14 +1,12 @@
 //! `habitude next`.
 
 use anyhow::Result;
-use habitude_core::{Confidence, Expected, Forecast, Likely, Slot};
-use serde_json::{Value, json};
+use habitude_core::{Confidence, Forecast, Slot};
 
 use crate::{
     json,
     output::{self, say},
     session::Session,
-    when,
 };
 
 #[derive(clap::Args)]
@@ -17,7 +15,7 @@ pub struct Args {}
 pub fn run(_args: Args, session: &Session) -> Result<()> {
     let forecast = session.engine()?.next(session.now())?;
     if session.json {
-        return output::print_json(&to_json(&forecast, session.globals.user.as_deref()));
+        return output::print_json(&json::forecast(&forecast, session.globals.user.as_deref()));
     }
     if forecast == Forecast::default() {
         say!("Nothing is due, and no next step stands out yet.");
@@ -48,39 +46,4 @@ fn slot_row(slot: &Slot) -> (String, String) {
     let kind = if slot.scheduled { "scheduled skill" } else { "skill" };
     let skill = slot.skill.as_ref().map(|name| format!(" ({kind} {name})")).unwrap_or_default();
     (lead, format!("{}{skill}", slot.description))
-}
-
-/// The forecast for `user`, as `--json` prints it.
-pub fn to_json(forecast: &Forecast, user: Option<&str>) -> Value {
-    json!({
-        "user": user,
-        "due": forecast.due.iter().map(slot_json).collect::<Value>(),
-        "missed": forecast.missed.iter().map(slot_json).collect::<Value>(),
-        "likely": forecast.likely.iter().map(likely_json).collect::<Value>(),
-    })
-}
-
-fn slot_json(slot: &Slot) -> Value {
-    json!({
-        "pattern": slot.pattern,
-        "description": slot.description,
-        "probability": json::confidence(slot.probability),
-        "skill": slot.skill,
-        "scheduled": slot.scheduled,
-        "opens": when::format(slot.opens),
-        "schedule": json::schedule(slot.schedule),
-        "steps": slot.steps.iter().map(step_json).collect::<Value>(),
-    })
-}
-
-fn likely_json(likely: &Likely) -> Value {
-    let mut fields = step_json(&likely.step);
-    fields["probability"] = json::confidence(likely.probability);
-    fields["skill"] = json!(likely.skill);
-    fields
-}
-
-fn step_json(step: &Expected) -> Value {
-    let action = step.action.as_deref().map(|json| serde_json::from_str(json).unwrap_or_else(|_| Value::from(json)));
-    json!({"task": step.task, "description": step.wording, "wording": step.wording, "action": action})
 }

@@ -63,7 +63,8 @@ fn print_row(pattern: &Pattern) -> Result<()> {
     let when =
         pattern.schedule.map(|schedule| schedule.to_string()).or(pattern.frequency.map(|often| often.to_string()));
     let status = (pattern.status != Status::Detected).then(|| pattern.status.name().to_owned());
-    match when.into_iter().chain(status).collect::<Vec<_>>().as_slice() {
+    let project = pattern.project.as_ref().map(|project| format!("in {project}"));
+    match when.into_iter().chain(project).chain(status).collect::<Vec<_>>().as_slice() {
         [] => output::paragraph(&lead, description),
         notes => output::paragraph(&lead, &format!("{description} ({})", notes.join("; "))),
     }

@@ -6,7 +6,6 @@ use habitude_core::{
     Dimension, Pattern, Status,
     profile::{FollowThrough, Need, Profile, Recommendation, Totals},
 };
-use serde_json::{Map, Value, json};
 
 use crate::{
     json,
@@ -20,7 +19,7 @@ pub struct Args {}
 pub fn run(_args: Args, session: &Session) -> Result<()> {
     let profile = session.engine()?.profile(session.now())?;
     if session.json {
-        return output::print_json(&to_json(&profile));
+        return output::print_json(&json::profile(&profile));
     }
     let Profile { summary, dimensions, insights, recommendations, follow_through, totals, needs, .. } = &profile;
     output::paragraph("", if summary.is_empty() { "No work profile yet." } else { summary })?;
@@ -30,41 +29,6 @@ pub fn run(_args: Args, session: &Session) -> Result<()> {
     section("Recommendations", recommendations, print_recommendation)?;
     section("Not known yet", needs, print_need)?;
     print_totals(totals)
-}
-
-/// The profile in the shape that `--json` prints.
-pub fn to_json(profile: &Profile) -> Value {
-    let dimension = |pattern: &Pattern| Some((pattern.dimension?.name().to_owned(), json::pattern(pattern)));
-    let need = |need: &Need| (need.dimension.name().to_owned(), json!(need.missing));
-    let recommendation = |Recommendation { key, category, suggestion, evidence, patterns, .. }: &Recommendation| {
-        json!({
-            "key": key,
-            "category": category,
-            "suggestion": suggestion,
-            "evidence": evidence,
-            "patterns": patterns,
-        })
-    };
-    let follow_through = |row: &FollowThrough| {
-        json!({
-            "project": row.project,
-            "completed": row.completed,
-            "resolved": row.resolved,
-            "chance": json::rounded(row.chance),
-            "low": json::rounded(row.low),
-            "high": json::rounded(row.high),
-        })
-    };
-    let Totals { patterns, mean_confidence, sessions, .. } = profile.totals;
-    json!({
-        "summary": profile.summary,
-        "dimensions": profile.dimensions.iter().filter_map(dimension).collect::<Map<_, _>>(),
-        "insights": json::patterns(&profile.insights),
-        "recommendations": profile.recommendations.iter().map(recommendation).collect::<Value>(),
-        "follow_through": profile.follow_through.iter().map(follow_through).collect::<Value>(),
-        "totals": {"patterns": patterns, "mean_confidence": json::confidence(mean_confidence), "sessions": sessions},
-        "needs": profile.needs.iter().map(need).collect::<Map<_, _>>(),
-    })
 }
 
 /// A heading and its rows; nothing when there are none.

@@ -1,17 +1,16 @@
 //! `habitude record`: stores one event.
 
-use std::hash::{BuildHasher, RandomState};
-
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use habitude_core::{Actor, Engine, Event, EventKind, Moment, Outcome, store::Imported};
-use habitude_redb::DataDir;
+use habitude_core::{Actor, EventKind, Outcome};
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
     event_json,
     output::{self, say},
+    recording,
     session::Session,
 };
 
@@ -88,34 +87,15 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args, session: &Session) -> Result<()> {
+    // Written out, so that `--utc-offset` applies to it too.
     args.timestamp.get_or_insert_with(|| crate::when::format(session.now()));
     let entry = event_json::parse(&serde_json::to_string(&args)?, &session.zone)?;
-    let id = store(&mut session.engine_without_model()?, entry.event, session.now())?;
+    let id = recording::store(&mut session.engine_without_model()?, entry.event, session.now())?;
     match id {
         _ if session.json => output::print_json(&json!({"id": id}))?,
+        Some(id) if output::is_watched() => say!("Recorded as {}", habitude_core::text::one_line(&id)),
         Some(id) => say!("{}", habitude_core::text::one_line(&id)),
         None => output::warn("not recorded: the config keeps it out"),
     }
     Ok(())
-}
-
-/// Stores `event`, dated `now` unless it has a time, and returns its id; `None` if the config
-/// keeps it out.
-pub fn store(engine: &mut Engine<DataDir>, mut event: Event, now: Moment) -> Result<Option<String>> {
-    event.time.get_or_insert(now);
-    // What a skill's runner does must never be learned as the person's habit.
-    if event.actor == Actor::Human && std::env::var_os(crate::child::UNATTENDED).is_some() {
-        event.actor = Actor::Automation;
-    }
-    if let Some(id) = event.id.clone() {
-        return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
-    }
-    let id = new_id(now);
-    event.id = Some(id.clone());
-    Ok(engine.record(event)?.then_some(id))
-}
-
-/// Ids that rise with time land on one page of the index, which spares the disk.
-pub fn new_id(now: Moment) -> String {
-    format!("{:011x}{:012x}", now.instant.millis().max(0), RandomState::new().hash_one(now) >> 16)
 }

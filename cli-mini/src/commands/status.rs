@@ -155,7 +155,7 @@ fn print(status: &Status, session: &Session) -> Result<()> {
         row("Events", &format!("{}{waiting}", counts.events))?;
         row("Skills", &format!("{} in use, {} awaiting review", counts.user_skills, counts.proposed_skills))?;
         let learned = counted(counts.learned as u64, "pattern");
-        row("Learned", &format!("{learned} from conversation, {} with high confidence", counts.learned_confidently))?;
+        row("Talk", &format!("{learned} from what you said, {} with high confidence", counts.learned_confidently))?;
     }
     row("Embedder", &describe_embedder(status.embedder))?;
     row("Size", &describe_sizes(status.sizes))?;
@@ -163,6 +163,9 @@ fn print(status: &Status, session: &Session) -> Result<()> {
         row("Users", &status.users.join(", "))?;
     }
     status.problems.iter().try_for_each(|problem| row("Problem", problem))?;
+    if !status.problems.is_empty() {
+        row("", "`habitude status --clear-problems` empties this list")?;
+    }
     let Some(checkup) = &status.checkup else { return Ok(()) };
     checkup.damage.iter().try_for_each(|damage| row("Damage", damage))?;
     for damage in &checkup.cache_damage {

@@ -1,7 +1,7 @@
 //! `habitude confirm` and `habitude deny`: the user's word on a pattern.
 
 use anyhow::Result;
-use habitude_core::Pattern;
+use habitude_core::{Pattern, Skill, Timing};
 
 use crate::{json, output, session::Session};
 
@@ -17,8 +17,16 @@ pub fn confirm(args: Args, session: &Session) -> Result<()> {
 }
 
 pub fn deny(args: Args, session: &Session) -> Result<()> {
-    let pattern = session.engine()?.deny(&args.id, session.now())?;
-    print(&pattern, "Denied: ", &format!("It stays away, unless you run `habitude confirm {}`.", pattern.id), session)
+    let mut engine = session.engine()?;
+    let pattern = engine.deny(&args.id, session.now())?;
+    let mut effect = format!("It stays away, unless you run `habitude confirm {}`.", pattern.id);
+    if let Some(Skill { name, timing, .. }) =
+        engine.skills(None, session.now())?.iter().find(|skill| skill.pattern.as_ref() == Some(&pattern.id))
+    {
+        let state = if *timing == Timing::Scheduled { "scheduled" } else { "in use" };
+        effect += &format!(" Its skill is still {state}; `habitude skills retire {name}` ends that.");
+    }
+    print(&pattern, "Denied: ", &effect, session)
 }
 
 fn print(pattern: &Pattern, lead: &str, effect: &str, session: &Session) -> Result<()> {

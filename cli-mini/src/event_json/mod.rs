@@ -11,7 +11,7 @@ use habitude_core::{Event, text::one_line};
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value};
 
-use crate::when;
+use crate::{json, when};
 
 /// An event and whose it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,7 @@ pub fn to_json(event: &Event) -> Map<String, Value> {
     let list = |items: &[String]| (!items.is_empty()).then(|| Value::from(items));
     // Through text, so that 0.9 isn't widened to 0.8999999761581421.
     let score = event.score.and_then(|score| score.to_string().parse::<f64>().ok());
-    let action = event.action.as_deref().map(|json| serde_json::from_str(json).unwrap_or_else(|_| json.into()));
+    let action = event.action.as_deref().map(json::action);
     [
         (Field::Id, Some(event.id.as_deref().into())),
         (Field::Timestamp, Some(event.time.map(when::format).into())),

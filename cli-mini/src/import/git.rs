@@ -131,7 +131,11 @@ fn choose_author(folder: &Path, sink: &mut Sink) -> Result<BTreeSet<String>> {
         if names.len() != 1 {
             let likely = if chosen.is_empty() { &all } else { &chosen };
             let likely = likely[..likely.len().min(AUTHORS_NAMED)].join(", ");
-            bail!("say whose commits to take with --author NAME or --author EMAIL, such as {}", one_line(&likely));
+            let cause = if chosen.is_empty() { "no author matches; " } else { "" };
+            bail!(
+                "{cause}say whose commits to take with --author NAME or --author EMAIL, such as {}",
+                one_line(&likely)
+            );
         }
     }
     // People commit under several names with one address, and the reverse.

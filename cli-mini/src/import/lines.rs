@@ -24,7 +24,7 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }
-    Ok(Box::new(File::open(path).with_context(|| format!("can't open {}", path.display()))?))
+    Ok(Box::new(File::open(path).context("can't open it")?))
 }
 
 /// `input` without its byte-order mark, and as UTF-8 if the mark says UTF-16.
@@ -57,7 +57,7 @@ impl<'a> Lines<'a> {
 
     /// The lines of the file at `path`, or of standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
-        open(path).map(Self::new)
+        open(path).map(Self::new).with_context(|| path.display().to_string())
     }
 
     /// The lines of input that has been through [`without_bom`].

@@ -15,6 +15,8 @@ pub struct Report {
     pub duplicates: u64,
     /// Bad records and unreadable files.
     pub rejected: u64,
+    /// How many of those were whole files.
+    pub refused_files: u64,
     /// What was left out on purpose, by reason.
     pub skipped: BTreeMap<&'static str, u64>,
     /// How many sources of each format were read.

@@ -76,6 +76,10 @@ pub(super) fn read(mut lines: Lines, shell: Format, head: &str, sink: &mut Sink)
         history.sink.end_record(number, bytes, outcome)?;
     }
     history.end_entry();
+    if !listing && by_markers(head).is_none() {
+        let setting = if shell == Format::Zsh { "`setopt EXTENDED_HISTORY`" } else { "`HISTTIMEFORMAT='%F %T '`" };
+        history.sink.note(format_args!("with {setting}, the shell keeps the time of each new command"));
+    }
     Ok(())
 }
 

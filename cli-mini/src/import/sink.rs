@@ -167,6 +167,12 @@ impl<'a> Sink<'a> {
         self.destination.complain(&format!("{}{line}: {cause:#}", self.source.name));
     }
 
+    /// Reports that the source, or the rest of it, can't be read.
+    pub(super) fn refuse_source(&mut self, cause: &anyhow::Error) {
+        self.report.refused_files += 1;
+        self.reject(0, cause);
+    }
+
     /// Ends a record of `bytes`: reports it if it was bad, and stores the queue if it is full.
     /// An error means that the rest of the source can't be taken.
     pub(super) fn end_record(&mut self, line: u64, bytes: usize, outcome: Result<()>) -> Result<()> {

@@ -80,7 +80,7 @@ pub(super) fn read_source(
     sink.begin_source(one_line(&name).into_owned(), bytes);
     let report = |sink: &mut Sink, outcome: Result<()>| match outcome {
         Err(cause) if !cause.is::<Stopped>() => {
-            sink.reject(0, &cause);
+            sink.refuse_source(&cause);
             Ok(())
         }
         outcome => outcome,
@@ -154,6 +154,10 @@ fn refuse_binary(start: &[u8]) -> Result<()> {
             "it is an SQLite database; for OpenKoi, import what `sqlite3 -json FILE 'SELECT * FROM usage_events'` prints"
         }
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "it is a workbook or an archive; save it as CSV",
+        [0x7f, b'E', b'L', b'F', ..]
+        | [0x89, b'P', b'N', b'G', ..]
+        | [0xff, 0xd8, 0xff, ..]
+        | [b'%', b'P', b'D', b'F', b'-', ..] => "it is not a text file",
         [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => "it is compressed; unpack it into `habitude ingest -`",
         [1..=255, 0, _, 0, ..]
         | [0, 1..=255, 0, 1..=255, ..]

@@ -205,3 +205,44 @@ fn next_names_the_skill_and_follows_its_schedule() {
         assert_eq!(home.json(&["next"])["missed"].as_array().unwrap().len(), missed);
     }
 }
+
+#[test]
+fn a_failed_run_is_a_problem_and_a_trial_run_leaves_no_trace() {
+    let (mut home, name) = scheduled_porch("exit 3", "");
+    assert!(home.error(&["skills", "run", &name], 1).contains("exit status: 3"));
+    assert_eq!(home.json(&["status"])["problems"], json!([]));
+    tick(&mut home, 21, 421);
+    assert!(home.json(&["status"])["problems"][0].as_str().unwrap().contains(&name));
+
+    fs::write(home.path().join("runner.sh"), "echo run >> runs").unwrap();
+    home.write_config("[runner]\ncommand = ['sh', '~/runner.sh']");
+    assert_eq!(home.json(&["skills", "run", &name])["outcome"], "completed");
+    assert_eq!((runs(&home), uses(&home).len()), (1, 1));
+    home.write_config("");
+    assert!(home.error(&["skills", "run", &name], 1).contains("data/config.toml"));
+}
+
+#[test]
+fn a_forgotten_habit_is_not_started_or_shown_though_its_category_lives_on() {
+    let mut home = Home::on_day(21);
+    let at_home = |day, minute, text| json!({"timestamp": time(day, minute), "description": text, "category": "home"});
+    home.ingest(
+        &(0..21).map(|day| at_home(day, 420, PORCH)).chain([at_home(3, 900, "order a doormat")]).collect::<Vec<_>>(),
+    );
+    use_script(&home, "runner", "echo run >> runs", "");
+    let [name] = home.proposals().try_into().unwrap();
+    let id = home.json(&["learn", "approve", &name, "--schedule"])["pattern"].as_str().unwrap().to_owned();
+    assert!(home.text(&["forget", "--pattern", &id, "--yes"]).contains("has no schedule now"));
+    assert_eq!((home.text(&["context"]), home.patterns()), (String::new(), vec![]));
+    assert_eq!(home.json(&["skills"])[0]["steps"], json!([]));
+    tick(&mut home, 21, 421);
+    assert_eq!(runs(&home), 0);
+}
+
+#[test]
+fn denying_a_scheduled_habit_says_that_its_skill_goes_on() {
+    let (home, name) = scheduled_porch("true", "");
+    let id = home.patterns()[0]["id"].as_str().unwrap().to_owned();
+    let said = home.text(&["deny", &id]).replace('\n', " ");
+    assert!(said.contains("still scheduled") && said.contains(&name), "{said}");
+}

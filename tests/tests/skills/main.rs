@@ -64,7 +64,11 @@ fn use_script(home: &Home, table: &str, script: &str, more: &str) {
 /// What one `daemon --once` at that time reports, without its mining.
 fn tick(home: &mut Home, day: i64, minute: i64) -> Vec<Value> {
     set_clock(home, day, minute);
-    let mut reports = home.json_lines(&["daemon", "--once"], &[]);
+    let output = home.feed(&["--json", "daemon", "--once"], "");
+    let mut reports: Vec<Value> =
+        String::from_utf8_lossy(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let has_failed = reports.iter().any(|report| report["outcome"] == "failed");
+    assert_eq!(output.status.code(), Some(has_failed.into()), "{}", String::from_utf8_lossy(&output.stderr));
     reports.retain(|report| report["event"] != "mined");
     reports
 }

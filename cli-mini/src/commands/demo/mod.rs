@@ -5,6 +5,7 @@ mod person;
 use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
+use habitude_core::text::one_line;
 use serde_json::json;
 
 use super::{context, learn, model, profile};
@@ -53,15 +54,21 @@ pub fn run(args: Args, invoked: &Session) -> Result<()> {
         "",
         &format!("{weeks} weeks of a generated person: {count} events, read with the {embedder} embedder."),
     )?;
-    output::paragraph("The store is in ", &folder)?;
-    output::paragraph("", "To look around in it, pass that as --data-dir to any command.")?;
+
     say!();
     profile::run(no_arguments()?, &session)?;
     say!();
     learn::run(no_arguments()?, &session)?;
     say!();
     output::heading("What an assistant would add to its prompt:")?;
-    context::run(no_arguments()?, &session)
+    context::run(no_arguments()?, &session)?;
+    say!();
+    output::heading("Next:")?;
+    say!("  Look around in the demo's store, which you can delete at any time:");
+    say!("    habitude --data-dir {} patterns", shlex::try_quote(&one_line(&folder))?);
+    say!("  Start on your own history:");
+    say!("    habitude ingest ~/.bash_history && habitude learn");
+    Ok(())
 }
 
 /// `--data-dir` if it is empty, else a new scratch folder. Generated events never join real ones,

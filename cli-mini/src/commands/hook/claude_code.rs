@@ -11,7 +11,7 @@ use serde_json::{json, value::RawValue};
 use super::repository::Repository;
 use crate::{
     import::agent::{PromptKey, Scope, claude_code},
-    output,
+    output, recording,
     session::Session,
 };
 
@@ -49,9 +49,9 @@ pub fn answer(input: &str, session: &Session) -> Result<()> {
         // The reply tells what the next prompt praises or corrects.
         "Stop" => {
             let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());
-            reply.map(|reply| unkeyed(&scope, EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
+            reply.map(|reply| scope.unkeyed(EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
         }
-        "SessionEnd" => vec![unkeyed(&scope, EventKind::SessionEnd, "", Actor::Human)],
+        "SessionEnd" => vec![scope.unkeyed(EventKind::SessionEnd, "", Actor::Human)],
         _ => Vec::new(),
     };
     events.into_iter().try_for_each(|event| Ok(engine.record(event).map(drop)?))
@@ -69,13 +69,6 @@ fn scope_of(payload: &Payload, session: &Session) -> Scope {
         project,
         time: session.now(),
     }
-}
-
-/// An event that no transcript repeats, so that it needs no id.
-fn unkeyed(scope: &Scope, kind: EventKind, description: &str, actor: Actor) -> Event {
-    let mut event = scope.session_start();
-    (event.id, event.kind, event.description, event.actor) = (None, kind, description.into(), actor);
-    event
 }
 
 fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>) -> Result<()> {
@@ -97,7 +90,7 @@ fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>)
 
 fn tool_call(payload: &Payload, scope: &Scope, outcome: Outcome) -> Result<Vec<Event>> {
     let name = payload.tool_name.as_deref().context("the payload has no tool_name")?;
-    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| crate::commands::record::new_id(scope.time));
+    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| recording::new_id(scope.time));
     Ok(scope.tool_call(&call_id, name, payload.tool_input.map_or("{}", RawValue::get), Some(outcome)))
 }
 

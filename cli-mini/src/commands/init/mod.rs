@@ -41,7 +41,9 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
         Host::Bash => include_str!("hook.bash").replace(PLACEHOLDER, &command(posix_quoted)),
         Host::Zsh => include_str!("hook.zsh").replace(PLACEHOLDER, &command(posix_quoted)),
         Host::Fish => include_str!("hook.fish").replace(PLACEHOLDER, &command(fish_quoted)),
-        Host::Systemd => include_str!("habitude.service").replace(PLACEHOLDER, &command(systemd_quoted)),
+        Host::Systemd => include_str!("habitude.service")
+            .replace(PLACEHOLDER, &command(systemd_quoted))
+            .replace("UMask=", &(model_environment()? + "UMask=")),
         Host::ClaudeCode => {
             output::warn("merge this into ~/.claude/settings.json");
             let hook =
@@ -66,6 +68,16 @@ fn invocation(session: &Session) -> Result<Vec<String>> {
     words.extend(session.globals.user.iter().map(|user| format!("--user={user}")));
     words.extend(session.globals.tz.iter().filter_map(|zone| zone.iana_name()).map(|zone| format!("--tz={zone}")));
     Ok(words)
+}
+
+/// A service doesn't get the shell's variables, and would mine without the model.
+fn model_environment() -> Result<String> {
+    let Some(folder) = env::var_os("HABITUDE_MODEL_DIR").filter(|folder| !folder.is_empty()) else {
+        return Ok(String::new());
+    };
+    let assignment = format!("HABITUDE_MODEL_DIR={}", path::absolute(folder)?.display());
+    // Unlike a command line, this setting takes a dollar sign as it is.
+    Ok(format!("Environment={}\n", systemd_quoted(&assignment).replace("$$", "$")))
 }
 
 fn posix_quoted(word: &str) -> String {

@@ -1,8 +1,15 @@
 //! JSON-RPC, and the MCP methods of both eras: with a handshake until 2025-11-25, stateless since.
 
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
-use super::{catalogue, household::Household, tools};
+use super::{
+    catalogue,
+    household::Household,
+    tools::{self, Answer},
+};
 
 const STATELESS_VERSION: &str = "2026-07-28";
 /// Newest first.
@@ -25,30 +32,72 @@ fn failure(code: i32, message: impl Into<String>) -> Failure {
     json!({"code": code, "message": message.into()})
 }
 
-fn response(id: &Value, outcome: Result<Value, Failure>) -> Value {
-    match outcome {
-        Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
-        Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+/// What goes back for one line of input.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Reply {
+    One(Response),
+    Batch(Vec<Response>),
+}
+
+#[derive(Serialize)]
+pub struct Response {
+    jsonrpc: &'static str,
+    id: Value,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Result(Success),
+    Error(Failure),
+}
+
+/// The `result` member: some fields, and any tool's answer as both text and structure.
+struct Success {
+    fields: Value,
+    answer: Option<Answer>,
+}
+
+impl Serialize for Success {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut members = serializer.serialize_map(None)?;
+        if let Some(answer) = &self.answer {
+            members.serialize_entry("content", &[BTreeMap::from([("type", "text"), ("text", answer.get())])])?;
+            members.serialize_entry("structuredContent", answer)?;
+        }
+        self.fields
+            .as_object()
+            .into_iter()
+            .flatten()
+            .try_for_each(|(key, value)| members.serialize_entry(key, value))?;
+        members.end()
     }
 }
 
+fn response(id: &Value, outcome: Result<Success, Failure>) -> Response {
+    Response { jsonrpc: "2.0", id: id.clone(), outcome: outcome.map_or_else(Outcome::Error, Outcome::Result) }
+}
+
 /// What to send back for one line of input, if anything.
-pub fn reply(line: anyhow::Result<String>, household: &mut Household) -> Option<Value> {
+pub fn reply(line: anyhow::Result<String>, household: &mut Household) -> Option<Reply> {
     if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
         return None;
     }
     match line.and_then(|line| Ok(serde_json::from_str(&line)?)) {
-        Err(error) => Some(response(&Value::Null, Err(failure(PARSE_ERROR, format!("{error:#}"))))),
+        Err(error) => Some(Reply::One(response(&Value::Null, Err(failure(PARSE_ERROR, format!("{error:#}")))))),
         // Only revision 2025-03-26 has batches.
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<Value> = batch.iter().filter_map(|message| reply_to(message, household)).collect();
-            (!replies.is_empty()).then(|| replies.into())
+            let replies: Vec<Response> = batch.iter().filter_map(|message| reply_to(message, household)).collect();
+            (!replies.is_empty()).then_some(Reply::Batch(replies))
         }
-        Ok(message) => reply_to(&message, household),
+        Ok(message) => reply_to(&message, household).map(Reply::One),
     }
 }
 
-fn reply_to(message: &Value, household: &mut Household) -> Option<Value> {
+fn reply_to(message: &Value, household: &mut Household) -> Option<Response> {
     match (message["method"].as_str(), message.get("id")) {
         (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], household))),
         // A notification or a response asks for nothing.
@@ -58,7 +107,7 @@ fn reply_to(message: &Value, household: &mut Household) -> Option<Value> {
     }
 }
 
-fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Value, Failure> {
+fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Success, Failure> {
     let versions = || [STATELESS_VERSION].into_iter().chain(HANDSHAKE_VERSIONS).collect::<Vec<_>>();
     let stated = params["_meta"][VERSION_KEY].as_str();
     if let Some(requested) = stated.filter(|requested| !versions().contains(requested)) {
@@ -68,6 +117,7 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Val
     }
     let server = || json!({"name": "habitude", "version": env!("CARGO_PKG_VERSION")});
     let capabilities = || json!({"tools": {}, "prompts": {}});
+    let mut answer = None;
     let mut result = match method {
         "initialize" => {
             let version = HANDSHAKE_VERSIONS.into_iter().find(|version| params["protocolVersion"] == *version);
@@ -80,7 +130,14 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Val
         "ping" => json!({}),
         "tools/list" => json!({"tools": catalogue::tools()}),
         "prompts/list" => json!({"prompts": catalogue::prompts()}),
-        "tools/call" => call_tool(params, household)?,
+        // A tool that fails answers with the cause, so that a model can put its call right.
+        "tools/call" => match tool_named(params)?(&params["arguments"], household) {
+            Ok(given) => {
+                answer = Some(given);
+                json!({"isError": false})
+            }
+            Err(error) => json!({"content": [{"type": "text", "text": format!("{error:#}")}], "isError": true}),
+        },
         "prompts/get" if params["name"] == "learn" => {
             let text = tools::learn_prompt(&params["arguments"], household)
                 .map_err(|error| failure(INTERNAL_ERROR, format!("{error:#}")))?;
@@ -96,17 +153,10 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Val
             (result["ttlMs"], result["cacheScope"]) = (json!(3_600_000), json!("private"));
         }
     }
-    Ok(result)
+    Ok(Success { fields: result, answer })
 }
 
-/// A tool that fails answers with the cause, so that a model can put its call right.
-fn call_tool(params: &Value, household: &mut Household) -> Result<Value, Failure> {
+fn tool_named(params: &Value) -> Result<tools::Tool, Failure> {
     let name = params["name"].as_str().unwrap_or_default();
-    let tool = tools::named(name).ok_or_else(|| failure(INVALID_PARAMS, format!("there is no tool \"{name}\"")))?;
-    Ok(match tool(&params["arguments"], household) {
-        Ok(value) => {
-            json!({"content": [{"type": "text", "text": value.to_string()}], "structuredContent": value, "isError": false})
-        }
-        Err(error) => json!({"content": [{"type": "text", "text": format!("{error:#}")}], "isError": true}),
-    })
+    tools::named(name).ok_or_else(|| failure(INVALID_PARAMS, format!("there is no tool \"{name}\"")))
 }

@@ -1,19 +1,22 @@
 //! The server's tools. Each answers with the JSON of its command, with an array wrapped in an object.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
 use habitude_core::{Approval, Engine, conversation::LearnedContext};
 use habitude_redb::DataDir;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value, json};
-
-use super::household::Household;
-use crate::{
-    commands::{context, forget, next, profile, record},
-    event_json, json,
-    session::Session,
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{
+    Map, Value, json,
+    value::{RawValue, to_raw_value},
 };
 
-pub type Tool = fn(&Value, &mut Household) -> Result<Value>;
+use super::household::Household;
+use crate::{commands::forget::Conditions, event_json, json, recording, session::Session};
+
+/// Kept as text: a tree of a thousand patterns would take megabytes.
+pub type Answer = Box<RawValue>;
+pub type Tool = fn(&Value, &mut Household) -> Result<Answer>;
 
 pub fn named(name: &str) -> Option<Tool> {
     Some(match name {
@@ -32,6 +35,10 @@ pub fn named(name: &str) -> Option<Tool> {
     })
 }
 
+fn answer(value: impl Serialize) -> Result<Answer> {
+    Ok(to_raw_value(&value)?)
+}
+
 /// Calls `tool` with its parsed arguments, for the user that they name.
 fn with<A: DeserializeOwned, R>(
     arguments: &Value,
@@ -46,16 +53,16 @@ fn with<A: DeserializeOwned, R>(
     tool(arguments, household.engine(&session)?, &session)
 }
 
-fn record(arguments: &Value, household: &mut Household) -> Result<Value> {
+fn record(arguments: &Value, household: &mut Household) -> Result<Answer> {
     // A local time is read in the zone of the user that the event names.
     let session = household.session(arguments["user"].as_str().filter(|user| !user.is_empty()))?;
     let event = event_json::parse(&arguments.to_string(), &session.zone)?.event;
     let id = match household.engine(&session) {
-        Ok(engine) => record::store(engine, event, session.now())?,
+        Ok(engine) => recording::store(engine, event, session.now())?,
         // A damaged model fails the other tools, and must not lose an event.
-        Err(_) => record::store(&mut session.engine_without_model()?, event, session.now())?,
+        Err(_) => recording::store(&mut session.engine_without_model()?, event, session.now())?,
     };
-    Ok(json!({"id": id}))
+    answer(json!({"id": id}))
 }
 
 #[derive(Deserialize)]
@@ -69,13 +76,13 @@ struct ContextOf {
     budget: Option<usize>,
 }
 
-fn context(of: ContextOf, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
+fn context(of: ContextOf, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
     let budget = of.budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
-    Ok(context::to_json(&engine.context(of.project.as_deref(), budget, session.now())?))
+    answer(json::context(&engine.context(of.project.as_deref(), budget, session.now())?))
 }
 
-fn next(_: Nothing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
-    Ok(next::to_json(&engine.next(session.now())?, session.globals.user.as_deref()))
+fn next(_: Nothing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
+    answer(json::forecast(&engine.next(session.now())?, session.globals.user.as_deref()))
 }
 
 #[derive(Deserialize)]
@@ -86,17 +93,17 @@ struct Listing {
     all: bool,
 }
 
-fn patterns(listing: Listing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
+fn patterns(listing: Listing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
     let patterns = match listing.id {
-        Some(id) => json!([json::explanation(&engine.explain(&id, session.now())?)]),
-        None if listing.all => json!(json::patterns(&engine.all_patterns(session.now())?)),
-        None => json!(json::patterns(&engine.patterns(session.now())?)),
+        Some(id) => return answer(json!({"patterns": [json::explanation(&engine.explain(&id, session.now())?)]})),
+        None if listing.all => engine.all_patterns(session.now())?,
+        None => engine.patterns(session.now())?,
     };
-    Ok(json!({"patterns": patterns}))
+    answer(BTreeMap::from([("patterns", json::patterns(&patterns))]))
 }
 
-fn profile(_: Nothing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
-    Ok(profile::to_json(&engine.profile(session.now())?))
+fn profile(_: Nothing, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
+    answer(json::profile(&engine.profile(session.now())?))
 }
 
 #[derive(Deserialize)]
@@ -105,9 +112,9 @@ struct Query {
     query: Option<String>,
 }
 
-fn skills(asked: Query, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
+fn skills(asked: Query, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
     let skills = engine.skills(asked.query.as_deref(), session.now())?;
-    Ok(json!({"skills": json::skills(&skills, session.globals.user.as_deref())}))
+    answer(json!({"skills": json::skills(&skills, session.globals.user.as_deref())}))
 }
 
 #[derive(Deserialize)]
@@ -117,16 +124,16 @@ struct ReviewStep {
     name: Option<String>,
 }
 
-fn review(step: ReviewStep, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
-    Ok(match (step.action.as_deref(), step.name) {
-        (None | Some("list"), None) => json!(json::review(&engine.learn(session.now())?)),
-        (None | Some("view"), Some(name)) => json!({"document": engine.view(&name)?, "name": name}),
+fn review(step: ReviewStep, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
+    match (step.action.as_deref(), step.name) {
+        (None | Some("list"), None) => answer(json::review(&engine.learn(session.now())?)),
+        (None | Some("view"), Some(name)) => answer(json!({"document": engine.view(&name)?, "name": name})),
         (Some("dismiss"), Some(name)) => {
             engine.dismiss(&name, session.now())?;
-            json!({"name": name, "status": "dismissed"})
+            answer(json!({"name": name, "status": "dismissed"}))
         }
         _ => bail!("the action is list, or view or dismiss with a name; approving is a tool of its own"),
-    })
+    }
 }
 
 #[derive(Deserialize)]
@@ -135,12 +142,12 @@ struct PatternId {
     id: String,
 }
 
-fn confirm(pattern: PatternId, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
-    Ok(json::pattern(&engine.confirm(&pattern.id, session.now())?))
+fn confirm(pattern: PatternId, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
+    answer(json::pattern(&engine.confirm(&pattern.id, session.now())?))
 }
 
-fn deny(pattern: PatternId, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
-    Ok(json::pattern(&engine.deny(&pattern.id, session.now())?))
+fn deny(pattern: PatternId, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
+    answer(json::pattern(&engine.deny(&pattern.id, session.now())?))
 }
 
 #[derive(Deserialize)]
@@ -151,22 +158,22 @@ struct Yes {
     schedule: bool,
 }
 
-fn approve(yes: Yes, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
+fn approve(yes: Yes, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
     ensure!(
         session.config.allow_approve,
         "approving is off here: the user can run `habitude learn`, or set allow_approve under [serve] in config.toml"
     );
     let mut approval = Approval::default();
     approval.schedule = yes.schedule;
-    Ok(json::approved(&engine.approve(&yes.name, &approval, session.now())?, session.globals.user.as_deref()))
+    answer(json::approved(&engine.approve(&yes.name, &approval, session.now())?, session.globals.user.as_deref()))
 }
 
-fn forget(conditions: forget::Conditions, engine: &mut Engine<DataDir>, session: &Session) -> Result<Value> {
+fn forget(conditions: Conditions, engine: &mut Engine<DataDir>, session: &Session) -> Result<Answer> {
     ensure!(
         session.config.allow_forget,
         "forgetting is off here: the user can run `habitude forget`, or set allow_forget under [serve] in config.toml"
     );
-    Ok(forget::to_json(&engine.forget(&conditions.selection(session)?, session.now())?))
+    answer(json::forgotten(&engine.forget(&conditions.selection(session)?, session.now())?))
 }
 
 /// The text of the `learn` prompt. What was learned goes in as JSON, so that it stays data.

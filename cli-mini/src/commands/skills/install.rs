@@ -17,6 +17,7 @@ const DOCUMENT: &str = "SKILL.md";
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The skill
     pub name: String,
     /// Whose skills folder, below your home folder
     #[arg(long, value_enum, default_value_t = Host::Agents)]

@@ -3,13 +3,14 @@
 mod install;
 mod times;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use console::style;
 use habitude_core::{Skill, SkillKind, Start, Timing, text::one_line};
 use serde_json::json;
-pub use times::TimesArgs;
+pub use times::{TimesArgs, time_of_day};
 
 use crate::{
+    child::{Stop, runner},
     json,
     output::{self, say},
     session::Session,
@@ -26,22 +27,46 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    // Without it, the word would be taken for a request.
+    #[command(hide = true)]
+    List,
+    /// Start a skill through the runner now, to try it; nothing is recorded
+    Run {
+        /// The skill
+        name: String,
+    },
     /// Have the daemon start a skill, at its own times or at others
     Schedule {
+        /// The skill
         name: String,
         #[command(flatten)]
         times: TimesArgs,
     },
     /// Suspend a skill's schedule
-    Pause { name: String },
+    Pause {
+        /// The skill
+        name: String,
+    },
     /// End a pause
-    Resume { name: String },
+    Resume {
+        /// The skill
+        name: String,
+    },
     /// Drop a skill's schedule
-    Unschedule { name: String },
+    Unschedule {
+        /// The skill
+        name: String,
+    },
     /// Take a skill out of use; its files are kept
-    Retire { name: String },
+    Retire {
+        /// The skill
+        name: String,
+    },
     /// Bring a retired skill back
-    Reinstate { name: String },
+    Reinstate {
+        /// The skill
+        name: String,
+    },
     /// Copy a skill into a host's skills folder
     Install(install::Args),
 }
@@ -53,6 +78,8 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     let Some(action) = args.action else { return list(args.query.as_deref().unwrap_or_default(), session) };
     let (mut engine, now) = (session.engine_without_model()?, session.now());
     let skill = match action {
+        Action::List => return list("", session),
+        Action::Run { name } => return try_out(&engine.skill(&name, now)?, session),
         Action::Schedule { name, times } => engine.schedule(&name, &times.into(), now)?,
         Action::Pause { name } => engine.pause(&name, now)?,
         Action::Resume { name } => engine.resume(&name, now)?,
@@ -79,7 +106,7 @@ fn list(query: &str, session: &Session) -> Result<()> {
     }
     match query {
         _ if !skills.is_empty() => {}
-        "" => say!("No skill is approved yet; `habitude learn` reviews the proposals."),
+        "" => say!("No skill is in use; `habitude learn` reviews the proposals."),
         _ => say!("No skill matches."),
     }
     for skill in &skills {
@@ -94,16 +121,29 @@ fn list(query: &str, session: &Session) -> Result<()> {
         if !skill.starts.is_empty() {
             output::paragraph("  ", &timing(skill))?;
         }
-        if let Some(missed) =
-            skill.last_missed.filter(|missed| skill.last_used.is_none_or(|used| used.instant < missed.instant))
-        {
+        if let Some(missed) = skill.last_missed.filter(|missed| {
+            missed.instant <= session.now().instant && skill.last_used.is_none_or(|used| used.instant < missed.instant)
+        }) {
             say!("  Missed its last slot, {} at {}.", missed.day().weekday().name(), missed.minute());
         }
         if let Some(problem) = &skill.problem {
             output::paragraph("  Check its SKILL.md: ", &format!("{problem}."))?;
         }
     }
+    if session.config.runner.is_none() && skills.iter().any(|skill| skill.timing == Timing::Scheduled) {
+        output::warn(runner::missing(session));
+    }
     Ok(())
+}
+
+fn try_out(skill: &Skill, session: &Session) -> Result<()> {
+    let command = session.config.runner.as_ref().with_context(|| runner::missing(session))?;
+    runner::carry_out(skill, session.now(), command, session, &Stop::on_signals()?)
+        .with_context(|| format!("{} failed", skill.name))?;
+    if session.json {
+        return output::print_json(&json!({"name": skill.name, "outcome": "completed"}));
+    }
+    output::log(&format!("{} completed", skill.name))
 }
 
 fn timing(skill: &Skill) -> String {
@@ -120,7 +160,7 @@ fn timing(skill: &Skill) -> String {
 pub fn print_timing(skill: &Skill, session: &Session) -> Result<()> {
     output::paragraph("  ", &timing(skill))?;
     if skill.timing == Timing::Scheduled && session.config.runner.is_none() {
-        output::warn("to start it, set `command` under [runner] in config.toml and run `habitude daemon`");
+        output::warn(format_args!("`habitude daemon` can't start it, since {}", runner::missing(session)));
     }
     Ok(())
 }

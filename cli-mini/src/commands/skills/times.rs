@@ -20,7 +20,7 @@ impl From<TimesArgs> for Times {
     }
 }
 
-fn time_of_day(text: &str) -> Result<MinuteOfDay, &'static str> {
+pub fn time_of_day(text: &str) -> Result<MinuteOfDay, &'static str> {
     let text = text.trim().to_ascii_lowercase();
     let half = [("am", 0), ("pm", 12)].into_iter().find_map(|(mark, from)| Some((text.strip_suffix(mark)?, from)));
     let digits = half.map_or(&*text, |(digits, _)| digits).trim();

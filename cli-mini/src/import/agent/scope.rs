@@ -32,8 +32,8 @@ pub struct Scope {
 pub enum PromptKey<'a> {
     /// The host's id for it: a Claude Code hook's `prompt_id`.
     Id(&'a str),
-    /// How often the session had that text before. A hook with no `prompt_id` can't know and says
-    /// 0: its repeats are then taken for duplicates, until the transcript is imported.
+    /// How often the session had that text before. A hook with no `prompt_id` finds out by
+    /// trying each number in turn.
     Repeat(u32),
 }
 
@@ -103,8 +103,14 @@ impl Scope {
     }
 
     fn event(&self, kind: EventKind, description: &str, actor: Actor, id: String) -> Event {
-        let mut event = Event::new(kind, description).at(self.time);
+        let mut event = self.unkeyed(kind, description, actor);
         event.id = Some(id);
+        event
+    }
+
+    /// An event that no transcript repeats, so that it needs no id.
+    pub fn unkeyed(&self, kind: EventKind, description: &str, actor: Actor) -> Event {
+        let mut event = Event::new(kind, description).at(self.time);
         event.actor = actor;
         event.channel = Some(self.host.into());
         event.session = Some(self.session.clone()).filter(|session| !session.is_empty());

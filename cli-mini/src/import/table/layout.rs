@@ -94,7 +94,7 @@ impl Layout {
             let names: Vec<_> = first.iter().flat_map(|row| &row.cells).take(12).map(|name| quoted(name)).collect();
             format!(
                 "no description column among {}; map the columns by name or number, as in \
-                 --column description=4 --column timestamp=1",
+                 --column description=2 --column timestamp=1",
                 names.join(", ")
             )
         })?;
