@@ -34,6 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)} [default: all]")
     parser.add_argument("--quick", action="store_true", help="a tenth of the events, and shorter timings")
+    parser.add_argument("--disk", type=Path, default=HOME, metavar="FOLDER", help="where to put the stores")
     arguments = parser.parse_args()
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
@@ -41,7 +42,7 @@ def main() -> None:
 
     from measure import report
 
-    sys.exit(0 if report.run(arguments.groups or GROUPS, HOME, quick=arguments.quick) else 1)
+    sys.exit(0 if report.run(arguments.groups or GROUPS, HOME, arguments.disk, quick=arguments.quick) else 1)
 
 
 if __name__ == "__main__":

@@ -22,5 +22,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield within(
         "Build and inject the context", bench.criterion_seconds("engine", "context"), 100e-6, f"{described} 1 ms"
     )
+    after_message = bench.criterion_seconds("engine", "context_after_message")
+    yield Row("The same after each new message, which it must first read and mine", duration(after_message))
     size = heap["pattern_bytes"]
     yield Row("Heap for a learned preference", f"{size} B", f"{described} 1 KB", "1 KB", size <= 1000)

@@ -29,13 +29,13 @@ def processor() -> str:
     return f"{next(names, 'An unnamed processor')} ({platform.machine()})"
 
 
-def run(groups: list[str], home: Path, *, quick: bool) -> bool:
+def run(groups: list[str], home: Path, disk: Path, *, quick: bool) -> bool:
     """Whether every bar of `groups` holds."""
     for tool in ["strace", "time"]:
         if shutil.which(tool) is None:
             raise SystemExit(f"`{tool}` is missing; install the package of that name")
     # Not the system's temporary folder, which may be in memory, where a sync costs nothing.
-    with tempfile.TemporaryDirectory(dir=home) as scratch:
+    with tempfile.TemporaryDirectory(dir=disk) as scratch:
         bench = Bench(home, Path(scratch), quick=quick)
         peers = [f"{name} {version(name)}" for name in ["onnxruntime", "omega-memory"]]
         print(f"{processor()}; {', '.join(peers)}, SQLite {sqlite3.sqlite_version}, Python {platform.python_version()}")

@@ -1,9 +1,12 @@
 """Storing events and reading them back, beside OMEGA and SQLite."""
 
 import json
+import os
 import statistics
+import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from .bench import Bench
 from .habitude import Habitude
@@ -15,6 +18,9 @@ CHECKPOINT_EVENTS = 2048
 """Records are measured over a whole cycle of checkpoints, since a read folds in all that came after the last."""
 READ_EVERY = 16
 SQLITE_INSERTS = 200
+OVERWRITES = 200
+RECORD_SECONDS = 0.005
+"""About what a `record` takes. Within one tick of the clock, a file's time of change needs no write."""
 
 
 def record_then_profile(bench: Bench, events: int) -> float:
@@ -51,6 +57,14 @@ def profile_rows(bench: Bench) -> Iterator[Row]:
     yield Row(f"The same, against its time at {bench.events // 10:,}", f"{growth:.2f}x", "", "1.5x", growth <= 1.5)
 
 
+def overwrite_and_sync(folder: Path) -> None:
+    with (folder / "synced").open("wb", buffering=0) as file:
+        for _ in range(OVERWRITES):
+            time.sleep(RECORD_SECONDS)
+            os.pwrite(file.fileno(), b"event", 0)
+            os.fdatasync(file)
+
+
 def write_rows(bench: Bench) -> Iterator[Row]:
     habitude = bench.lived_in(FULL_TABLES, model=True)
     messages = bench.new_messages(CHECKPOINT_EVENTS + 4 * READ_EVERY)
@@ -75,6 +89,8 @@ def write_rows(bench: Bench) -> Iterator[Row]:
     )
     measure = "Device writes a `record`, with its share of drains, vectors and checkpoints"
     yield Row(measure, f"{ours:.1f} KB", f"SQLite: {peer:.0f} KB", "10 KB", ours <= 10)
+    overwriting = device_bytes(database.parent, lambda: overwrite_and_sync(database.parent)) / OVERWRITES / 1000
+    yield Row("The file system's share: overwriting five bytes and syncing them", f"{overwriting:.1f} KB")
     yield Row("Syncs in a `record`", str(syncs), f"SQLite: {insert.syncs()}", "1", syncs == 1)
 
 
