@@ -122,6 +122,8 @@ fn released_json_keeps_its_shape() {
     run("learn dismiss", &["learn", "dismiss", name]);
     run("learn propose", &["learn", "propose", id]);
     run("learn approve", &["learn", "approve", name, "--schedule"]);
+    fs::write(home.path().join("data/config.toml"), "[runner]\ncommand = [\"true\"]\n").unwrap();
+    run("skills run", &["skills", "run", name]);
     for command in ["events", "patterns", "learn", "profile", "context", "next", "skills", "rebuild"] {
         run(command, &[command]);
     }

@@ -199,7 +199,7 @@ impl<'a> Sink<'a> {
             self.note(format_args!("events with no time ({undated}) count in order, and give no schedules"));
         }
         if dated > 1 && at_midnight == dated {
-            self.note("the dates have no time of day, so each counts as midnight");
+            self.note("the dates have no time of day, so they give no schedules");
         }
         if implausible > 0 {
             self.note(format_args!("events dated before 1980 ({implausible}) are kept, and give no schedules"));

@@ -16,7 +16,9 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn note_wording(&mut self, text: &str) { self.wording = printable(text); }
+    pub fn note_wording(&mut self, text: &str) {
+        self.wording = printable(text);
+    }
 
     pub fn note_category(&mut self, hash: u64, name: &str) {
         self.category = Some((hash, printable(name)));
@@ -29,8 +31,9 @@ pub fn name(step: Step, labels: &[Label]) -> &str {
         Step::Job(slot) => &labels[slot.index()].wording,
         Step::Category(category) => {
             let mut known = labels.iter().filter_map(|label| label.category.as_ref());
-            known.find(|(hash, _)| *hash == category.hash).map_or("another category", |(_, name)| name) }
-_ => "something else",
+            known.find(|(hash, _)| *hash == category.hash).map_or("another category", |(_, name)| name)
+        }
+        _ => "something else",
     }
 }
 

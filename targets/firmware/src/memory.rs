@@ -60,8 +60,12 @@ impl<'a> Memory<'a> {
             self.labels[slot.index()] = Label::default();
         }
         let label = &mut self.labels[slot.index()];
-        if self.miner.wording(slot) == Some(act.key) { label.note_wording(act.text); }
-        if let Some((category, name)) = self.miner.category(slot).filter(|held| held.origin == act.key).zip(act.category) {
+        if self.miner.wording(slot) == Some(act.key) {
+            label.note_wording(act.text);
+        }
+        if let Some((category, name)) =
+            self.miner.category(slot).filter(|held| held.origin == act.key).zip(act.category)
+        {
             label.note_category(category.hash, name);
         }
     }
