@@ -6,7 +6,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,6 +69,19 @@ def uncache(path: Path) -> None:
     with path.open("rb") as file:
         os.fsync(file)
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+@contextmanager
+def overwriting(folder: Path) -> Iterator[Callable[[], None]]:
+    """Gives the least that a durable write can be: overwriting a few bytes of a file in `folder`, and syncing them."""
+    with (folder / "synced").open("wb", buffering=0) as file:
+        file.write(bytes(4096))
+
+        def overwrite() -> None:
+            os.pwrite(file.fileno(), b"event", 0)
+            os.fdatasync(file)
+
+        yield overwrite
 
 
 def device_bytes(folder: Path, work: Callable[[], object]) -> int:

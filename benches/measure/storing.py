@@ -1,7 +1,6 @@
 """Storing events and reading them back, beside OMEGA and SQLite."""
 
 import json
-import os
 import statistics
 import time
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from .bench import Bench
 from .habitude import Habitude
-from .process import device_bytes, median_seconds, seconds
+from .process import device_bytes, median_seconds, overwriting, seconds
 from .row import Row, duration, no_slower
 from .turn import FULL_TABLES
 
@@ -57,12 +56,15 @@ def profile_rows(bench: Bench) -> Iterator[Row]:
     yield Row(f"The same, against its time at {bench.events // 10:,}", f"{growth:.2f}x", "", "1.5x", growth <= 1.5)
 
 
-def overwrite_and_sync(folder: Path) -> None:
-    with (folder / "synced").open("wb", buffering=0) as file:
-        for _ in range(OVERWRITES):
-            time.sleep(RECORD_SECONDS)
-            os.pwrite(file.fileno(), b"event", 0)
-            os.fdatasync(file)
+def overwrite_kilobytes(folder: Path) -> float:
+    with overwriting(folder) as overwrite:
+
+        def repeat() -> None:
+            for _ in range(OVERWRITES):
+                time.sleep(RECORD_SECONDS)
+                overwrite()
+
+        return device_bytes(folder, repeat) / OVERWRITES / 1000
 
 
 def write_rows(bench: Bench) -> Iterator[Row]:
@@ -89,8 +91,8 @@ def write_rows(bench: Bench) -> Iterator[Row]:
     )
     measure = "Device writes a `record`, with its share of drains, vectors and checkpoints"
     yield Row(measure, f"{ours:.1f} KB", f"SQLite: {peer:.0f} KB", "10 KB", ours <= 10)
-    overwriting = device_bytes(database.parent, lambda: overwrite_and_sync(database.parent)) / OVERWRITES / 1000
-    yield Row("The file system's share: overwriting five bytes and syncing them", f"{overwriting:.1f} KB")
+    least = overwrite_kilobytes(database.parent)
+    yield Row("The file system's share: overwriting five bytes and syncing them", f"{least:.1f} KB")
     yield Row("Syncs in a `record`", str(syncs), f"SQLite: {insert.syncs()}", "1", syncs == 1)
 
 

@@ -1,7 +1,6 @@
 """An assistant's whole turn: record a new message, get the context, ask what is next."""
 
 import json
-import os
 import statistics
 import subprocess
 import time
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from .bench import Bench
 from .habitude import Habitude
-from .process import Command, median_seconds, seconds, status_mib
+from .process import Command, median_seconds, overwriting, seconds, status_mib
 from .row import Row, duration
 
 FULL_TABLES = 50_000
@@ -57,14 +56,7 @@ def command_turn(habitude: Habitude, message: str) -> None:
 
 
 def sync_seconds(folder: Path) -> float:
-    """The time to overwrite a few bytes of a file and sync them."""
-    with (folder / "synced").open("wb", buffering=0) as file:
-        file.write(bytes(4096))
-
-        def overwrite() -> None:
-            os.pwrite(file.fileno(), b"event", 0)
-            os.fdatasync(file)
-
+    with overwriting(folder) as overwrite:
         return median_seconds(overwrite, 101)
 
 
