@@ -116,10 +116,12 @@ impl Config {
 /// Where a key belongs, if `message` says that it is unknown where it stands.
 fn misplaced(message: &str) -> Option<String> {
     let key = message.strip_prefix("unknown field `")?.split('`').next()?;
+    if !key.chars().all(|c| c.is_ascii_lowercase() || c == '_') {
+        return None;
+    }
     let is_known_in = |table: &&str| {
         let tried = toml::from_str::<ConfigFile>(&format!("[{table}]\n{key} = []"));
-        key.chars().all(|c| c.is_ascii_lowercase() || c == '_')
-            && !tried.is_err_and(|error| error.message().starts_with("unknown field"))
+        !tried.is_err_and(|error| error.message().starts_with("unknown field"))
     };
     let tables: Vec<&str> =
         ["patterns", "privacy", "tools", "runner", "planner", "serve"].into_iter().filter(is_known_in).collect();

@@ -106,7 +106,8 @@ impl<'a> Frame<'a> {
 
     #[cfg(any(feature = "alloc", feature = "embedded-io"))]
     fn header(&self) -> Result<Header, WireError> {
-        if self.payload.len() >= 1 << 24 {
+        const MAX_PAYLOAD_LEN: usize = (1 << 24) - 1;
+        if self.payload.len() > MAX_PAYLOAD_LEN {
             return Err(WireError::TooLarge);
         }
         let [low, middle, high, _] = (self.payload.len() as u32).to_le_bytes();
