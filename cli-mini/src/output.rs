@@ -118,6 +118,12 @@ pub fn cell(text: &str, width: usize) -> String {
     format!("{cut}{:padding$}", "", padding = width.saturating_sub(measure_text_width(&cut)))
 }
 
+/// The first line of `text`, cut to `width` columns. Lines are never run together: a command would change its meaning.
+pub fn headline(text: &str, width: usize) -> String {
+    let first = text.trim().split_once('\n').map(|(first, _)| format!("{} …", first.trim_end()));
+    cell(first.as_deref().unwrap_or(text), width).trim_end().to_owned()
+}
+
 /// "1 event" or "2 events".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,12 +1,14 @@
 //! A mined job, time slot or workflow, with the person's own words put back.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Confidence, MinuteOfDay, Moment, Pattern, PatternKind, Schedule,
+    deeds::{Pitfall, Procedure, template},
     embed::term::Term,
+    ledger::{self, Entry},
     mining::{ActKind, Finding, Shape, Step as MinedStep, command_form},
     text,
 };
@@ -40,7 +42,20 @@ impl Step {
             let form: Vec<&str> = command_form(self.wording()).collect();
             text::excerpt(&format!("{} …", form.join(" ")), max_chars)
         } else {
-            text::excerpt(self.wording(), max_chars)
+            match self.wording().trim().split_once('\n').filter(|_| self.kind == Some(ActKind::Command)) {
+                // Run together, the lines would read as another command.
+                Some((first, _)) => text::excerpt(&format!("{} …", first.trim_end_matches([' ', '\\'])), max_chars),
+                None => text::excerpt(self.wording(), max_chars),
+            }
+        }
+    }
+
+    /// The line to run for a command: as it was typed, or with placeholders where its arguments vary.
+    pub fn command(&self) -> Option<String> {
+        match self.kind? {
+            ActKind::Command if self.settled => Some(template::without_secrets(self.wording())),
+            ActKind::Command => template::of_lines(&self.wordings),
+            _ => None,
         }
     }
 }
@@ -110,6 +125,15 @@ pub(crate) struct Habit {
     pub rubric: Option<Rubric>,
     /// What already does the same, in words.
     pub covered_by: Option<String>,
+    /// For a request, what is usually done in answer.
+    pub procedure: Option<Box<Procedure>>,
+    pub pitfall: Option<Box<Pitfall>>,
+    /// Where its first step comes from, such as `zsh`.
+    pub channel: Option<String>,
+    /// Whether its steps are requests to a host that records what its agent does.
+    pub has_known_deeds: bool,
+    /// The place of a step that is only a slip of the finger.
+    pub mistyped: Option<usize>,
 }
 
 impl Habit {
@@ -125,12 +149,37 @@ impl Habit {
             sighting: None,
             rubric: None,
             covered_by: None,
+            procedure: None,
+            pitfall: None,
+            channel: None,
+            has_known_deeds: false,
+            mistyped: None,
+        }
+    }
+
+    /// The same habit, with the decision that `entry` holds about it.
+    pub fn decided(mut self, entry: Option<&Entry>) -> Self {
+        ledger::apply(entry.and_then(|entry| entry.verdict), entry.and_then(Entry::stage), &mut self.pattern);
+        self.skill_entry = entry.filter(|entry| entry.skill.is_some()).map(|entry| entry.id.clone());
+        self
+    }
+
+    /// The project that its procedure or its pitfall is limited to.
+    pub fn project(&self) -> Option<&str> {
+        self.procedure.as_ref().map_or(&self.pattern.project, |procedure| &procedure.project).as_deref()
+    }
+
+    /// The command lines that carry it out, in order.
+    pub fn commands(&self) -> Vec<String> {
+        match &self.procedure {
+            Some(procedure) => procedure.commands().map(String::from).collect(),
+            None => self.steps.iter().filter_map(Step::command).collect(),
         }
     }
 
     /// Whether there is something to carry out, rather than only a busy time.
     pub fn has_job(&self) -> bool {
-        self.steps.len() > 1 || self.steps.iter().any(|step| step.kind.is_some())
+        self.pitfall.is_some() || self.steps.len() > 1 || self.steps.iter().any(|step| step.kind.is_some())
     }
 }
 

@@ -51,6 +51,8 @@ pub mod wire;
 #[cfg(feature = "alloc")]
 pub mod conversation;
 #[cfg(feature = "alloc")]
+mod deeds;
+#[cfg(feature = "alloc")]
 mod engine;
 #[cfg(feature = "alloc")]
 mod error;
@@ -65,6 +67,8 @@ mod privacy;
 #[cfg(feature = "alloc")]
 pub mod profile;
 #[cfg(feature = "alloc")]
+mod project;
+#[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]
 mod skills;
@@ -72,6 +76,8 @@ mod skills;
 mod start;
 #[cfg(feature = "alloc")]
 pub mod store;
+#[cfg(feature = "alloc")]
+mod typo;
 
 pub use confidence::Confidence;
 pub use event::{Actor, EventKey, EventKind, Outcome};

@@ -25,6 +25,10 @@ named_enum! {
         Correction = "correction",
         /// Something the assistant did that was praised or faulted.
         Feedback = "feedback",
+        /// A request, with the commands and tool calls that usually answer it.
+        Procedure = "procedure",
+        /// A command that keeps failing, and what works in its place.
+        Pitfall = "pitfall",
     }
 }
 

@@ -29,18 +29,34 @@ impl<'a> Invocation<'a> {
 
     /// The words after the program, up to the end of its command. Quotes and redirections stay.
     pub fn arguments(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.following.clone().take_while(|word| !word.starts_with(SEPARATORS))
+        self.following.clone().take_while(|word| !is_separator(word))
+    }
+
+    /// The arguments that are neither options, their values nor redirections.
+    #[cfg(feature = "alloc")]
+    pub fn operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut is_value = false;
+        self.arguments().filter(move |word| {
+            !core::mem::replace(&mut is_value, takes_value(word)) && !is_option(word) && !is_redirection(word)
+        })
+    }
+
+    /// The command that its first argument would start.
+    #[cfg(feature = "alloc")]
+    pub fn shifted(&self) -> Option<Self> {
+        let mut following = self.following.clone();
+        Some(Self { path: following.next().filter(|word| !is_separator(word))?, following, ..*self })
     }
 }
 
 /// The commands of `line`: in `cd src && LC_ALL=C sudo grep x | head` they run `cd`, `grep` and `head`.
 pub(crate) fn invocations(line: &str) -> impl Iterator<Item = Invocation<'_>> {
-    let mut words = Words(line);
+    let mut words = words(line);
     let (mut awaits_program, mut is_value, mut is_piped) = (true, false, false);
     core::iter::from_fn(move || {
         loop {
             let word = words.next()?;
-            if word.starts_with(SEPARATORS) {
+            if is_separator(word) {
                 (awaits_program, is_value, is_piped) = (true, false, word == "|");
             } else if awaits_program && !core::mem::take(&mut is_value) {
                 is_value = takes_value(word);
@@ -62,6 +78,11 @@ fn is_program(word: &str) -> bool {
         || is_listed(WRAPPERS, file_name(word)))
 }
 
+/// Whether `word` ends a command, as `&&` or a line break does.
+pub(crate) fn is_separator(word: &str) -> bool {
+    word.starts_with(SEPARATORS)
+}
+
 pub(crate) fn is_option(word: &str) -> bool {
     word.starts_with(['-', '+'])
 }
@@ -81,25 +102,41 @@ pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit_once('/').filter(|(folder, name)| !folder.is_empty() && !name.is_empty()).map_or(path, |(_, name)| name)
 }
 
-/// Splits at unquoted spaces, without comments. A separator such as `&&` is a word of its own.
+/// Splits at unquoted spaces, without comments or here-documents. A separator such as `&&` is a word of its own.
+pub(crate) fn words(line: &str) -> Words<'_> {
+    Words { rest: line, delimiter: None }
+}
+
 #[derive(Clone)]
-struct Words<'a>(&'a str);
+pub(crate) struct Words<'a> {
+    rest: &'a str,
+    /// What ends the here-document that starts at the next line break.
+    delimiter: Option<&'a str>,
+}
 
 impl<'a> Iterator for Words<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
         loop {
-            let rest = self.0.trim_start_matches([' ', '\t', '\r']);
+            let rest = self.rest.trim_start_matches([' ', '\t', '\r']);
             let len = match rest.chars().next()? {
                 '#' => rest.find('\n')?,
-                // What follows `<<` is a document rather than commands.
-                '<' if rest.starts_with("<<") => return None,
+                '\\' if rest.starts_with("\\\n") => 2,
                 first if SEPARATORS.contains(&first) => rest.len() - rest.trim_start_matches(first).len(),
-                _ => word_len(rest),
+                _ => match here_document(rest) {
+                    Some((delimiter, len)) => {
+                        self.delimiter = Some(delimiter);
+                        len
+                    }
+                    None => word_len(rest),
+                },
             };
             let word;
-            (word, self.0) = rest.split_at(len);
+            (word, self.rest) = rest.split_at(len);
+            if let Some(delimiter) = self.delimiter.take_if(|_| word.starts_with('\n')) {
+                self.rest = &self.rest[document_len(self.rest, delimiter)..];
+            }
             if !word.starts_with('#') && word.trim() != "\\" {
                 return Some(word);
             }
@@ -107,20 +144,44 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
+/// The delimiter and the length of the `<<'EOF'` that `text` starts with.
+fn here_document(text: &str) -> Option<(&str, usize)> {
+    let opening = text.strip_prefix("<<")?.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let rest = opening.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let delimiter = &opening[..opening.len() - rest.len()];
+    (!delimiter.is_empty()).then(|| (delimiter, text.len() - rest.strip_prefix(['\'', '"']).unwrap_or(rest).len()))
+}
+
+/// The length of `text` through the line that holds only `delimiter`, without its line break.
+fn document_len(text: &str, delimiter: &str) -> usize {
+    let lines = text.split_inclusive('\n').take_while(|line| line.trim() != delimiter);
+    let body: usize = lines.map(str::len).sum();
+    text[body..].find('\n').map_or(text.len(), |end| body + end)
+}
+
 fn word_len(text: &str) -> usize {
-    let (mut closer, mut previous) = (None, ' ');
-    let end = text.find(|c: char| {
-        match (core::mem::replace(&mut previous, c), closer) {
-            ('\\', _) => previous = ' ',
-            (_, Some(_)) => closer = closer.filter(|closer| *closer != c),
-            ('$', _) if c == '(' => closer = Some(')'),
-            ('>', _) if c == '&' => {}
-            _ if matches!(c, '"' | '\'' | '`') => closer = Some(c),
-            _ => return matches!(c, ' ' | '\t' | '\r') || SEPARATORS.contains(&c),
+    // The marks that close the open quotes and substitutions, innermost last.
+    let mut open = heapless::Vec::<u8, 8>::new();
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match (open.last().copied(), byte) {
+            (Some(closer), _) if closer == byte => drop(open.pop()),
+            (Some(b'\''), _) => {}
+            (_, b'\\') => at += 1,
+            (_, b'$') if bytes.get(at) == Some(&b'(') => (_, at) = (open.push(b')'), at + 1),
+            (Some(b'"' | b'`'), _) => {}
+            (_, b'"' | b'\'' | b'`') => drop(open.push(byte)),
+            (Some(_), b'(') => drop(open.push(b')')),
+            (Some(_), b'<') => {
+                at += here_document(&text[at - 1..]).map_or(0, |(end, _)| document_len(&text[at..], end))
+            }
+            (None, b'>') if bytes.get(at) == Some(&b'&') => at += 1,
+            (None, _) if b" \t\r".contains(&byte) || SEPARATORS.contains(&char::from(byte)) => return at - 1,
+            _ => {}
         }
-        false
-    });
-    end.unwrap_or(text.len())
+    }
+    text.len()
 }
 
 #[cfg(test)]

@@ -152,6 +152,17 @@ pub trait SkillShelves {
     /// Durably writes a skill's document, all at once or not at all.
     fn write_skill(&mut self, shelf: Shelf, name: &str, document: &str) -> Result<(), StoreError>;
 
+    /// The file called `file` in a skill's `scripts` folder.
+    fn read_script(&mut self, _shelf: Shelf, _name: &str, _file: &str) -> Result<Option<String>, StoreError> {
+        Ok(None)
+    }
+
+    /// Durably writes that file of a skill that exists, or with `None` removes it. In a store that keeps no scripts,
+    /// a skill that needs one reports it as its problem.
+    fn write_script(&mut self, _shelf: Shelf, _name: &str, _file: &str, _text: Option<&str>) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     /// Durably moves a skill with all its files, all at once. Fails rather than overwrite.
     fn move_skill(&mut self, from: Shelf, name: &str, to: Shelf, new_name: &str) -> Result<(), StoreError>;
 

@@ -109,10 +109,7 @@ impl Reviewer<'_> {
         for (index, proposal) in review.proposals.iter().enumerate() {
             say!("  {}. {} (conf: {})", index + 1, style(&proposal.name).bold(), proposal.confidence);
             output::paragraph("     ", &format!("\"{}\"", proposal.summary))?;
-            if let Some(note) = &proposal.note {
-                output::paragraph("     Note: ", note)?;
-            }
-            print_diff(proposal.diff.as_deref().unwrap_or_default())?;
+            print_details(proposal)?;
             if interactive && !self.ask_about(proposal)? {
                 break;
             }
@@ -256,6 +253,23 @@ fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
         }
         say!("  Type y, n or another time such as 08:30, then Enter.");
     }
+}
+
+fn print_details(proposal: &Proposal) -> Result<()> {
+    for (lead, text) in
+        [("     In ", &proposal.project), ("     Note: ", &proposal.note), ("     Risk: ", &proposal.risk)]
+    {
+        text.iter().try_for_each(|text| output::paragraph(lead, text))?;
+    }
+    if let Some(diff) = &proposal.diff {
+        return print_diff(diff);
+    }
+    for command in &proposal.procedure {
+        for (index, line) in command.lines().enumerate() {
+            output::paragraph(if index == 0 { "       $ " } else { "       > " }, line)?;
+        }
+    }
+    Ok(())
 }
 
 fn print_diff(diff: &str) -> Result<()> {

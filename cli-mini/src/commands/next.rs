@@ -5,7 +5,7 @@ use habitude_core::{Confidence, Forecast, Slot};
 
 use crate::{
     json,
-    output::{self, say},
+    output::{self, COLUMNS, say},
     session::Session,
 };
 
@@ -21,7 +21,10 @@ pub fn run(_args: Args, session: &Session) -> Result<()> {
         say!("Nothing is due, and no next step stands out yet.");
     }
     let slots = |slots: &[Slot]| slots.iter().map(slot_row).collect();
-    let likely = forecast.likely.iter().map(|likely| (percent(likely.probability), likely.step.wording.clone()));
+    let likely = forecast.likely.iter().map(|likely| {
+        let lead = percent(likely.probability);
+        (lead.clone(), output::headline(&likely.step.wording, COLUMNS - lead.len()))
+    });
     let sections: [(_, Vec<_>); 3] = [
         ("Due soon", slots(&forecast.due)),
         ("Missed today", slots(&forecast.missed)),

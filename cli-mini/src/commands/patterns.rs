@@ -11,7 +11,16 @@ use crate::{
 };
 
 const SECTIONS: [(&str, &[PatternKind]); 3] = [
-    ("Habits", &[PatternKind::Recurring, PatternKind::Time, PatternKind::Workflow]),
+    (
+        "Habits",
+        &[
+            PatternKind::Procedure,
+            PatternKind::Pitfall,
+            PatternKind::Recurring,
+            PatternKind::Time,
+            PatternKind::Workflow,
+        ],
+    ),
     ("From what you said", &[PatternKind::Preference, PatternKind::Correction, PatternKind::Feedback]),
     ("How you work", &[PatternKind::Behavior, PatternKind::Insight]),
 ];
@@ -94,7 +103,10 @@ fn explain(explanation: &Explanation) -> Result<()> {
         output::paragraph("  Project     ", project)?;
     }
     for (index, example) in pattern.examples.iter().enumerate() {
-        output::paragraph(if index == 0 { "  Wordings    " } else { "              " }, &format!("\"{example}\""))?;
+        output::paragraph(
+            if index == 0 { "  Wordings    " } else { "              " },
+            &format!("\"{}\"", output::headline(example, 3 * COLUMNS)),
+        )?;
     }
     if let Some(heat_map) = heat_map {
         print_heat_map(heat_map)?;

@@ -4,7 +4,9 @@ use habitude_core::{Expected, Forecast, Likely, Slot};
 use serde_json::{Value, json};
 
 use super::{action, confidence, schedule};
-use crate::when;
+use crate::{output, when};
+
+const HEADLINE_COLUMNS: usize = 120;
 
 /// The forecast for `user`.
 pub fn forecast(forecast: &Forecast, user: Option<&str>) -> Value {
@@ -38,5 +40,5 @@ fn likely_json(likely: &Likely) -> Value {
 
 fn step_json(step: &Expected) -> Value {
     let action = step.action.as_deref().map(action);
-    json!({"task": step.task, "description": step.wording, "wording": step.wording, "action": action})
+    json!({"task": step.task, "description": output::headline(&step.wording, HEADLINE_COLUMNS), "wording": step.wording, "action": action})
 }

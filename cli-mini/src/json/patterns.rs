@@ -55,6 +55,9 @@ pub fn proposal(proposal: &Proposal) -> Value {
         "note": proposal.note,
         "adjusts": proposal.adjusts,
         "diff": proposal.diff,
+        "procedure": proposal.procedure,
+        "project": proposal.project,
+        "risk": proposal.risk,
     })
 }
 

@@ -20,7 +20,7 @@ const RECENT_CORRECTIONS: usize = 5;
 pub struct LearnedContext {
     /// The preferences in [`text`](Self::text), one bullet a line.
     pub preferences: String,
-    /// What works and what doesn't, one bullet a line.
+    /// What works and what doesn't, approved pitfalls included, one bullet a line.
     pub patterns: String,
     /// The last five corrections, one bullet a line.
     pub recent_corrections: String,
@@ -92,6 +92,12 @@ impl ContextBuilder {
                 self.offer(section, place, &lesson.statement);
             }
         }
+    }
+
+    /// The person approved these, so they are offered first. They are printed after the feedback.
+    pub fn pitfalls(&mut self, lines: &[String]) {
+        let places = usize::MAX - lines.len()..;
+        lines.iter().zip(places).for_each(|(line, place)| self.offer(Section::WhatWorks, place, line));
     }
 
     pub fn profile(&mut self, summary: &str) {

@@ -32,4 +32,4 @@ pub use context::LearnedContext;
 pub use finding::SignalKind;
 pub(crate) use lessons::Lessons;
 pub use signal::Signal;
-pub(crate) use signal::{is_request, is_small_talk};
+pub(crate) use signal::{is_request, is_small_talk, is_trivia};

@@ -102,3 +102,9 @@ pub(crate) fn is_small_talk(text: &str) -> bool {
         mood::is_social(clause) && !asks_after_something(clause) || clause.len() <= 4 && prompts.occur_in(clause)
     })
 }
+
+/// Whether `text` asks about the world, rather than for work or about the person's own affairs.
+pub(crate) fn is_trivia(text: &str) -> bool {
+    let turn = Turn::verbatim(text);
+    mood::inquires(turn.span()) && !cues!["my|our|mine|i|we"].occur_in(turn.span())
+}

@@ -90,6 +90,12 @@ impl Term {
         }
     }
 
+    /// Whether it is a word such as "stop", "up" or "next", which needs another to say what it acts on.
+    #[cfg(feature = "alloc")]
+    pub fn has_opposite(self) -> bool {
+        matches!(self.family(), Some(FIRST_OPPOSITES..FIRST_SIBLINGS))
+    }
+
     /// Whether the word is a sign that its text is English.
     pub fn suggests_english(self) -> bool {
         let shared = [Self::listed(FILLER_FAMILY, 1), Self::listed(NEGATION_FAMILY, 1), Self::NUMBER];

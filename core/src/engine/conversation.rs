@@ -62,6 +62,7 @@ impl<S: Store> Engine<S> {
             let (ledger, least) = (Ledger::load(&mut engine.store)?, engine.settings.min_confidence);
             let judge = |pattern: &mut Pattern| ledger.judge(pattern);
             let mut builder = ContextBuilder::new(budget);
+            builder.pitfalls(&engine.pitfall_lines(&ledger, project, now)?);
             let conduct = engine.conduct(now)?;
             builder.lessons(&conduct.lessons, project, now.instant, least, &judge);
             builder.profile(&conduct.counters.summary(now, least, &judge));

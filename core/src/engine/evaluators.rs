@@ -6,7 +6,7 @@ use super::Engine;
 use crate::{
     Error, Moment,
     habit::{Habit, Rubric},
-    ledger::{self, Entry, Ledger},
+    ledger::Ledger,
     store::Store,
 };
 
@@ -17,13 +17,10 @@ impl<S: Store> Engine<S> {
         let mut habits = Vec::new();
         for subject in self.conduct(now)?.remarks.subjects(now, lookback_days) {
             let events = subject.keys.iter().filter_map(|key| self.store.event(*key).transpose());
-            let Some(mut habit) = Rubric::habit(subject.term, &events.collect::<Result<Vec<_>, _>>()?, now) else {
-                continue;
-            };
-            let entry = ledger.get(&habit.pattern.id);
-            ledger::apply(entry.and_then(|entry| entry.verdict), entry.and_then(Entry::stage), &mut habit.pattern);
-            habit.skill_entry = entry.filter(|entry| entry.skill.is_some()).map(|entry| entry.id.clone());
-            habits.push(habit);
+            if let Some(habit) = Rubric::habit(subject.term, &events.collect::<Result<Vec<_>, _>>()?, now) {
+                let entry = ledger.get(&habit.pattern.id);
+                habits.push(habit.decided(entry));
+            }
         }
         Ok(habits)
     }

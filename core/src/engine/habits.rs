@@ -8,10 +8,10 @@ use crate::{
     Confidence, Error, Moment, Pattern,
     habit::{self, Habit, Sighting, Step, Window},
     ledger::{self, Claim, Entry, Ledger, Resolved},
-    mining::{Finding, Shape, Step as MinedStep},
+    mining::{ActKind, Finding, Shape, Step as MinedStep},
     pattern::short_id,
     store::Store,
-    text,
+    text, typo,
 };
 
 /// The share of a job's occurrences from which a workflow speaks for it.
@@ -69,6 +69,10 @@ impl<S: Store> Mined<'_, S> {
         }
         for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
             self.keep_from_fading(entry, steps, &mut habits);
+        }
+        typo::mark(&mut habits);
+        if breadth == Breadth::Everything {
+            self.add_procedures(&mut habits, ledger, now, least)?;
         }
         habits.sort_unstable_by(|a, b| a.pattern.strongest_first(&b.pattern));
         Ok(habits)
@@ -135,7 +139,13 @@ impl<S: Store> Mined<'_, S> {
         }
         ledger::apply(claim.verdict, claim.skill.and_then(Entry::stage), &mut pattern);
         let seen = Window::of(finding).zip(finding.last);
+        let channel = self.channel(finding.steps.first().copied())?;
+        let is_request = |step: &Step| step.kind == Some(ActKind::Request);
         Ok(Habit {
+            has_known_deeds: !steps.is_empty()
+                && steps.iter().all(is_request)
+                && self.episodes.records_deeds(channel.as_deref()),
+            channel,
             windows: sightings.windows(finding),
             sighting: seen.map(|(window, last)| Sighting { window, last, confidence: finding.confidence.capped() }),
             days: finding.days,

@@ -1,6 +1,7 @@
 //! The engine: one user's store, embedder and settings, and every call that an assistant makes.
 
 mod conversation;
+mod deeds;
 mod evaluators;
 mod folds;
 mod foresight;

@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{Engine, folds::ModelUse, habits::Breadth};
 use crate::{
-    Confidence, Error, Moment, Pattern, Settings, Status,
+    Confidence, Error, Moment, Pattern, PatternKind, Settings, Status,
     habit::Habit,
     ledger::{Entry, Ledger, Subject, Verdict},
     skills::worth,
@@ -35,15 +35,18 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// The patterns that are strong enough to show: most confident first, and trivial habits last.
+    /// The patterns that are strong enough to show: those that a skill could serve first, and trivial habits last.
     pub fn into_shown(mut self, settings: &Settings) -> Vec<Pattern> {
         // A step of a workflow is listed only for a schedule or a decision of its own.
-        self.habits.retain(|Habit { pattern, within_workflow, .. }| {
-            !within_workflow || pattern.schedule.is_some() || pattern.status != Status::Detected
+        self.habits.retain(|habit @ Habit { pattern, within_workflow, .. }| {
+            let is_noise = worth::is_topic(habit) || habit.mistyped.is_some();
+            pattern.status != Status::Detected || !is_noise && (!within_workflow || pattern.schedule.is_some())
         });
         // `ls` and `cd` are the surest habits of all, and the least worth reading about.
         let trivial: Vec<Habit> = self.habits.extract_if(.., |habit| worth::is_trivial(habit)).collect();
-        let mut shown = sorted(self.habits, self.keyed);
+        let slight: Vec<Habit> = self.habits.extract_if(.., |habit| !worth::saves_effort(habit)).collect();
+        let mut shown = sorted(self.habits, Vec::new());
+        shown.extend(sorted(slight, self.keyed));
         shown.extend(sorted(trivial, Vec::new()));
         shown.retain(|pattern| is_shown(pattern, settings));
         shown
@@ -109,7 +112,7 @@ fn sorted(habits: Vec<Habit>, others: Vec<Pattern>) -> Vec<Pattern> {
 }
 
 impl<S: Store> Engine<S> {
-    /// The patterns that chance doesn't explain: most confident first, and trivial habits such as `ls` last.
+    /// The patterns that chance doesn't explain: those that a skill could serve first, and trivial habits such as `ls` last.
     pub fn patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
         self.call(|engine| Ok(engine.survey(now, engine.settings.shown_from())?.into_shown(&engine.settings)))
     }
@@ -134,7 +137,7 @@ impl<S: Store> Engine<S> {
                 None => "It is kept only for the decision that was made about it.".into(),
             };
             let miner = engine.mined(now, ModelUse::Allowed)?.miner;
-            let is_mined = |habit: &&Habit| habit.first_step.is_some() || habit.steps.is_empty();
+            let is_mined = |habit: &&Habit| habit.first_step.is_some() || habit.pattern.kind == PatternKind::Time;
             let heat_map = habit.filter(is_mined).map(|habit| miner.heat_map(habit.first_step));
             Ok(Explanation { pattern, heat_map, standing })
         })
@@ -178,6 +181,7 @@ impl<S: Store> Engine<S> {
         let ledger = self.healed_ledger()?;
         let mut habits = self.mined(now, ModelUse::Allowed)?.habits(Breadth::Everything, &ledger, now, least)?;
         habits.extend(self.review_habits(&ledger, now)?);
+        self.add_pitfalls(&mut habits, &ledger, now)?;
         let min_confidence = self.settings.min_confidence;
         let conduct = self.conduct(now)?;
         let judge = |pattern: &mut Pattern| ledger.judge(pattern);

@@ -10,6 +10,7 @@ use crate::{
     Confidence, Error, Moment,
     habit::Habit,
     ledger::{Entry, Ledger},
+    skills::worth,
     store::Store,
 };
 
@@ -51,6 +52,7 @@ impl<S: Store> Mined<'_, S> {
         let habits = self.routines(ledger, now)?;
         let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
             _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
+            _ if worth::is_noise(habit) => None,
             (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
             (Some(schedule), _) => {
                 Some(format!("{} ({}, {})", habit.pattern.description, schedule.days, schedule.middle().part_of_day()))
@@ -58,10 +60,14 @@ impl<S: Store> Mined<'_, S> {
             (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
             (None, _) => None,
         };
-        let mut lines: Vec<String> = habits.iter().filter_map(line).take(ROUTINE_LINES).collect();
+        let mut lines: Vec<(bool, String)> =
+            habits.iter().filter_map(|habit| Some((habit.pattern.schedule.is_none(), line(habit)?))).collect();
+        // A time tells an assistant more than an order does, so those routines get the room and come first.
+        lines.sort_by_key(|(is_untimed, _)| *is_untimed);
+        lines.truncate(ROUTINE_LINES);
         lines.sort_unstable();
         lines.dedup();
-        Ok(lines)
+        Ok(lines.into_iter().map(|(_, line)| line).collect())
     }
 }
 

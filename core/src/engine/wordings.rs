@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::folds::Mined;
 use crate::{
-    Error, EventKey,
+    Error, Event, EventKey,
     habit::Step,
     mining::{Category, JobSlot, Step as MinedStep},
     store::Store,
@@ -20,6 +20,7 @@ struct Quote {
     description: String,
     action: Option<String>,
     category: Option<String>,
+    channel: Option<String>,
 }
 
 /// The quotes that were read lately. An event never changes within an epoch.
@@ -52,6 +53,13 @@ impl<S: Store> Mined<'_, S> {
         Ok(step)
     }
 
+    /// Where the commonest wording of a job last came from.
+    pub fn channel(&mut self, step: Option<MinedStep>) -> Result<Option<String>, Error> {
+        let Some(MinedStep::Job(slot)) = step else { return Ok(None) };
+        let quote = self.miner.wording(slot).map(|key| self.quote(key)).transpose()?;
+        Ok(quote.flatten().and_then(|quote| quote.channel))
+    }
+
     fn category_step(&mut self, category: Option<Category>) -> Result<Step, Error> {
         let labelled = category.map(|category| self.quote(category.origin)).transpose()?.flatten();
         Ok(Step {
@@ -69,7 +77,8 @@ impl<S: Store> Mined<'_, S> {
             return Ok(Some(quote.clone()));
         }
         let Some(event) = self.store.event(key)? else { return Ok(None) };
-        let quote = Quote { description: event.description, action: event.action, category: event.category };
+        let Event { description, action, category, channel, .. } = event;
+        let quote = Quote { description, action, category, channel };
         if known.len() == MOST_QUOTES {
             known.clear();
         }

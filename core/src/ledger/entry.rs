@@ -9,7 +9,7 @@ use super::{Origin, SkillRecord, Stage};
 use crate::{
     Confidence, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
-    start,
+    project, start,
     store::StoreError,
     text,
 };
@@ -40,7 +40,7 @@ pub(crate) struct Subject {
     pub confidence: Confidence,
     pub samples: u32,
     /// Identifies a keyed pattern; a habit is identified by its steps and schedule instead, and a
-    /// habit of reviewing by its id.
+    /// habit of reviewing or a pitfall by its id. For a procedure it is a hash of its project.
     pub key: Option<String>,
     pub steps: Vec<Step>,
     pub schedule: Option<Schedule>,
@@ -69,12 +69,22 @@ impl Subject {
 
     pub fn of_habit(habit: &Habit) -> Self {
         Self {
-            key: None,
+            key: matches!(habit.pattern.kind, PatternKind::Procedure | PatternKind::Pitfall)
+                .then(|| scope_key(habit.pattern.project.as_deref())),
             steps: habit.steps.clone(),
             windows: habit.windows.clone(),
             ..Self::of_pattern(&habit.pattern)
         }
     }
+
+    /// Whether a procedure of `project` can be this one. A procedure may spread from one project to several.
+    pub fn may_be_about(&self, project: Option<&str>) -> bool {
+        project.is_none() || [project, None].into_iter().any(|scope| self.key == Some(scope_key(scope)))
+    }
+}
+
+fn scope_key(project: Option<&str>) -> String {
+    project.map_or_else(|| "project:any".into(), |project| format!("project:{:08x}", project::id(project)))
 }
 
 impl Entry {
@@ -117,6 +127,11 @@ impl Entry {
         Some(Schedule { days: nearest.days, start: if is_within { schedule.start } else { nearest.at }, ..schedule })
     }
 
+    /// Whether the person denied its pattern, or dismissed or retired its skill.
+    pub fn is_refused(&self) -> bool {
+        self.verdict == Some(Verdict::Denied) || matches!(self.stage(), Some(Stage::Dismissed | Stage::Retired))
+    }
+
     pub fn stage(&self) -> Option<Stage> {
         self.skill.as_ref().map(|skill| skill.stage)
     }
@@ -130,6 +145,11 @@ impl Entry {
     pub fn is_mined(&self) -> bool {
         self.has_pattern()
             && matches!(self.subject.kind, PatternKind::Recurring | PatternKind::Time | PatternKind::Workflow)
+    }
+
+    /// Whether its steps are something to carry out.
+    pub fn has_task(&self) -> bool {
+        self.is_mined() || self.subject.kind == PatternKind::Procedure
     }
 
     /// Whether `forget` has left every step some words.

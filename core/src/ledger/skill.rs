@@ -20,6 +20,8 @@ named_enum! {
         Evaluator = "evaluator",
         /// It changes an approved skill.
         Adjustment = "adjustment",
+        /// It names a command that keeps failing in a project, and what works there.
+        Pitfall = "pitfall",
     }
 }
 
@@ -97,6 +99,14 @@ pub(crate) enum Cause {
     FailsAtHours(u32),
     /// The person now does it then.
     Moved(Start),
+    /// Its steps should be others, which have this hash.
+    Steps(u32),
+}
+
+impl Adjustment {
+    pub fn changes_steps(&self) -> bool {
+        matches!(self.cause, Cause::Steps(_))
+    }
 }
 
 impl SkillRecord {
@@ -141,6 +151,10 @@ impl Tuning {
 
     /// Closes the waiting adjustment, whose cause is not raised again.
     pub fn answer(&mut self) {
+        // Steps may change back, so only the latest answer about them counts.
+        if self.waiting.as_ref().is_some_and(Adjustment::changes_steps) {
+            self.answered.retain(|cause| !matches!(cause, Cause::Steps(_)));
+        }
         self.answered.extend(self.waiting.take().map(|adjustment| adjustment.cause));
         self.answered.drain(..self.answered.len().saturating_sub(MOST_ANSWERED));
     }

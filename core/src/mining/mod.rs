@@ -25,7 +25,7 @@ pub use finding::{Finding, Shape, Step};
 pub use jobs::{Category, JobSlot, Placement};
 pub(crate) use jobs::{Job, Jobs};
 #[cfg(feature = "alloc")]
-pub(crate) use jobs::{command_form, contrasts, same_request};
+pub(crate) use jobs::{command_form, contrasts, invocation_form, is_known_program, same_request, takes_target};
 pub use miner::{Miner, MinerTables};
 #[cfg(feature = "alloc")]
 pub(crate) use predictor::{Guess, REMEMBERED_ACTS};

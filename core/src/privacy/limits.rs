@@ -49,6 +49,11 @@ pub(super) fn cut_to_size(event: &mut Event) {
     }
 }
 
+/// Whether `text` lost its end to the limit.
+pub(crate) fn is_cut(text: &str) -> bool {
+    text.ends_with(CUT_MARK)
+}
+
 fn cut(value: &mut String, max_bytes: usize) {
     if value.len() > max_bytes {
         value.truncate(text::prefix(value, max_bytes - CUT_MARK.len()).len());

@@ -9,8 +9,10 @@ mod secrets;
 use alloc::{borrow::Cow, format, string::String};
 
 pub(crate) use fields::mentions;
+pub(crate) use limits::is_cut;
+pub(crate) use secrets::MARK;
 
-use self::secrets::{MARK, Rules};
+use self::secrets::Rules;
 use crate::{Error, Event, Settings, text};
 
 /// What may be stored of `event`; `None` if the settings keep it out.

@@ -6,7 +6,7 @@
 
 mod advice;
 mod analysis;
-mod call;
+pub(crate) mod call;
 mod dimensions;
 mod finding;
 mod history;

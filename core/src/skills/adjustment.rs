@@ -2,7 +2,11 @@
 
 use alloc::{format, string::String, vec, vec::Vec};
 
-use super::{document::Draft, health::Use, inert};
+use super::{
+    document::{self, Draft},
+    health::Use,
+    inert, revision,
+};
 use crate::{
     Confidence, DaySet, LocalDay, MinuteOfDay, Moment, SkillKind, Start,
     ledger::{Adjustment, Cause, SAME_TIME_MINUTES, adjustment_name},
@@ -176,7 +180,19 @@ pub(crate) fn draft(skill: &str, adjustment: &Adjustment, diff: &str) -> Draft {
         description: format!("A change to the skill {skill}. {}", summary(adjustment)),
         metadata,
         body: format!("# Adjust {}\n\n{}\n\n```diff\n{diff}```", inert::markdown(skill), summary(adjustment)),
+        scripts: Vec::new(),
     }
+}
+
+/// The proposal that gives `skill` the steps of `new`, which is the skill as it would be written today.
+pub(crate) fn steps_draft(skill: &str, adjustment: &Adjustment, new: Draft) -> Draft {
+    let mut draft = draft(skill, adjustment, "");
+    draft.metadata.extend(new.metadata.into_iter().filter(|(key, _)| revision::STEP_KEYS.contains(key)));
+    let lines: Vec<&str> = new.body.lines().collect();
+    let sections = revision::STEP_HEADINGS.iter().filter_map(|heading| document::section(&lines, heading));
+    let sections: Vec<String> = sections.map(|section| lines[section].join("\n")).collect();
+    let body = format!("# Adjust {}\n\n{}\n\n{}", inert::markdown(skill), adjustment.reason, sections.join("\n"));
+    Draft { body, scripts: new.scripts, ..draft }
 }
 
 /// Why and what, in two sentences at most.

@@ -1,10 +1,10 @@
 //! The SKILL.md format: flat, quoted frontmatter and a Markdown body.
 
 use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
 
-use super::{frontmatter::Frontmatter, inert};
-use crate::Start;
-use crate::text;
+use super::{frontmatter::Frontmatter, inert, procedure::LEARNED_KEY, steps::Script};
+use crate::{SkillKind, Start, text};
 
 const CHECKSUM_LINE: &str = "  habitude-checksum: ";
 pub(super) const PATTERN_LINE: &str = "  habitude-pattern: ";
@@ -20,6 +20,7 @@ pub(crate) struct Draft {
     pub metadata: Vec<(&'static str, String)>,
     /// Markdown in which the person's text is already inert.
     pub body: String,
+    pub scripts: Vec<Script>,
 }
 
 impl Draft {
@@ -67,6 +68,25 @@ pub(crate) fn is_planned(document: &str) -> bool {
     Frontmatter::read(document).is_ok_and(|head| head.own("author") == Some("planner"))
 }
 
+/// Whether `document` is an unedited skill with commands that an agent ran.
+pub(crate) fn quotes_deeds(document: &str) -> bool {
+    let is_learned =
+        |head: Frontmatter| head.own(LEARNED_KEY).is_some() || head.own("kind") == Some(SkillKind::Pitfall.name());
+    is_as_written(document) && Frontmatter::read(document).is_ok_and(is_learned)
+}
+
+/// The lines of the last section called `heading`, from that heading to the next. A planner's text comes earlier.
+pub(super) fn section(lines: &[impl AsRef<str>], heading: &str) -> Option<Range<usize>> {
+    let mut is_code = false;
+    let headings = lines.iter().map(AsRef::as_ref).enumerate().filter_map(|(at, line)| {
+        is_code ^= line.trim_start().starts_with("```");
+        Some((at, line.strip_prefix("## ").filter(|_| !is_code)?.trim()))
+    });
+    let headings: Vec<(usize, &str)> = headings.collect();
+    let place = headings.iter().rposition(|(_, own)| own.eq_ignore_ascii_case(heading))?;
+    Some(headings[place].0..headings.get(place + 1).map_or(lines.len(), |(at, _)| *at))
+}
+
 /// The times in `document`; none if they can't be read.
 pub(crate) fn stated_starts(document: &str) -> Vec<Start> {
     Frontmatter::read(document).and_then(|head| head.starts()).unwrap_or_default()
@@ -84,9 +104,14 @@ mod tests {
     #[test]
     fn an_edit_is_noticed() {
         let metadata = [("pattern", "7f3a9c01".into())].into();
-        let document =
-            Draft { name: "water-plants".into(), description: "Water them".into(), metadata, body: "# Water".into() }
-                .render();
+        let document = Draft {
+            name: "water-plants".into(),
+            description: "Water them".into(),
+            metadata,
+            body: "# Water".into(),
+            scripts: Vec::new(),
+        }
+        .render();
         assert!(is_as_written(&document));
         assert!(!is_as_written(&document.replace("# Water", "# Water twice")));
         assert_eq!(source_pattern(&document), Some("7f3a9c01"));

@@ -80,14 +80,24 @@ pub(super) fn quoted(value: &str) -> String {
     format!("\"{}\"", markdown(value))
 }
 
-/// A code span where that is safe, else [`quoted`]: character references don't work in code.
+/// Whether `line` can stand in code as it is, where character references don't work.
+pub(super) fn is_safe_as_code(line: &str) -> bool {
+    text::one_line(line) == line
+        && !line.ends_with('!')
+        && !characters(line).any(|(before, c, after)| is_live(before, c, after))
+}
+
+/// JSON text as a code span that still means the same: live characters become JSON's own escapes.
+pub(super) fn json(value: &str) -> String {
+    let escaped =
+        |(before, c, after)| if is_live(before, c, after) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    code(&characters(&text::one_line(value)).map(escaped).collect::<String>())
+}
+
+/// A code span where that is safe, else [`quoted`].
 pub(super) fn code(value: &str) -> String {
     let line = text::one_line(value);
-    if line.ends_with('!') || characters(&line).any(|(before, c, after)| is_live(before, c, after)) {
-        quoted(value)
-    } else {
-        format!("`{line}`")
-    }
+    if is_safe_as_code(&line) { format!("`{line}`") } else { quoted(value) }
 }
 
 /// A double-quoted YAML scalar on one line. `---` is escaped too: readers split the file at it.

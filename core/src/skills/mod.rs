@@ -8,13 +8,15 @@ pub(crate) mod frontmatter;
 pub(crate) mod health;
 mod inert;
 pub(crate) mod naming;
+pub(crate) mod pitfall;
 pub(crate) mod planner;
-mod programs;
+pub(crate) mod procedure;
 pub(crate) mod revision;
+pub(crate) mod risk;
 pub(crate) mod selector;
 mod skill;
+pub(crate) mod steps;
 pub(crate) mod template;
-
 pub(crate) mod worth;
 
 use alloc::{string::String, vec::Vec};
@@ -48,18 +50,29 @@ pub struct Proposal {
     pub adjusts: Option<String>,
     /// The lines of that skill's document that go (`-`) and come (`+`).
     pub diff: Option<String>,
+    /// The command lines that it would run, in order. A part that varies is a `<placeholder>`.
+    pub procedure: Vec<String>,
+    /// The project that it is limited to.
+    pub project: Option<String>,
+    /// What harm its commands can do, in a sentence.
+    pub risk: Option<String>,
 }
 
 impl SkillKind {
     pub(crate) fn of(habit: &Habit) -> Self {
-        if habit.rubric.is_some() { Self::Evaluator } else { Self::Task }
+        match (&habit.rubric, &habit.pitfall) {
+            (Some(_), _) => Self::Evaluator,
+            (_, Some(_)) => Self::Pitfall,
+            _ => Self::Task,
+        }
     }
 }
 
 /// The skill for `habit`, from the template of its kind.
 pub(crate) fn draft(name: &str, pattern_id: &str, habit: &Habit) -> document::Draft {
-    match &habit.rubric {
-        Some(rubric) => evaluator::evaluator_skill(name, pattern_id, habit, rubric),
-        None => template::task_skill(name, pattern_id, habit, None),
+    match (&habit.rubric, &habit.pitfall) {
+        (Some(rubric), _) => evaluator::evaluator_skill(name, pattern_id, habit, rubric),
+        (_, Some(found)) => pitfall::skill(name, pattern_id, habit, found),
+        _ => template::task_skill(name, pattern_id, habit, None),
     }
 }

@@ -5,16 +5,18 @@ use alloc::{format, string::String, vec::Vec};
 use crate::{
     habit::{Habit, Step},
     mining::{ActKind, command_form},
+    project,
     text::{self, is_listed},
 };
 
 const NAME_BYTES: usize = 40;
 const TOPIC_WORDS: usize = 3;
+const PROCEDURE_WORDS: usize = 5;
 
 const FILLER: &str = "a about all an and any are as at be been can could d did do does for from get give go going has have hey \
     how i im in is it its just know let lets like ll m me my need new now of ok okay our please pls s should show so some \
     tell that the their them there these this to today todays tonight us ve want was we were what whats when where which \
-    will with would you your yesterday yesterdays";
+    will with would yeah yes you your yesterday yesterdays";
 /// Say nothing alone, but tell a job from its opposite.
 const PARTICLES: &str = "on off up down out not dont";
 /// Verbs that read better as the noun at a name's end.
@@ -41,6 +43,20 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         return slug(distinct(ascii_words(&rubric.subject).into_iter().chain([ending.into()])));
     }
     let mut words = match habit.steps.as_slice() {
+        [] => {
+            let failing = habit.pitfall.iter().flat_map(|pitfall| ascii_words(&pitfall.failing));
+            distinct(["avoid".into()].into_iter().chain(failing.take(most_words + 1)))
+        }
+        // A request with a procedure is terse, so all its words fit. A clash is mostly with another project's.
+        [step] if habit.procedure.is_some() => {
+            let project = habit
+                .pattern
+                .project
+                .iter()
+                .filter(|_| !shared_only)
+                .flat_map(|own| ascii_words(project::folder_name(own)));
+            distinct(topic(step, PROCEDURE_WORDS, false).into_iter().chain(project))
+        }
         [step] => topic(step, most_words, shared_only),
         steps if steps.iter().all(|step| step.kind == Some(ActKind::Command)) => {
             distinct(steps.iter().flat_map(|step| topic(step, 2, false)))

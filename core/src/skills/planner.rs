@@ -2,8 +2,8 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{document::Draft, frontmatter, inert, selector::content_terms, template};
-use crate::{Start, embed::term::spellings, habit::Habit, start, text};
+use super::{document::Draft, frontmatter, inert, procedure, selector::content_terms, template};
+use crate::{Start, embed::term::spellings, habit::Habit, mining::ActKind, start, text};
 
 const LEAST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * 1024;
@@ -29,12 +29,17 @@ pub(crate) fn prompt(habit: &Habit) -> String {
         format!("A user often asks their assistant for the same thing{when} ({}).\n", habit.pattern.evidence);
     for (index, step) in habit.steps.iter().enumerate() {
         let wordings = step.wordings.iter().take(3).chain(step.category.iter().filter(|_| step.kind.is_none()));
-        let quoted: Vec<String> =
-            wordings.map(|wording| format!("\"{}\"", text::excerpt(wording, WORDING_CHARS))).collect();
+        let quoted: Vec<String> = match step.kind {
+            Some(ActKind::Command) => [format!("\"{}\"", step.title(WORDING_CHARS))].into(),
+            _ => wordings.map(|wording| format!("\"{}\"", text::excerpt(wording, WORDING_CHARS))).collect(),
+        };
         prompt += &format!("{} say: {}.\n", if index == 0 { "They" } else { "Then they" }, quoted.join(", or "));
         if let Some(action) = &step.action {
             prompt += &format!("It is done with the call {}.\n", text::excerpt(action, WORDING_CHARS));
         }
+    }
+    if let Some(known) = &habit.procedure {
+        prompt += &format!("It is done with {}.\n", procedure::names(known).join(", then "));
     }
     let task = template::summary(&habit.steps, &[]);
     format!("{prompt}\nWrite short numbered instructions that tell an assistant how to do this: {task}\n")
@@ -43,7 +48,9 @@ pub(crate) fn prompt(habit: &Habit) -> String {
 /// Changes only when a plan for `habit` would no longer fit it.
 pub(crate) fn fingerprint(habit: &Habit) -> u64 {
     let times = Start::in_words(&start::of_windows(&habit.windows));
-    text::hash(habit.steps.iter().flat_map(|step| step.wording().bytes().chain([0])).chain(times.bytes()))
+    let deeds = habit.procedure.iter().flat_map(|known| procedure::names(known));
+    let steps = habit.steps.iter().map(|step| step.wording()).chain(deeds);
+    text::hash(steps.flat_map(|step| step.bytes().chain([0])).chain(times.bytes()))
 }
 
 /// The skill for `habit` with `answer` as its instructions, or why the answer is of no use.

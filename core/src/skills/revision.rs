@@ -3,13 +3,17 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    document,
-    template::{SCHEDULE_BULLET, WHEN_HEADING, title},
+    document, procedure, steps,
+    template::{NEEDS_HEADING, PROGRAMS_KEY, SCHEDULE_BULLET, WHEN_HEADING, title},
 };
 use crate::{Start, start::to_cron};
 
 const SCHEDULE_KEY: &str = "habitude-schedule:";
 const NOTES_HEADING: &str = "## Adjustments";
+/// The metadata and the sections that go with a skill's steps.
+pub(super) const STEP_KEYS: [&str; 3] = [procedure::CUES_KEY, procedure::LEARNED_KEY, PROGRAMS_KEY];
+pub(super) const STEP_HEADINGS: [&str; 4] =
+    [steps::HEADING, procedure::CHECKS_HEADING, procedure::PITFALLS_HEADING, NEEDS_HEADING];
 
 /// A document as lines that can be changed.
 pub(crate) struct Revision<'d> {
@@ -62,6 +66,35 @@ impl<'d> Revision<'d> {
             self.lines[at] = self.lines[at].replacen(&old, &new, 1);
         } else if let Some(at) = self.position(&format!("## {WHEN_HEADING}")).filter(|_| old.is_empty()) {
             self.lines.insert((at + 2).min(self.lines.len()), bullet(&new));
+        }
+        self
+    }
+
+    /// Takes the steps of the document `source`. The sections that go with them follow, unless the user has made edits.
+    pub fn with_steps_of(mut self, source: &str) -> Self {
+        let source: Vec<&str> = source.lines().collect();
+        for key in STEP_KEYS.map(|key| format!("habitude-{key}:")) {
+            let Some(line) = source.iter().map(|line| line.trim_start()).find(|line| line.starts_with(&key)) else {
+                continue;
+            };
+            let own = self.position(&key);
+            if let Some(at) = own.or(self.position("habitude-pattern:")) {
+                let indent = self.lines[at].len() - self.lines[at].trim_start().len();
+                self.lines
+                    .splice(if own.is_some() { at..at + 1 } else { at + 1..at + 1 }, [format!("{:indent$}{line}", "")]);
+            }
+        }
+        let headings = if document::is_as_written(self.original) { &STEP_HEADINGS[..] } else { &STEP_HEADINGS[..1] };
+        let mut end = self.lines.len();
+        for heading in headings {
+            let old = document::section(&self.lines, heading).unwrap_or(end..end);
+            let mut new: Vec<String> = source[document::section(&source, heading).unwrap_or_default()]
+                .iter()
+                .map(|line| (*line).into())
+                .collect();
+            new.extend(new.last().is_some_and(|last| !last.is_empty()).then(String::new));
+            end = old.start + new.len();
+            self.lines.splice(old, new);
         }
         self
     }

@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use super::{Skill, health::Usage};
 use crate::{
     Moment,
+    deeds::{Cue, Request},
     embed::{
         EmbedderInfo, LEXICAL, Vector,
         term::{Role, Term, spellings},
@@ -16,6 +17,8 @@ use crate::{
 const WORD_SHARE: f32 = 0.1;
 /// The least meaning of a match, as a share of the embedder's cosine for "the same job".
 const LEAST_MEANING: f32 = 0.65;
+/// The same for a procedure whose cues don't fit; chosen with `benches/accuracy/procedures.py`.
+const RESTATED_MEANING: f32 = 1.25;
 /// What is left of the meaning of a skill that does the opposite of what is asked.
 const OPPOSITE_SHARE: f32 = 0.7;
 /// Time and scores only decide between skills that mean nearly the same.
@@ -74,6 +77,17 @@ pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: Embedde
         (meaning >= LEAST_MEANING * embedder.similarity_threshold && !is_chance).then_some(meaning)
     };
     skills.iter().map(meaning).collect()
+}
+
+/// The meaning of a skill with `cues`, which are the better guide: its commands are wrong for a request that is only
+/// on its topic. So a fitting cue lifts a fair meaning, and without one the request must restate the skill.
+pub(crate) fn cued(meaning: Option<f32>, cues: &[Cue], request: &Request, embedder: EmbedderInfo) -> Option<f32> {
+    let restated = RESTATED_MEANING * embedder.similarity_threshold;
+    match Cue::best_fit(cues, request) {
+        _ if cues.is_empty() => meaning,
+        Some(words) => meaning.map(|meaning| meaning + (1.0 - meaning) * words as f32 / (words + 1) as f32),
+        None => meaning.filter(|meaning| *meaning >= restated),
+    }
 }
 
 /// `Σᵢ cos(q, pᵢ) / √(Σᵢⱼ cos(pᵢ, pⱼ))`: the cosine with the mean of the phrases' unit vectors.

@@ -4,9 +4,16 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::{frontmatter::Frontmatter, health::Usage, template::USE_WHEN};
+use super::{
+    frontmatter::Frontmatter,
+    health::Usage,
+    procedure::CUES_KEY,
+    risk,
+    template::{AS_USUAL, USE_WHEN},
+};
 use crate::{
-    EventKind, Moment, SkillKind, Start, event::named_enum, habit::Step, ledger::Entry, mining::ActKind, text,
+    EventKind, Moment, SkillKind, Start, deeds::Cue, event::named_enum, habit::Step, ledger::Entry, mining::ActKind,
+    text,
 };
 
 const DESCRIPTION_CHARS: usize = 1024;
@@ -44,6 +51,14 @@ pub struct Skill {
     pub category: Option<String>,
     /// What it takes to carry it out with no language model. Only a learned task has steps.
     pub steps: Vec<SkillStep>,
+    /// The command lines in the steps of its document, in order. A part that varies is a `<placeholder>`.
+    pub procedure: Vec<String>,
+    /// The project that it is limited to.
+    pub project: Option<String>,
+    /// What harm its commands can do, in a sentence.
+    pub risk: Option<String>,
+    /// The words of the requests that call for its procedure.
+    pub(crate) cues: Vec<Cue>,
     /// Its times: those that it is scheduled for, or else those that its document suggests.
     pub starts: Vec<Start>,
     /// Whether it starts by itself.
@@ -88,11 +103,12 @@ impl SkillStep {
 }
 
 impl Skill {
-    /// `document` is its text, or why that can't be had.
+    /// `document` is its text and `commands` those in its steps, or why they can't be had.
     pub(crate) fn read(
         name: String,
         location: String,
         document: Result<&str, String>,
+        commands: Result<Vec<String>, String>,
         entry: Option<&Entry>,
         now: Moment,
     ) -> Self {
@@ -105,12 +121,19 @@ impl Skill {
         let stated_kind = head.own("kind").or_else(|| head.get("kind")).and_then(SkillKind::from_name);
         let kind = record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task);
         let steps = entry
-            .filter(|entry| entry.is_mined() && entry.has_all_steps())
+            .filter(|entry| entry.has_task() && entry.has_all_steps())
             .into_iter()
             .flat_map(|entry| &entry.subject.steps);
         let starts = timer.map_or_else(|| head.starts().unwrap_or_default(), |timer| timer.starts.clone());
+        // The first release wrote commands as prose, so only the ledger has them exactly.
+        let typed = || steps.clone().filter_map(Step::command).collect();
+        let procedure = commands.clone().ok().filter(|commands| !commands.is_empty()).unwrap_or_else(typed);
         Self {
-            problem: unreadable.or_else(|| flaw(&name, &head, &starts)),
+            risk: risk::of_commands(&procedure),
+            procedure,
+            project: head.own("project").map(String::from),
+            cues: Cue::read_list(head.own(CUES_KEY).unwrap_or_default()),
+            problem: unreadable.or(commands.err()).or_else(|| flaw(&name, &head, &starts)),
             description: text::excerpt(head.get("description").unwrap_or_default(), DESCRIPTION_CHARS),
             pattern: entry.filter(|entry| entry.has_pattern()).map(|entry| entry.id.clone()),
             category: head.category().map(String::from),
@@ -139,7 +162,8 @@ impl Skill {
     /// The texts that say what it does: its name, its description and the person's wordings.
     pub(crate) fn phrases(&self, entry: Option<&Entry>) -> Vec<String> {
         // The template's closing sentence and the times would make all learned skills look alike.
-        let description = self.description.split(USE_WHEN).next().unwrap_or_default();
+        let description =
+            self.description.split(USE_WHEN).flat_map(|text| text.split(AS_USUAL)).next().unwrap_or_default();
         let description = description.replace(&format!(" ({})", Start::in_words(&self.starts)), "");
         let sentences = description.split(". ").take(MOST_SENTENCES).map(|sentence| sentence.trim().into());
         let wordings = entry.into_iter().flat_map(|entry| &entry.subject.steps).flat_map(|step| step.wordings.clone());

@@ -7,17 +7,26 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{document::Draft, inert, programs::programs};
+use super::{
+    document::Draft,
+    inert, procedure, risk,
+    steps::{self, StepList},
+};
 use crate::{
     SkillKind, Start,
+    deeds::programs::programs,
     habit::{Habit, Step},
     mining::ActKind,
-    start,
+    project, shell, start,
     text::{self, capitalized},
 };
 
 /// Opens the last sentence of every description.
 pub(super) const USE_WHEN: &str = " Use when the user";
+/// Follows the request in the description of a procedure.
+pub(super) const AS_USUAL: &str = ", the way it is usually done";
+pub(super) const PROGRAMS_KEY: &str = "requires-bins";
+pub(super) const NEEDS_HEADING: &str = "Needs";
 pub(super) const WHEN_HEADING: &str = "When to use";
 pub(super) const SCHEDULE_BULLET: &str = "At its usual local time:";
 const SUMMARY_STEP_CHARS: usize = 100;
@@ -25,31 +34,53 @@ const WORDING_CHARS: usize = 400;
 
 /// The skill that carries out `habit`. A planner's `instructions` lead, and the exact steps follow.
 pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructions: Option<String>) -> Draft {
-    let (steps, starts) = (&habit.steps, start::of_windows(&habit.windows));
-    let programs = needed_programs(steps);
+    let (starts, commands) = (start::of_windows(&habit.windows), habit.commands());
+    let programs = needed_programs(&commands);
     let mut metadata = common_metadata(SkillKind::Task, pattern_id, habit);
     if !starts.is_empty() {
         metadata.push(("schedule", start::to_cron(&starts)));
     }
     if !programs.is_empty() {
-        metadata.push(("requires-bins", programs.join(" ")));
+        metadata.push((PROGRAMS_KEY, programs.join(" ")));
     }
-    let numbered = steps.iter().enumerate().map(|(index, step)| format!("{}. {}", index + 1, instruction(step)));
+    let known = habit.procedure.as_deref();
+    metadata.extend(known.into_iter().flat_map(procedure::metadata));
+    let mut list = StepList::new(habit.channel.as_deref());
+    let preface = known.map(|known| procedure::add_steps(known, &mut list));
+    habit.steps.iter().filter(|_| known.is_none()).for_each(|step| add_step(step, &mut list));
+    let warning = risk::of_commands(&commands).map(|risk| format!("{risk} Make sure that the user wants that."));
     let body = [
         format!("# {}", title(name)),
-        section(WHEN_HEADING, bullets(occasions(steps, &starts))),
+        section(WHEN_HEADING, bullets(occasions(habit, &starts))),
         section("Instructions", instructions.unwrap_or_default()),
-        section("Steps", numbered.collect::<Vec<_>>().join("\n")),
-        section("Needs", bullets(programs.iter().map(|program| inert::code(program)))),
+        section(steps::HEADING, paragraphs(preface.into_iter().chain(warning).chain([list.markdown()]))),
+        known.map(procedure::checks).unwrap_or_default(),
+        section(procedure::PITFALLS_HEADING, bullets(known.into_iter().flat_map(|known| known.cautions.clone()))),
+        section(NEEDS_HEADING, bullets(programs.iter().map(|program| inert::code(program)))),
         evidence(pattern_id, habit),
     ];
-    let asked = text::excerpt(steps.first().map(Step::wording).unwrap_or_default(), SUMMARY_STEP_CHARS);
     Draft {
         name: name.into(),
-        description: format!("{}{USE_WHEN} asks for this, as in \"{asked}\".", summary(steps, &starts)),
+        description: description(habit, &starts),
         metadata,
-        body: body.iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("\n\n"),
+        body: paragraphs(body),
+        scripts: list.scripts,
     }
+}
+
+fn description(habit: &Habit, starts: &[Start]) -> String {
+    let quote = |wording: &String| format!("\"{}\"", text::excerpt(wording, SUMMARY_STEP_CHARS));
+    let asked: Vec<String> = match habit.steps.first() {
+        Some(step) if step.kind == Some(ActKind::Command) => Vec::new(),
+        Some(step) if habit.procedure.is_some() => step.wordings.iter().take(3).map(quote).collect(),
+        step => step.map(|step| quote(&step.wording().into())).into_iter().collect(),
+    };
+    let examples = if asked.is_empty() { String::new() } else { format!(", as in {}", asked.join(" or ")) };
+    let Some(known) = &habit.procedure else {
+        return format!("{}{USE_WHEN} asks for this{examples}.", summary(&habit.steps, starts));
+    };
+    let place = known.project.as_deref().map(|own| format!(" in {}", project::folder_name(own))).unwrap_or_default();
+    format!("{}{USE_WHEN} asks for this{examples}.", timed(format!("{}{AS_USUAL}{place}", what(&habit.steps)), starts))
 }
 
 pub(super) fn common_metadata(kind: SkillKind, pattern_id: &str, habit: &Habit) -> Vec<(&'static str, String)> {
@@ -62,7 +93,7 @@ pub(super) fn common_metadata(kind: SkillKind, pattern_id: &str, habit: &Habit) 
 pub(super) fn evidence(pattern_id: &str, habit: &Habit) -> String {
     let pattern = &habit.pattern;
     let mut facts = vec![
-        format!("{}.", pattern.evidence),
+        format!("{}.", inert::markdown(&pattern.evidence)),
         format!("Confidence {}, from {} occurrences.", pattern.confidence, pattern.samples),
     ];
     facts.extend(category(habit).map(|category| format!("Category: {}.", inert::quoted(category))));
@@ -76,62 +107,79 @@ fn category(habit: &Habit) -> Option<&str> {
 
 /// What a skill does and when, in a sentence.
 pub(crate) fn summary(steps: &[Step], starts: &[Start]) -> String {
-    let phrase = |step: &Step| match step.kind {
-        Some(ActKind::Command) => format!("run {}", step.title(SUMMARY_STEP_CHARS)),
-        None => format!("do the {} work", step.title(SUMMARY_STEP_CHARS)),
-        _ => step.title(SUMMARY_STEP_CHARS).trim_end_matches(['.', '?', '!']).into(),
-    };
-    let what = capitalized(&steps.iter().map(phrase).collect::<Vec<_>>().join(", then "));
+    timed(what(steps), starts)
+}
+
+fn timed(what: String, starts: &[Start]) -> String {
     if starts.is_empty() { format!("{what}.") } else { format!("{what} ({}).", Start::in_words(starts)) }
 }
 
-fn occasions(steps: &[Step], starts: &[Start]) -> Vec<String> {
+fn what(steps: &[Step]) -> String {
+    let phrase = |step: &Step| match step.kind {
+        Some(ActKind::Command) => format!("run {}", command_in_brief(step)),
+        None => format!("do the {} work", step.title(SUMMARY_STEP_CHARS)),
+        _ => step.title(SUMMARY_STEP_CHARS).trim_end_matches(['.', '?', '!']).into(),
+    };
+    capitalized(&steps.iter().map(phrase).collect::<Vec<_>>().join(", then "))
+}
+
+/// The whole command if it is short and plain, and else only its programs: a part of it could be taken for all of it.
+fn command_in_brief(step: &Step) -> String {
+    let line = step.wording();
+    if !step.settled || line.len() <= SUMMARY_STEP_CHARS && inert::is_safe_as_code(line) {
+        return step.title(SUMMARY_STEP_CHARS);
+    }
+    let names: Vec<&str> = shell::invocations(line).map(|command| command.program()).collect();
+    format!("the usual command with {}", text::excerpt(&names.join(", "), SUMMARY_STEP_CHARS))
+}
+
+fn occasions(habit: &Habit, starts: &[Start]) -> Vec<String> {
     let mut occasions = Vec::new();
     if !starts.is_empty() {
         occasions.push(format!("{SCHEDULE_BULLET} {}.", Start::in_words(starts)));
     }
-    if let Some(first) = steps.first() {
-        let wordings = first.wordings.iter().map(|wording| said(first, wording));
+    if let Some(first) = habit.steps.first() {
+        let wordings = first.wordings.iter().map(|wording| said(wording));
         occasions.push(match first.kind {
             None => format!("When the user starts on {} work.", inert::quoted(first.wording())),
             Some(ActKind::Request) => format!("When the user says something like:{}", nested(wordings)),
+            Some(ActKind::Command) => "When the user is about to type these steps by hand.".into(),
             Some(_) => format!("When the user is about to do this by hand:{}", nested(wordings)),
         });
     }
+    occasions.extend(habit.project().map(|project| format!("Only in the project {}.", inert::code(project))));
     occasions
 }
 
-fn instruction(step: &Step) -> String {
-    let wording = said(step, step.wording());
+fn add_step(step: &Step, list: &mut StepList) {
+    if let Some(line) = step.command() {
+        return list.add_command(&line, if step.settled { "" } else { ", with the arguments at hand" });
+    }
+    let wording = said(step.wording());
     let mut line = match step.kind {
         None => format!("Do the {wording} work that is at hand."),
-        Some(ActKind::Command) if step.settled => format!("Run {wording}."),
-        Some(ActKind::Command) => {
-            format!("Run {} with the arguments at hand, as in {wording}.", inert::code(&step.title(WORDING_CHARS)))
-        }
         Some(ActKind::Integration) => format!("Carry out {wording}."),
-        Some(_) => format!("Do what the user means by {wording}."),
+        Some(_) => format!("Carry out the request {wording}."),
     };
     if let Some(action) = &step.action {
-        line += &format!("\n   The call that did it last time: {}", inert::code(action));
+        line += &format!("\n   The call that did it last time: {}", inert::json(action));
     }
-    line
+    list.add(&line);
 }
 
-fn said(step: &Step, wording: &str) -> String {
-    match step.kind {
-        // A command is of no use unless it is whole.
-        Some(ActKind::Command) => inert::code(wording),
-        _ => inert::quoted(&text::excerpt(wording, WORDING_CHARS)),
-    }
+fn said(wording: &str) -> String {
+    inert::quoted(&text::excerpt(wording, WORDING_CHARS))
 }
 
-fn needed_programs(steps: &[Step]) -> Vec<&str> {
-    let commands = steps.iter().filter(|step| step.kind == Some(ActKind::Command));
-    let mut needed: Vec<&str> = commands.flat_map(|step| programs(step.wording())).collect();
+fn needed_programs(commands: &[String]) -> Vec<&str> {
+    let mut needed: Vec<&str> = commands.iter().flat_map(|line| programs(line)).collect();
     needed.sort_unstable();
     needed.dedup();
     needed
+}
+
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 pub(super) fn title(name: &str) -> String {

@@ -1,13 +1,16 @@
 //! Which habits are worth a skill, and why the others are held back.
 
 use alloc::{format, string::String, vec::Vec};
+use core::cmp::Reverse;
 
-use super::programs;
+use super::risk;
 use crate::{
     Confidence, Settings, Status, conversation,
+    deeds::{Request, programs},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
     mining::ActKind,
+    privacy,
 };
 
 /// A longer queue of proposals gets dismissed unread.
@@ -26,6 +29,9 @@ pub(crate) enum Hold {
     Dismissed { needed: f32 },
     NoJob,
     WithinWorkflow,
+    Typo,
+    Topic,
+    CutShort,
     SavesNothing,
     FewSamples { has: u32, needed: u32 },
     Unsure { has: Confidence, needed: Confidence },
@@ -52,6 +58,11 @@ impl Hold {
             }
             Self::NoJob => "It is not proposed: no single job fills this time.".into(),
             Self::WithinWorkflow => "It is not proposed alone: it is mostly a step of a workflow.".into(),
+            Self::Typo => "It is not proposed: one of its commands is a typo.".into(),
+            Self::Topic => {
+                "It is not proposed as it is: skills come of what the agent usually does for a request.".into()
+            }
+            Self::CutShort => "It is not proposed: one of its commands was too long to be stored whole.".into(),
             Self::SavesNothing => "It is not proposed: a skill would save no effort.".into(),
             Self::FewSamples { has, needed } => format!("It was seen {has} times, and a proposal needs {needed}."),
             Self::Unsure { has, needed } => {
@@ -80,6 +91,9 @@ pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Optio
         _ if habit.covered_by.is_some() => Hold::Covered { by: habit.covered_by.clone()? },
         _ if !habit.has_job() => Hold::NoJob,
         _ if habit.within_workflow => Hold::WithinWorkflow,
+        _ if habit.mistyped.is_some() => Hold::Typo,
+        _ if is_topic(habit) => Hold::Topic,
+        _ if habit.commands().iter().any(|line| privacy::is_cut(line)) => Hold::CutShort,
         _ if !saves_effort(habit) => Hold::SavesNothing,
         _ if pattern.samples < settings.min_samples => {
             Hold::FewSamples { has: pattern.samples, needed: settings.min_samples }
@@ -114,24 +128,27 @@ pub(crate) fn defer_to_evaluators(habits: &mut [Habit], settings: &Settings) {
         habit.pattern.confidence >= settings.min_confidence || habit.pattern.status != Status::Detected
     };
     let rubrics: Vec<_> = habits.iter().filter(is_ready).filter_map(|habit| habit.rubric.clone()).collect();
-    for habit in habits.iter_mut().filter(|habit| habit.rubric.is_none() && habit.has_job()) {
+    for habit in habits.iter_mut().filter(|habit| habit.rubric.is_none() && habit.has_job() && !has_deeds(habit)) {
         let rubric = rubrics.iter().find(|rubric| habit.steps.iter().all(|step| rubric.speaks_for(step)));
         habit.covered_by = rubric.map(|rubric| format!("the evaluator for each {}", rubric.subject));
     }
 }
 
-/// One habit for each skill, those that would save the most first. Of a job's windows, the most
+/// One habit for each skill, those that would save the most first and risky ones last. Of a job's windows, the most
 /// confident stands for all.
 pub(crate) fn best_first(habits: &[Habit]) -> Vec<&Habit> {
     let mut best: Vec<&Habit> = Vec::new();
     for habit in habits {
         if best.iter().all(|kept| {
-            kept.steps != habit.steps && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
+            let is_same =
+                kept.steps == habit.steps && kept.pitfall.is_none() && kept.pattern.project == habit.pattern.project;
+            !is_same && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
         }) {
             best.push(habit);
         }
     }
-    best.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
+    // A saving is never negative, so its bits sort as it does.
+    best.sort_by_cached_key(|habit| (risk::of_commands(&habit.commands()).is_some(), Reverse(saving(habit).to_bits())));
     best
 }
 
@@ -142,33 +159,71 @@ fn saving(habit: &Habit) -> f32 {
     confidence
         * confidence
         * libm::log1pf(habit.pattern.samples as f32)
-        * libm::sqrtf(habit.steps.len() as f32)
+        * libm::sqrtf(
+            habit.procedure.as_ref().map_or(habit.steps.len().max(1), |procedure| procedure.steps.len()) as f32
+        )
         * unasked
+}
+
+fn has_deeds(habit: &Habit) -> bool {
+    habit.procedure.is_some() || habit.pitfall.is_some()
 }
 
 /// Whether none of its steps does any work.
 pub(crate) fn is_trivial(habit: &Habit) -> bool {
-    !habit.steps.iter().any(does_work)
+    !has_deeds(habit) && !habit.steps.iter().any(does_work)
 }
 
-fn saves_effort(habit: &Habit) -> bool {
+/// Whether it is only something that keeps being talked of: the agent's deeds are known, and it has no steps or time.
+pub(crate) fn is_topic(habit: &Habit) -> bool {
+    habit.has_known_deeds
+        && !has_deeds(habit)
+        && habit.windows.is_empty()
+        && habit.steps.iter().all(|step| step.action.is_none())
+}
+
+/// Whether an assistant is better off not hearing of it.
+pub(crate) fn is_noise(habit: &Habit) -> bool {
+    is_trivial(habit) || is_topic(habit) || habit.mistyped.is_some()
+}
+
+pub(crate) fn saves_effort(habit: &Habit) -> bool {
     match habit.steps.as_slice() {
+        _ if has_deeds(habit) || habit.rubric.is_some() => true,
         [step] if !does_work(step) => false,
         [step] if habit.windows.is_empty() => match step.kind {
             Some(ActKind::Command) => step.settled && step.wording().chars().count() >= LONG_COMMAND_CHARS,
             // Pressing a switch is no harder than calling a skill.
             Some(ActKind::Integration) => false,
-            _ => true,
+            _ => !conversation::is_trivia(step.wording()) && (step.action.is_some() || is_substantial(step.wording())),
         },
         [_] => true,
         steps => steps.iter().filter(|step| does_work(step)).count() >= 2,
     }
 }
 
-fn does_work(step: &Step) -> bool {
+pub(crate) fn does_work(step: &Step) -> bool {
     match step.kind {
         Some(ActKind::Command) => programs::does_work(step.wording()),
-        Some(ActKind::Request) => !conversation::is_small_talk(step.wording()),
+        Some(ActKind::Request) => !conversation::is_small_talk(step.wording()) && !is_bare(step.wording()),
+        _ => true,
+    }
+}
+
+/// Whether a request names nothing to act on, as "stop" and "ok, let's go" don't.
+fn is_bare(request: &str) -> bool {
+    match Request::of(request).terms.as_slice() {
+        [] => true,
+        [only] => only.has_opposite(),
+        _ => false,
+    }
+}
+
+/// Whether a request says more than a button would: "next song" and "volume up" don't.
+fn is_substantial(request: &str) -> bool {
+    match Request::of(request).terms.as_slice() {
+        [] | [_] => false,
+        [first, second] => !first.has_opposite() && !second.has_opposite(),
         _ => true,
     }
 }

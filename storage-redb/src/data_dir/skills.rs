@@ -1,7 +1,8 @@
-//! Skills, as `skills/SHELF/NAME/SKILL.md`.
+//! Skills, as `skills/SHELF/NAME/SKILL.md`, and the `scripts` beside them.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use habitude_core::store::{Shelf, SkillShelves, StoreError};
@@ -14,6 +15,7 @@ use crate::format;
 use crate::layout::SKILLS;
 
 const DOCUMENT: &str = "SKILL.md";
+const SCRIPTS: &str = "scripts";
 /// The most of a document that is read. People may put any file there.
 const MAX_DOCUMENT_BYTES: u64 = 1 << 20;
 
@@ -37,6 +39,17 @@ fn skill_path(root: &Path, shelf: Shelf, name: &str) -> Result<PathBuf> {
         return Err(Fault::Refused(format!("`{name}` cannot name a skill; use letters, digits and hyphens")));
     }
     Ok(shelf_path(root, shelf).join(name))
+}
+
+/// The text of the file at `path`, if there is one.
+fn read_text(path: &Path) -> Result<Option<String>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    // Room for a usual document, so that one read fetches it.
+    let mut bytes = Vec::with_capacity(4096);
+    let read = File::open(path).and_then(|file| file.take(MAX_DOCUMENT_BYTES).read_to_end(&mut bytes));
+    Ok(read.if_present(path)?.map(|_| String::from_utf8_lossy(&bytes).into_owned()))
 }
 
 impl DataDir {
@@ -69,15 +82,30 @@ impl SkillShelves for DataDir {
     }
 
     fn read_skill(&mut self, shelf: Shelf, name: &str) -> Result<Option<String>, StoreError> {
-        self.read_shelves(|root| {
-            let path = shelf_path(root, shelf).join(name).join(DOCUMENT);
-            if !is_valid(name) || !path.is_file() {
-                return Ok(None);
+        let path = |root: &Path| shelf_path(root, shelf).join(name).join(DOCUMENT);
+        self.read_shelves(|root| if is_valid(name) { read_text(&path(root)) } else { Ok(None) })
+    }
+
+    fn read_script(&mut self, shelf: Shelf, name: &str, file: &str) -> Result<Option<String>, StoreError> {
+        let path = |root: &Path| shelf_path(root, shelf).join(name).join(SCRIPTS).join(file);
+        self.read_shelves(|root| if is_valid(name) && is_valid(file) { read_text(&path(root)) } else { Ok(None) })
+    }
+
+    fn write_script(&mut self, shelf: Shelf, name: &str, file: &str, text: Option<&str>) -> Result<(), StoreError> {
+        self.change_skills(|root| {
+            let folder = skill_path(root, shelf, name)?;
+            let path = folder.join(SCRIPTS).join(file);
+            match text {
+                _ if !is_valid(file) => Err(Fault::Refused(format!("`{}` cannot name a script", one_line(file)))),
+                // Another process has moved or removed the skill meanwhile.
+                _ if !folder.is_dir() => Ok(()),
+                None => disk::remove(&path),
+                Some(text) => {
+                    disk::create_folders(disk::parent(&path))?;
+                    disk::write_durably(root, &path, text.as_bytes())?;
+                    fs::set_permissions(&path, Permissions::from_mode(0o700)).at(&path)
+                }
             }
-            // Room for a usual document, so that one read fetches it.
-            let mut bytes = Vec::with_capacity(4096);
-            let read = File::open(&path).and_then(|file| file.take(MAX_DOCUMENT_BYTES).read_to_end(&mut bytes));
-            Ok(read.if_present(&path)?.map(|_| String::from_utf8_lossy(&bytes).into_owned()))
         })
     }
 

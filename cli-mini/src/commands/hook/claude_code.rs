@@ -27,6 +27,8 @@ struct Payload<'a> {
     #[serde(borrow)]
     tool_input: Option<&'a RawValue>,
     tool_use_id: Option<String>,
+    error: Option<String>,
+    is_interrupt: Option<bool>,
     last_assistant_message: Option<String>,
 }
 
@@ -45,7 +47,10 @@ pub fn answer(input: &str, session: &Session) -> Result<()> {
         }
         "UserPromptSubmit" => return record_prompt(&payload, &scope, &mut engine),
         "PostToolUse" => tool_call(&payload, &scope, Outcome::Completed)?,
-        "PostToolUseFailure" => tool_call(&payload, &scope, Outcome::Failed)?,
+        "PostToolUseFailure" if payload.is_interrupt == Some(true) => tool_call(&payload, &scope, Outcome::Canceled)?,
+        "PostToolUseFailure" => {
+            tool_call(&payload, &scope, claude_code::outcome_of_error(payload.error.as_deref().unwrap_or_default()))?
+        }
         // The reply tells what the next prompt praises or corrects.
         "Stop" => {
             let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, path::Path};
 
 use anyhow::Result;
-use habitude_core::Actor;
+use habitude_core::{Actor, Outcome};
 
 use super::transcript::{BOOKKEEPING, NOT_TYPED, Transcript, text_of};
 use crate::import::{
@@ -16,7 +16,7 @@ pub const HOST: &str = "claude-code";
 /// The first version whose hooks are told a prompt's id. Transcripts had it earlier.
 const HOOKS_HAVE_PROMPT_IDS: [u32; 3] = [2, 1, 196];
 /// How text starts that Claude Code sends in the person's name.
-const HOST_TEXT: [&str; 11] = [
+const HOST_TEXT: [&str; 13] = [
     "<command-",
     "<local-command-",
     "<bash-",
@@ -28,13 +28,22 @@ const HOST_TEXT: [&str; 11] = [
     "Caveat: The messages below",
     "This session is being continued from",
     "Stop hook feedback:",
+    "Operation stopped by hook:",
+    "Implement the following plan:",
+];
+/// How a tool's error starts when the call never ran: the person refused it, or one beside it failed.
+const NOT_RUN: [&str; 4] = [
+    "The user doesn't want to",
+    "[Request interrupted",
+    "<tool_use_error>Sibling tool call",
+    "<tool_use_error>Cancelled",
 ];
 /// Elements that it adds to what the person typed.
 const ADDED_ELEMENTS: [&str; 4] = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"];
 
 /// What the person typed of a prompt, from a hook or a transcript; `None` if nothing.
 pub fn typed_text(prompt: &str) -> Option<String> {
-    let mut text = prompt.to_owned();
+    let mut text = typed_command(prompt).unwrap_or_else(|| prompt.to_owned());
     for element in ADDED_ELEMENTS {
         let (open, close) = (format!("<{element}>"), format!("</{element}>"));
         let mut parts = text.split(&open);
@@ -44,6 +53,23 @@ pub fn typed_text(prompt: &str) -> Option<String> {
     }
     let text = text.trim();
     (!text.is_empty() && !HOST_TEXT.iter().any(|start| text.starts_with(start))).then(|| text.to_owned())
+}
+
+/// A skill's slash command as it was typed, which is what a hook is told. Claude Code's own commands, such as
+/// `/clear`, open with their name instead, and reach no hook.
+fn typed_command(prompt: &str) -> Option<String> {
+    let marked = prompt.trim_start().strip_prefix("<command-message>")?;
+    let element = |name| marked.split_once(&format!("<{name}>"))?.1.split(&format!("</{name}>")).next().map(str::trim);
+    Some(format!(
+        "/{} {}",
+        element("command-name")?.trim_start_matches('/'),
+        element("command-args").unwrap_or_default()
+    ))
+}
+
+/// How a call ended whose result is this `error`.
+pub fn outcome_of_error(error: &str) -> Outcome {
+    if NOT_RUN.iter().any(|start| error.starts_with(start)) { Outcome::Canceled } else { Outcome::Failed }
 }
 
 #[derive(Default)]
@@ -110,11 +136,8 @@ impl Reader {
         let mut is_result = false;
         for result in message.objects("content").filter(|block| block.is("type", "tool_result")) {
             is_result = true;
-            self.transcript.result(
-                &result.text("tool_use_id").unwrap_or_default(),
-                result.is("is_error", "true"),
-                sink,
-            );
+            let error = result.is("is_error", "true").then(|| outcome_of_error(&text_of(&result, "content")));
+            self.transcript.result(&result.text("tool_use_id").unwrap_or_default(), error, sink);
         }
         if !is_result {
             let version = record.tag("version");

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use habitude_core::Actor;
+use habitude_core::{Actor, Outcome};
 
 use super::transcript::{BOOKKEEPING, NOT_TYPED, Transcript, text_of};
 use crate::{
@@ -55,7 +55,11 @@ impl json::Reader for Reader {
             }
             ("response_item", "function_call_output" | "custom_tool_call_output") => {
                 let failed = has_failed(&payload.text("output").unwrap_or_default());
-                self.transcript.result(&payload.text("call_id").unwrap_or_default(), failed, sink);
+                self.transcript.result(
+                    &payload.text("call_id").unwrap_or_default(),
+                    failed.then_some(Outcome::Failed),
+                    sink,
+                );
             }
             _ => sink.skip(BOOKKEEPING),
         }

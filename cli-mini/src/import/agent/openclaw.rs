@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use habitude_core::Actor;
+use habitude_core::{Actor, Outcome};
 
 use super::transcript::{BOOKKEEPING, NOT_TYPED, Transcript, text_of};
 use crate::import::{
@@ -77,7 +77,7 @@ impl Reader {
             }
             "toolresult" => {
                 let id = message.text("toolCallId").unwrap_or_default();
-                self.transcript.result(&id, message.is("isError", "true"), sink);
+                self.transcript.result(&id, message.is("isError", "true").then_some(Outcome::Failed), sink);
             }
             _ => sink.skip(NOT_TYPED),
         }

@@ -43,14 +43,18 @@ impl Scope {
         self.event(EventKind::SessionStart, "", Actor::Human, self.id_in_session("start"))
     }
 
-    /// A `message` event for text that the person typed. The caller adds the assistant's turns.
+    /// A `message` event for text that the person typed, or a `skill_use` for a slash command. The caller adds the assistant's turns.
     pub fn prompt(&self, text: &str, key: PromptKey) -> Event {
         let id = match key {
             // Prompts typed during a turn share its id.
             PromptKey::Id(id) => format!("{}:{}", self.id_from(id), outline(text)),
             PromptKey::Repeat(repeat) => self.id_in_session(&format!("{}:{repeat}", outline(text))),
         };
-        self.event(EventKind::Message, text.trim(), Actor::Human, id)
+        let skill = slash_command(text);
+        let mut event =
+            self.event(skill.map_or(EventKind::Message, |_| EventKind::SkillUse), text.trim(), Actor::Human, id);
+        event.skills_used.extend(skill.map(String::from));
+        event
     }
 
     /// A `tool` event and, unless the call failed, the edits, commit, skill use and task starts and
@@ -68,7 +72,7 @@ impl Scope {
         let mut tool = self.event(EventKind::Tool, name, Actor::Agent, id.clone());
         tool.outcome = outcome;
         tool.action =
-            command.as_deref().map(|command| json!({ "command": tool_input::without_heredoc(command) }).to_string());
+            command.as_deref().map(|command| json!({ "command": tool_input::without_documents(command) }).to_string());
         let mut events = vec![tool];
         if outcome.is_some_and(|outcome| outcome != Outcome::Completed) {
             return events;
@@ -135,4 +139,11 @@ impl Scope {
         let inner = self.project.as_ref().and_then(|project| Path::new(path).strip_prefix(project).ok()?.to_str());
         inner.filter(|inner| !inner.is_empty()).unwrap_or(path)
     }
+}
+
+/// The name in `/name arguments`. A path has a further slash or a dot.
+fn slash_command(text: &str) -> Option<&str> {
+    let name = text.split_whitespace().next()?.strip_prefix('/')?;
+    (name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c)))
+        .then_some(name)
 }

@@ -48,8 +48,29 @@ pub(super) fn shell_command(tool: &str, input: &Object) -> Option<String> {
     }
 }
 
-/// `command` up to its first here-document, which is a file's contents rather than a command.
-pub(super) fn without_heredoc(command: &str) -> &str {
+/// `command` with a mark in place of each here-document, which is a file's contents rather than a command.
+pub(super) fn without_documents(command: &str) -> String {
+    let (mut lines, mut kept) = (command.split('\n'), Vec::new());
+    while let Some(line) = lines.next() {
+        kept.push(line);
+        if let Some(delimiter) = delimiter(line) {
+            kept.push("[…]");
+            kept.extend(lines.find(|line| line.trim() == delimiter));
+        }
+    }
+    kept.join("\n")
+}
+
+/// The word that ends the here-document which `line` opens.
+fn delimiter(line: &str) -> Option<&str> {
+    let (_, opening) = line.split_once("<<")?;
+    let mut words =
+        opening.trim_start_matches(['-', ' ', '\'', '"', '\\']).split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.next().filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// `command` up to its first here-document.
+fn before_document(command: &str) -> &str {
     let end = command.find("<<").and_then(|start| Some(start + command[start..].find('\n')?));
     &command[..end.unwrap_or(command.len())]
 }
@@ -69,7 +90,7 @@ pub(super) fn edited_files(tool: &str, input: &Object, text: Option<&str>) -> Ve
 
 /// The first line of the message, if `command` makes a git commit and gives one.
 pub(super) fn commit_subject(command: &str) -> Option<String> {
-    let script = without_heredoc(command);
+    let script = before_document(command);
     let heredoc = command[script.len()..].lines().map(str::trim).find(|line| !line.is_empty());
     // Cut before its here-document, `-m "$(cat <<EOF` has a quote left open.
     let script = script.split("\"$(cat <<").next().unwrap_or(script);
@@ -122,6 +143,14 @@ pub(super) fn tasks(tool: &str, input: &Object) -> Vec<(String, Progress)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_follows_a_document_is_kept() {
+        let command = "git commit -m \"$(cat <<'EOF'\nSecret\n\nplans\nEOF\n)\" && git push";
+        assert_eq!(without_documents(command), "git commit -m \"$(cat <<'EOF'\n[…]\nEOF\n)\" && git push");
+        assert_eq!(without_documents("cat <<-END\nnever closed"), "cat <<-END\n[…]");
+        assert_eq!(without_documents("cat <<< a\necho $((1 << 2))\nls"), "cat <<< a\necho $((1 << 2))\nls");
+    }
 
     #[test]
     fn a_commit_is_found_however_its_message_is_given() {

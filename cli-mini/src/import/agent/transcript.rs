@@ -96,10 +96,10 @@ impl Transcript {
         self.open_calls.push_back(OpenCall { line, id, events });
     }
 
-    /// Takes the result of the call `id`.
-    pub fn result(&mut self, id: &str, failed: bool, sink: &mut Sink) {
+    /// Takes the result of the call `id`, with how it ended unless it worked.
+    pub fn result(&mut self, id: &str, error: Option<Outcome>, sink: &mut Sink) {
         if let Some(index) = self.open_calls.iter().position(|call| call.id == id) {
-            self.close_call(index, Some(if failed { Outcome::Failed } else { Outcome::Completed }), sink);
+            self.close_call(index, error.or(Some(Outcome::Completed)), sink);
         }
     }
 
@@ -137,7 +137,7 @@ impl Transcript {
     fn close_call(&mut self, index: usize, outcome: Option<Outcome>, sink: &mut Sink) {
         let Some(OpenCall { line, mut events, .. }) = self.open_calls.remove(index) else { return };
         events[0].outcome = outcome;
-        if outcome == Some(Outcome::Failed) {
+        if outcome.is_some_and(|outcome| outcome != Outcome::Completed) {
             events.truncate(1);
         }
         for event in events {

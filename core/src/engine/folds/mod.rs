@@ -18,6 +18,7 @@ use super::{Engine, routines::Routines, wordings::Quotes};
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     conversation::{self, Lessons},
+    deeds::{Episodes, Pitfalls},
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
     profile::Counters,
@@ -34,6 +35,7 @@ pub(super) struct Conduct {
     pub lessons: Lessons,
     pub health: Health,
     pub remarks: Remarks,
+    pub pitfalls: Pitfalls,
 }
 
 impl Fold for Conduct {
@@ -48,9 +50,10 @@ impl Fold for Conduct {
     }
 }
 
-/// The miner, and what was read from it lately.
+/// The miner, what was done for each request, and what was read from them lately.
 pub(super) struct Habits {
     miner: Miner<'static>,
+    episodes: Episodes,
     /// Dropped at each act.
     routines: Option<Routines>,
     quotes: Quotes,
@@ -60,11 +63,13 @@ impl Fold for Habits {
     const CHECKPOINT: &'static str = "habits";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
-        self.miner.save(writer)
+        self.miner.save(writer)?;
+        writer.put(&self.episodes)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        self.miner.restore(reader)
+        self.miner.restore(reader)?;
+        reader.take().map(|episodes| self.episodes = episodes)
     }
 }
 
@@ -87,6 +92,7 @@ pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Op
 /// The mined habits, with what it takes to turn their keys back into text.
 pub(super) struct Mined<'e, S> {
     pub miner: &'e Miner<'static>,
+    pub episodes: &'e Episodes,
     pub routines: &'e mut Option<Routines>,
     pub quotes: &'e mut Quotes,
     pub store: &'e mut S,
@@ -146,6 +152,7 @@ impl<S: Store> Engine<S> {
                 conduct.lessons.observe(key, event);
                 conduct.health.observe(event);
                 conduct.remarks.observe(key, event);
+                conduct.pitfalls.observe(event, &settings.tools);
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -155,27 +162,35 @@ impl<S: Store> Engine<S> {
     fn fold_habits(&mut self, now: Moment, model: ModelUse, saving: Saving) -> Result<Mined<'_, S>, Error> {
         let Self { store, vectors, settings, habits, .. } = self;
         let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
-        let recipe = || format!("{} {info:?} {threshold:?}", settings.enabled);
-        let blank = || Habits { miner: Miner::owned(info, threshold), routines: None, quotes: Quotes::default() };
+        let recipe = || format!("{} {info:?} {threshold:?} {:?}", settings.enabled, settings.tools);
+        let blank = || Habits {
+            miner: Miner::owned(info, threshold),
+            episodes: Episodes::default(),
+            routines: None,
+            quotes: Quotes::default(),
+        };
         let replay = habits.insert(Replay::resume(kept, store, now.instant, recipe, blank)?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
             replay.advance(store, now.instant, saving, |habits, store, key, event| {
-                let Some(kind) = act_kind(event) else { return Ok(ControlFlow::Continue(())) };
+                let kind = act_kind(event);
                 let vector = match kind {
-                    ActKind::Request => match vectors.of(store, &event.description, model)? {
+                    Some(ActKind::Request) => match vectors.of(store, &event.description, model)? {
                         None => return Ok(ControlFlow::Break(())),
                         vector => vector,
                     },
                     _ => None,
                 };
-                habits.miner.observe(&act(key, kind, event, vector.as_ref()));
-                habits.routines = None;
+                habits.episodes.observe(key, event, &settings.tools);
+                if let Some(kind) = kind {
+                    habits.miner.observe(&act(key, kind, event, vector.as_ref()));
+                    habits.routines = None;
+                }
                 Ok(ControlFlow::Continue(()))
             })?;
         }
         vectors.flush_if_due(store);
-        let Habits { miner, routines, quotes } = &mut replay.state;
-        Ok(Mined { miner, routines, quotes, store, vectors, settings, model })
+        let Habits { miner, episodes, routines, quotes } = &mut replay.state;
+        Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
     }
 }

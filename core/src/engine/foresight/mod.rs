@@ -14,11 +14,13 @@ use super::{
     routines::opens_a_timed_workflow,
 };
 use crate::{
-    Confidence, Error, Moment, PatternKind, Schedule, Status,
+    Confidence, Error, Event, Moment, PatternKind, Schedule, Status,
     habit::{Habit, Step},
     mining::{ActKind, Guess, Step as MinedStep},
     pattern::short_id,
+    skills::worth,
     store::Store,
+    typo,
 };
 
 /// How far ahead a slot counts as due.
@@ -27,6 +29,8 @@ const SOON_MINUTES: i64 = 180;
 const EARLY_MINUTES: i64 = 60;
 /// How many guesses are given.
 const GUESSES: usize = 3;
+/// How many further guesses are made, to stand in for those that are no use.
+const SPARE_GUESSES: usize = 5;
 /// A guess below this is not worth showing.
 const LEAST_LIKELY: f32 = 0.02;
 
@@ -38,7 +42,7 @@ pub struct Forecast {
     pub due: Vec<Slot>,
     /// The slots that closed today with the job still not done; earliest first.
     pub missed: Vec<Slot>,
-    /// The likeliest next acts, likeliest first.
+    /// The likeliest next acts, likeliest first. Looking around is left out where other acts are likely too.
     pub likely: Vec<Likely>,
 }
 
@@ -106,7 +110,7 @@ impl<S: Store> Engine<S> {
             slots.sort_by_key(|slot| slot.opens.instant);
             let (missed, due) =
                 slots.into_iter().partition(|slot| closes(slot.opens, slot.schedule).instant <= now.instant);
-            let likely = mined.likely(&denied, now)?.into_iter().map(|likely| skills.doing(likely)).collect();
+            let likely = mined.likely(&denied, &habits, now)?.into_iter().map(|likely| skills.doing(likely)).collect();
             Ok(Forecast { due, missed, likely })
         })
     }
@@ -117,6 +121,7 @@ fn scheduled(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
     habits.iter().filter(|habit @ Habit { pattern, .. }| {
         pattern.schedule.is_some()
             && !pattern.tasks.is_empty()
+            && habit.mistyped.is_none()
             && pattern.confidence >= Confidence::SHOWN
             && !opens_a_timed_workflow(habit, habits, Confidence::SHOWN)
     })
@@ -175,31 +180,45 @@ impl<S: Store> Mined<'_, S> {
         Confidence::new(chance)
     }
 
-    fn likely(&mut self, denied: &[Habit], now: Moment) -> Result<Vec<Likely>, Error> {
-        let is_denied = |guess: &Guess| {
+    fn likely(&mut self, denied: &[Habit], habits: &[Habit], now: Moment) -> Result<Vec<Likely>, Error> {
+        let is_unwanted = |guess: &Guess| {
             let task = short_id(guess.job.into());
             denied.iter().any(|Habit { pattern, .. }| pattern.tasks == [task.as_str()])
+                || habits.iter().any(|habit| habit.mistyped.and_then(|at| habit.pattern.tasks.get(at)) == Some(&task))
         };
-        let guesses = self.miner.guesses_going_on(now, GUESSES + denied.len());
-        let mut likely = Vec::new();
-        for guess in guesses.iter().filter(|guess| guess.probability >= LEAST_LIKELY && !is_denied(guess)).take(GUESSES)
-        {
-            let task = short_id(guess.job.into());
-            let step = match guess.job_in(self.miner.jobs()) {
-                Some(job) if job.kind() == ActKind::Request => Some(expected(task, &self.job_step(guess.slot)?)),
-                _ => self.store.event(guess.origin)?.map(|event| Expected {
-                    task,
-                    wording: event.description,
-                    action: event.action,
-                }),
-            };
-            likely.extend(step.map(|step| Likely {
-                step,
+        let guesses = self.miner.guesses_going_on(now, GUESSES + SPARE_GUESSES + denied.len());
+        let (mut useful, mut trivial) = (Vec::new(), Vec::new());
+        for guess in guesses.iter().filter(|guess| guess.probability >= LEAST_LIKELY && !is_unwanted(guess)) {
+            let Some(step) = self.guessed_step(guess)?.filter(|_| useful.len() < GUESSES) else { continue };
+            let likely = Likely {
+                step: expected(short_id(guess.job.into()), &step),
                 probability: Confidence::new(guess.probability).capped(),
                 skill: None,
-            }));
+            };
+            match worth::does_work(&step) {
+                _ if step.kind == Some(ActKind::Command) && typo::garbles_a_program(step.wording()) => {}
+                true => useful.push(likely),
+                false => trivial.push(likely),
+            }
         }
-        Ok(likely)
+        trivial.truncate(GUESSES);
+        Ok(if useful.is_empty() { trivial } else { useful })
+    }
+
+    /// A request in its commonest wording, or else the very act.
+    fn guessed_step(&mut self, guess: &Guess) -> Result<Option<Step>, Error> {
+        let kind = guess.job_in(self.miner.jobs()).map(|job| job.kind());
+        if kind == Some(ActKind::Request) {
+            return self.job_step(guess.slot).map(Some);
+        }
+        let step = |event: Event| Step {
+            kind,
+            wordings: [event.description].into(),
+            settled: true,
+            action: event.action,
+            category: None,
+        };
+        Ok(self.store.event(guess.origin)?.map(step))
     }
 }
 

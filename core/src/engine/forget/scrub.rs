@@ -12,6 +12,7 @@ use crate::{
     Error, Timestamp,
     engine::{Engine, folds::visit_log},
     ledger::{Entry, Ledger, Stage},
+    skills::document,
     store::{Shelf, Store},
 };
 
@@ -102,9 +103,13 @@ impl<S: Store> Engine<S> {
         for shelf in [Shelf::Proposed, Shelf::Retired, Shelf::User] {
             for name in self.store.skill_names(shelf)? {
                 let document = self.store.read_skill(shelf, &name)?.unwrap_or_default();
-                if touched_skills.contains(&name) || doomed.holds_banned(&name) || doomed.holds_banned(&document) {
+                let scripts = self.scripts(shelf, &name, &document)?;
+                let mut texts = [&name, &document].into_iter().chain(scripts.iter().map(|script| &script.text));
+                // A proposal's commands come of many events, and the next review writes them from those that are left.
+                let is_stale = shelf == Shelf::Proposed && doomed.any_event && document::quotes_deeds(&document);
+                if is_stale || touched_skills.contains(&name) || texts.any(|text| doomed.holds_banned(text)) {
                     match shelf {
-                        Shelf::User => still_holding.push(name),
+                        Shelf::User => still_holding.push(name.clone()),
                         _ => self.store.remove_skill(shelf, &name)?,
                     }
                 }

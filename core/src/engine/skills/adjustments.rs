@@ -13,6 +13,7 @@ use crate::{
         document,
         health::Use,
         revision::Revision,
+        risk,
     },
     start,
     store::{Shelf, Store},
@@ -25,8 +26,9 @@ impl<S: Store> Engine<S> {
             let record = survey.ledger.approved(&skill.name).and_then(|entry| entry.skill.as_ref());
             let tuning = record.map(|record| record.tuning.clone()).unwrap_or_default();
             let name = adjustment_name(&skill.name);
+            let (new_steps, steps_draft) = self.new_steps(&skill, survey)?.unzip();
             let found = self.adjustments(&skill, &tuning, survey, now)?;
-            let found = found.into_iter().find(|found| !tuning.has_answered(found.cause));
+            let found = found.into_iter().chain(new_steps).find(|found| !tuning.has_answered(found.cause));
             let is_wanted = tuning.waiting.is_some() || found.is_some() && self.settings.auto_propose;
             if !is_wanted || survey.ledger.named(&name).is_some() || self.was_edited(&name)? {
                 continue;
@@ -41,6 +43,9 @@ impl<S: Store> Engine<S> {
                 Ok(())
             })?;
             match waiting {
+                Some(waiting) if waiting.changes_steps() => {
+                    steps_draft.iter().try_for_each(|draft| self.write_unless_edited(draft))?;
+                }
                 Some(waiting) => {
                     let draft = adjustment::draft(&skill.name, &waiting, &self.diff(&skill.name, &waiting)?);
                     self.write_unless_edited(&draft)?;
@@ -98,8 +103,15 @@ impl<S: Store> Engine<S> {
         skill: &SkillRecord,
     ) -> Result<Option<Proposal>, Error> {
         let Some(waiting) = &skill.tuning.waiting else { return Ok(None) };
+        let name = adjustment_name(&skill.name);
+        let procedure = self.proposed_commands(&name)?;
+        let diff = if waiting.changes_steps() {
+            self.steps_diff(&skill.name, &procedure)?
+        } else {
+            self.diff(&skill.name, waiting)?
+        };
         Ok(Some(Proposal {
-            name: adjustment_name(&skill.name),
+            name,
             kind: SkillKind::Adjustment,
             confidence: waiting.confidence,
             pattern: entry.id.clone(),
@@ -107,7 +119,10 @@ impl<S: Store> Engine<S> {
             starts: waiting.starts.clone(),
             note: None,
             adjusts: Some(skill.name.clone()),
-            diff: Some(self.diff(&skill.name, waiting)?),
+            diff: Some(diff),
+            risk: risk::of_commands(&procedure),
+            procedure,
+            project: None,
         }))
     }
 
@@ -127,6 +142,9 @@ impl<S: Store> Engine<S> {
         }
         let proposed = if self.was_edited(&name)? { self.proposed_starts(&name)? } else { waiting.starts.clone() };
         let starts = approval.times.apply(&proposed, approval.schedule)?;
+        if waiting.changes_steps() {
+            self.take_new_steps(skill)?;
+        }
         self.revise(skill, |revision, stated| revision.retimed(stated, &starts).noted(&waiting.reason))?;
         Ledger::update_skill(&mut self.store, &entry.id, |record| {
             record.tuning.answer();

@@ -4,6 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use crate::{
     Error, Moment, SkillKind,
+    deeds::Request,
     engine::{Engine, folds::ModelUse},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
@@ -26,11 +27,17 @@ impl<S: Store> Engine<S> {
         self.vectors.enter_epoch(self.store.count_through(None)?.epoch);
         let phrases = self.phrases(&skills, ledger)?;
         self.vectors.flush(&mut self.store);
+        let (request, embedder) = (Request::of(query), self.vectors.info());
         let query = Phrase::new(query.into(), self.vectors.of_passing(query)?);
-        let meanings = selector::meanings(&query, &phrases, self.vectors.info());
+        let meanings = selector::meanings(&query, &phrases, embedder);
         let health = &self.conduct(now)?.health;
         let rate = |(skill, meaning): (Skill, Option<f32>)| {
-            let relevance = selector::relevance(meaning?, &skill, health.usage(&skill.name), now);
+            let relevance = selector::relevance(
+                selector::cued(meaning, &skill.cues, &request, embedder)?,
+                &skill,
+                health.usage(&skill.name),
+                now,
+            );
             Some(Skill { relevance: Some(relevance), ..skill })
         };
         let mut ranked: Vec<Skill> = skills.into_iter().zip(meanings).filter_map(rate).collect();
@@ -64,7 +71,7 @@ impl<S: Store> Engine<S> {
         let open: Vec<&mut Habit> = habits.iter_mut().filter(is_open).collect();
         let mut skills = if open.is_empty() { Vec::new() } else { self.shelved(ledger, now)? };
         // One step of a workflow may still deserve a skill of its own.
-        skills.retain(|skill| skill.steps.len() <= 1);
+        skills.retain(|skill| skill.steps.len() <= 1 && skill.kind != SkillKind::Pitfall);
         let phrases = self.phrases(&skills, ledger)?;
         let documents: Vec<String> =
             skills.iter().map(|skill| self.user_document(&skill.name).unwrap_or_default()).collect();
@@ -73,6 +80,8 @@ impl<S: Store> Engine<S> {
             fitting.retain(|&at| {
                 habit.rubric.is_none() || skills[at].pattern.is_none() || skills[at].kind == SkillKind::Evaluator
             });
+            // Skills that were learned for other deeds are told apart by the ledger, however alike their requests read.
+            fitting.retain(|&at| habit.procedure.is_none() || skills[at].cues.is_empty() || !habit.windows.is_empty());
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {
                 let asked = self.asked(step)?;
                 let (info, threshold) = (self.vectors.info(), self.settings.similarity_threshold);
@@ -85,7 +94,10 @@ impl<S: Store> Engine<S> {
                     Some(ActKind::Command) if !step.settled => {
                         documents[at].contains(&command_form(step.wording()).collect::<Vec<_>>().join(" "))
                     }
-                    Some(_) => documents[at].contains(step.wording()),
+                    Some(_) => {
+                        documents[at].contains(step.wording())
+                            || skills[at].procedure.iter().any(|line| line == step.wording())
+                    }
                     None => false,
                 });
             }

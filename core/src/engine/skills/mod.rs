@@ -5,11 +5,13 @@ mod approval;
 mod healing;
 mod matching;
 mod names;
+mod new_steps;
 mod planning;
 mod proposals;
 mod registry;
 mod review;
 mod scheduler;
+mod scripts;
 
 pub use approval::Approval;
 pub use review::Review;

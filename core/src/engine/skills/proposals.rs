@@ -10,7 +10,9 @@ use crate::{
     skills::{
         self,
         document::{self, Draft},
-        naming, planner, worth,
+        naming, planner,
+        steps::Script,
+        worth,
     },
     store::{Shelf, Store},
 };
@@ -80,13 +82,15 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Withdraws the proposals whose habit has faded, was denied, merged into another's or is now
+    /// Withdraws the proposals whose habit has faded, was denied, is noise, merged into another's or is now
     /// covered by a skill. Returns how many are left.
     pub(in crate::engine) fn withdraw_stale_proposals(&mut self, survey: &Survey, now: Moment) -> Result<usize, Error> {
         let mut left = 0;
         for (entry, skill) in survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed) {
             let stands = survey.habit_of(entry).is_some_and(|habit| {
-                habit.pattern.confidence >= self.settings.shown_from() && habit.covered_by.is_none()
+                habit.pattern.confidence >= self.settings.shown_from()
+                    && habit.covered_by.is_none()
+                    && !worth::is_noise(habit)
             });
             let is_own_choice = skill.origin == Origin::Requested && entry.verdict != Some(Verdict::Denied);
             // With an unset clock or mining off, no habit is in sight, but none has faded.
@@ -145,11 +149,15 @@ impl<S: Store> Engine<S> {
 
     /// Writes a proposal, unless it is there already or the user has changed it.
     pub(super) fn write_unless_edited(&mut self, draft: &Draft) -> Result<(), Error> {
+        if self.was_edited(&draft.name)? {
+            return Ok(());
+        }
         let (written, document) = (self.store.read_skill(Shelf::Proposed, &draft.name)?, draft.render());
-        if written.is_none_or(|written| written != document && document::is_as_written(&written)) {
+        if written.as_ref() != Some(&document) {
+            self.drop_scripts(Shelf::Proposed, &draft.name, &written.unwrap_or_default(), &draft.scripts)?;
             self.store.write_skill(Shelf::Proposed, &draft.name, &document)?;
         }
-        Ok(())
+        self.add_scripts(Shelf::Proposed, &draft.name, &draft.scripts)
     }
 
     pub(super) fn taken_names(&mut self) -> Result<Vec<String>, Error> {
@@ -162,6 +170,8 @@ impl<S: Store> Engine<S> {
     }
 
     pub(super) fn was_edited(&mut self, name: &str) -> Result<bool, Error> {
-        Ok(self.store.read_skill(Shelf::Proposed, name)?.is_some_and(|written| !document::is_as_written(&written)))
+        let Some(written) = self.store.read_skill(Shelf::Proposed, name)? else { return Ok(false) };
+        let scripts = self.scripts(Shelf::Proposed, name, &written)?;
+        Ok(!document::is_as_written(&written) || !scripts.iter().all(Script::is_as_written))
     }
 }

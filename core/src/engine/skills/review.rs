@@ -5,8 +5,9 @@ use alloc::{format, string::String, vec::Vec};
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind,
     engine::{Engine, patterns::Survey},
+    habit::Habit,
     ledger::{Entry, SkillRecord, Stage},
-    skills::{Proposal, evaluator, template, worth},
+    skills::{Proposal, evaluator, pitfall, risk, template, worth},
     start,
     store::{Shelf, Store},
     text,
@@ -19,7 +20,7 @@ const LEAST_CATEGORY_SCORES: u32 = 5;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    /// The patterns that are shown, most confident first.
+    /// The patterns that are shown, those that a skill could serve first.
     pub patterns: Vec<Pattern>,
     /// What awaits an answer: adjustments, then new skills, best first.
     pub proposals: Vec<Proposal>,
@@ -31,6 +32,7 @@ impl<S: Store> Engine<S> {
     /// Mines, proposes a skill for each habit that has earned one, and lists what awaits review.
     pub fn learn(&mut self, now: Moment) -> Result<Review, Error> {
         self.call(|engine| {
+            engine.withdraw_pitfalls(now)?;
             let survey = engine.covered_survey(now, engine.settings.shown_from())?;
             engine.vectors.flush(&mut engine.store);
             engine.update_proposals(&survey, now)?;
@@ -86,20 +88,26 @@ impl<S: Store> Engine<S> {
     ) -> Result<Proposal, Error> {
         let habit = survey.habit_of(entry);
         let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| start::of_windows(&entry.subject.windows));
+        let procedure = self.proposed_commands(&skill.name)?;
+        let pitfall = habit.filter(|habit| habit.pitfall.is_some());
         Ok(Proposal {
             name: skill.name.clone(),
             kind: skill.kind,
             confidence: habit.map_or(skill.confidence, |habit| habit.pattern.confidence),
             pattern: entry.id.clone(),
-            summary: match habit.and_then(|habit| habit.rubric.as_ref()) {
-                Some(rubric) => evaluator::summary(rubric),
-                None if skill.kind == SkillKind::Evaluator => entry.subject.description.clone(),
-                None => template::summary(&entry.subject.steps, &starts),
+            summary: match (habit.and_then(|habit| habit.rubric.as_ref()), pitfall) {
+                (Some(rubric), _) => evaluator::summary(rubric),
+                (_, Some(habit)) => pitfall::summary(&habit.pattern),
+                _ if skill.kind != SkillKind::Task => entry.subject.description.clone(),
+                _ => template::summary(&entry.subject.steps, &starts),
             },
             note: self.category_note(entry, now)?,
             starts,
             adjusts: None,
             diff: None,
+            risk: risk::of_commands(&procedure),
+            procedure,
+            project: habit.and_then(Habit::project).map(String::from),
         })
     }
 

@@ -37,7 +37,18 @@ pub(crate) fn command_form(line: &str) -> impl Iterator<Item = &str> {
     action_form(if is_call { line } else { "" }).chain(commands).take(MAX_WORDS)
 }
 
-fn invocation_form(command: Invocation<'_>) -> impl Iterator<Item = &str> {
+#[cfg(feature = "alloc")]
+pub(crate) fn is_known_program(program: &str) -> bool {
+    [WITHOUT_SUBCOMMANDS, WITH_TARGET, WITH_SUBCOMMANDS].iter().any(|list| is_listed(list, program))
+}
+
+/// Whether `program` is told by the script, module or host that it is given.
+pub(crate) fn takes_target(program: &str) -> bool {
+    is_listed(WITH_TARGET, program)
+}
+
+/// The program of one command, with its subcommands or script.
+pub(crate) fn invocation_form(command: Invocation<'_>) -> impl Iterator<Item = &str> {
     let program = command.program();
     let mut reader = ArgumentReader { expect: Expect::after(program), is_value: false };
     [program].into_iter().chain(command.arguments().filter_map(move |word| reader.read(word)))
@@ -84,7 +95,7 @@ impl Expect {
     fn after(program: &str) -> Self {
         if is_listed(WITHOUT_SUBCOMMANDS, program) {
             Self::Nothing
-        } else if is_listed(WITH_TARGET, program) {
+        } else if takes_target(program) {
             Self::Target
         } else {
             let then_another = is_listed(WITH_TWO_SUBCOMMANDS, program);

@@ -29,7 +29,11 @@ use self::{
     retention::{Ghosts, Retention},
 };
 #[cfg(feature = "alloc")]
-pub(crate) use self::{contrast::contrasts, requests::same_request};
+pub(crate) use self::{
+    command::{invocation_form, is_known_program, takes_target},
+    contrast::contrasts,
+    requests::same_request,
+};
 use super::{Act, ActKind, periods::Periods};
 use crate::{
     embed::{

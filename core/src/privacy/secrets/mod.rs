@@ -12,7 +12,7 @@ use core::ops::Range;
 pub(super) use assignments::is_secret_field;
 pub(super) use spoken::answers_with_secret;
 
-pub(super) const MARK: &str = "[redacted]";
+pub(crate) const MARK: &str = "[redacted]";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rules {

@@ -23,7 +23,7 @@ impl Category {
     pub const ALL: [Self; 4] = [Self::Search, Self::Edit, Self::Read, Self::Run];
 
     /// The category of a tool or program, in any letter case. The user's lists come first.
-    fn of(name: &str, extra: &ToolCategories) -> Option<Self> {
+    pub fn of(name: &str, extra: &ToolCategories) -> Option<Self> {
         let lists = [&extra.search, &extra.edit, &extra.read, &extra.run];
         let listed = lists.iter().position(|list| list.iter().any(|entry| entry.eq_ignore_ascii_case(name)));
         listed.map(|index| Self::ALL[index]).or_else(|| Self::built_in(name))
@@ -130,7 +130,7 @@ impl Call<'_> {
 }
 
 /// Splits `Bash: grep x` or `Bash(grep x)` into the tool and its argument.
-fn split_description(description: &str) -> (&str, Option<&str>) {
+pub fn split_description(description: &str) -> (&str, Option<&str>) {
     let description = description.trim();
     let Some(end) = description.bytes().position(|byte| matches!(byte, b'(' | b':')) else {
         return (description, None);

@@ -50,6 +50,7 @@ pub(crate) fn evaluator_skill(name: &str, pattern_id: &str, habit: &Habit, rubri
         description: format!("{}{USE_WHEN} writes or reviews one.", summary(rubric)),
         metadata,
         body: body.join("\n\n"),
+        scripts: alloc::vec::Vec::new(),
     }
 }
 

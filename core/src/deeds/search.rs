@@ -1,0 +1,348 @@
+//! Finds the words of a request that foretell what the agent does, beyond chance.
+//!
+//! The constants were chosen with `benches/accuracy/procedures.py`, on six people's sessions at four cuts.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec,
+    vec::Vec,
+};
+
+use super::{cue::KEPT_TERMS, episodes::Episode};
+use crate::{embed::term::Term, stats::binomial_tail};
+
+/// How many content words a request may have for one of them to be its point. Each cue gets the reach that suits it.
+const REACHES: [usize; 3] = [3, 6, KEPT_TERMS];
+/// A longer request is known only by this many words that it always has, as a saved prompt does.
+const SAVED_PROMPT_TERMS: usize = 6;
+/// A request this short is about nothing but its cue.
+const TERSE: usize = 4;
+const LEAST_SITTINGS: usize = 3;
+/// How many times likelier a step must be after its requests than after others.
+const LEAST_LIFT: f32 = 1.5;
+/// The chance of a false procedure, which all the cues that are tried share.
+const FALSE_ALARM_CHANCE: f64 = 0.05;
+/// Before other requests are seen, a deed is taken to follow 1 in 15, with the weight of 3 requests.
+const PRIOR: (f32, f32) = (0.2, 3.0);
+/// The steps must make up this much of all that is done for their requests; else they are a by-product.
+const LEAST_EXPLAINED: f32 = 0.3;
+/// Two sets of deeds are one procedure when they share this much of their union.
+const SAME_DEEDS: f32 = 0.66;
+/// A deed was dropped when so long a run without it is this unlikely.
+const CHANGE_CHANCE: f32 = 0.002;
+const MOST_GROUPS: usize = 32;
+
+/// Requests that are answered alike.
+pub(super) struct Group {
+    /// Each cue's terms and reach.
+    pub cues: Vec<(Vec<Term>, usize)>,
+    /// Places among the episodes, oldest first.
+    pub members: Vec<usize>,
+    pub steps: Vec<u32>,
+}
+
+/// A cue on trial, with the episodes that it fits.
+struct Candidate {
+    terms: Vec<Term>,
+    reach: usize,
+    members: Vec<usize>,
+}
+
+/// An episode is compared with those of its project that did, or didn't, edit files: tests follow any edit.
+type Stratum = (Option<u32>, bool);
+
+fn stratum(episode: &Episode) -> Stratum {
+    (episode.project, episode.edited)
+}
+
+/// Weighted counts of episodes (under `None`) and of their deeds, by stratum.
+type Tally = BTreeMap<(Stratum, Option<u32>), f32>;
+
+pub(super) struct Search<'e> {
+    episodes: &'e [&'e Episode],
+    /// The uses of one wording weigh 1 together, so that "any request" means many different ones.
+    weights: Vec<f32>,
+    totals: Tally,
+}
+
+impl<'e> Search<'e> {
+    pub fn new(episodes: &'e [&'e Episode]) -> Self {
+        let mut uses = BTreeMap::<_, f32>::new();
+        episodes.iter().for_each(|episode| *uses.entry((episode.wording, episode.project)).or_default() += 1.0);
+        let weights = episodes.iter().map(|episode| 1.0 / uses[&(episode.wording, episode.project)]).collect();
+        let search = Self { episodes, weights, totals: Tally::new() };
+        Self { totals: search.tally(0..episodes.len()), ..search }
+    }
+
+    /// The groups, surest first. The surest cue takes its episodes, and the next is sought among the rest.
+    pub fn groups(&self) -> Vec<Group> {
+        let mut candidates = self.candidates();
+        let threshold = FALSE_ALARM_CHANCE / candidates.len().max(1) as f64;
+        let (mut groups, mut is_taken) = (Vec::new(), vec![false; self.episodes.len()]);
+        while groups.len() < MOST_GROUPS {
+            let mut best: Option<(f32, usize)> = None;
+            let mut place = 0;
+            candidates.retain_mut(|candidate| {
+                candidate.members.retain(|member| !is_taken[*member]);
+                let Some(merit) = self.merit(&candidate.members, threshold) else { return false };
+                if best.is_none_or(|(most, _)| merit > most) {
+                    best = Some((merit, place));
+                }
+                place += 1;
+                true
+            });
+            let Some((_, place)) = best else { break };
+            let candidate = candidates.remove(place);
+            candidate.members.iter().for_each(|member| is_taken[*member] = true);
+            self.refine(candidate, threshold).into_iter().for_each(|group| self.join(&mut groups, group));
+        }
+        self.adopt_wordings(&mut groups, &is_taken);
+        groups
+    }
+
+    /// Each word at each reach, and each opening of a long request; in one project, and in all.
+    fn candidates(&self) -> Vec<Candidate> {
+        let is_spread = self.episodes.iter().any(|episode| episode.project != self.episodes[0].project);
+        let mut found = BTreeMap::<(usize, u32, Option<Option<u32>>), Vec<usize>>::new();
+        for (place, Episode { request, project, .. }) in self.episodes.iter().copied().enumerate() {
+            let opening = request.terms.iter().take(SAVED_PROMPT_TERMS).flat_map(|term| term.bits().to_le_bytes());
+            let keys: Vec<(usize, u32)> = match REACHES.iter().position(|reach| request.len() <= *reach) {
+                Some(least) => (REACHES[least..].iter())
+                    .flat_map(|reach| request.terms.iter().map(|term| (*reach, term.bits())))
+                    .collect(),
+                None => vec![(KEPT_TERMS + 1, crate::text::hash(opening) as u32)],
+            };
+            for (reach, key) in keys {
+                for scope in is_spread.then_some(None).into_iter().chain([Some(*project)]) {
+                    found.entry((reach, key, scope)).or_default().push(place);
+                }
+            }
+        }
+        // Cues that fit the same episodes are one trial; it keeps the shortest reach.
+        let mut seen = BTreeSet::new();
+        let candidate = |((reach, ..), members): ((usize, _, _), Vec<usize>)| {
+            (self.sittings(members.iter().copied()) >= LEAST_SITTINGS && seen.insert(members.clone()))
+                .then(|| Candidate { terms: self.shared_terms(&members), reach, members })
+        };
+        found.into_iter().filter_map(candidate).collect()
+    }
+
+    /// The terms that every one of `members` has.
+    fn shared_terms(&self, members: &[usize]) -> Vec<Term> {
+        let terms = |member: &usize| &self.episodes[*member].request.terms;
+        let first = members.first().into_iter().flat_map(terms).copied();
+        first.filter(|term| members.iter().all(|member| terms(member).contains(term))).collect()
+    }
+
+    /// `Σ hits · ln(rate / usual rate)` over the steps of `members`, if they have a procedure that chance doesn't explain.
+    fn merit(&self, members: &[usize], threshold: f64) -> Option<f32> {
+        let members = self.since_change(members);
+        let steps = self.steps(members);
+        let count = members.len();
+        let is_sure =
+            steps.iter().any(|step| binomial_tail(step.hits as u32, count as u32, step.usual.into()) <= threshold);
+        let ids: Vec<u32> = steps.iter().map(|step| step.id).collect();
+        let gain = |step: &Rate| step.hits as f32 * libm::logf(step.hits as f32 / count as f32 / step.usual);
+        (is_sure && self.is_asked_for(members, &ids)).then(|| steps.iter().map(gain).sum())
+    }
+
+    /// The latest of `members`: those since a deed that they used to have was dropped, as when pnpm replaces npm.
+    pub fn since_change<'m>(&self, members: &'m [usize]) -> &'m [usize] {
+        let mut last_seen = BTreeMap::<u32, (usize, usize)>::new();
+        for (place, member) in members.iter().enumerate() {
+            for id in worked(self.episodes[*member]) {
+                let (hits, end) = last_seen.entry(id).or_default();
+                (*hits, *end) = (*hits + 1, place + 1);
+            }
+        }
+        let was_dropped = |&(hits, end): &(usize, usize)| {
+            let later = members[end..].iter().copied().filter(|member| !self.episodes[*member].deeds.is_empty());
+            let miss_rate = 1.0 - hits as f32 / (end + 1) as f32;
+            is_mostly(hits, end)
+                && libm::powf(miss_rate, later.clone().count() as f32) <= CHANGE_CHANCE
+                && self.sittings(later) > LEAST_SITTINGS
+        };
+        &members[last_seen.into_values().filter(was_dropped).map(|(_, end)| end).max().unwrap_or(0)..]
+    }
+
+    /// Whether the steps are what was asked, rather than what a topic tends to bring: they are much of what is done,
+    /// and they follow terse requests or one wording again and again.
+    fn is_asked_for(&self, members: &[usize], steps: &[u32]) -> bool {
+        let runs: Vec<&Episode> =
+            members.iter().map(|member| self.episodes[*member]).filter(|episode| follows(episode, steps)).collect();
+        let explained =
+            runs.iter().map(|episode| overlap(&worked(episode), steps)).sum::<f32>() / runs.len().max(1) as f32;
+        let is_terse = runs.iter().filter(|episode| episode.request.len() <= TERSE).count() >= 2;
+        let is_formula = runs.iter().any(|episode| {
+            runs.iter().filter(|other| other.request.terms == episode.request.terms).count() >= LEAST_SITTINGS
+        });
+        explained >= LEAST_EXPLAINED && (is_terse || is_formula)
+    }
+
+    /// The deeds that most of `members` have, in several sittings, and that other requests mostly lack.
+    fn steps(&self, members: &[usize]) -> Vec<Rate> {
+        let mut rates = self.rates(members);
+        rates.retain(|rate| is_mostly(rate.hits, members.len()) && rate.stands_out(members.len()));
+        rates
+    }
+
+    /// The deeds that `members` tried in several sittings and that mostly worked.
+    pub fn rates(&self, members: &[usize]) -> Vec<Rate> {
+        let mut holders = BTreeMap::<u32, Vec<usize>>::new();
+        for &member in members {
+            self.episodes[member].deeds.iter().for_each(|deed| holders.entry(deed.id).or_default().push(member));
+        }
+        let projects =
+            |members: &[usize]| members.iter().map(|at| self.episodes[*at].project).collect::<BTreeSet<_>>().len();
+        let is_spread = projects(members) > 1;
+        holders.retain(|id, holders| {
+            let worked = holders.iter().filter(|at| self.episodes[**at].deed(*id).is_some_and(|deed| deed.worked));
+            holders.len() >= LEAST_SITTINGS
+                && 2 * worked.clone().count() >= holders.len()
+                && self.sittings(worked.copied()) >= LEAST_SITTINGS
+                && (!is_spread || projects(holders) > 1)
+        });
+        let own = if holders.is_empty() { Tally::new() } else { self.tally(members.iter().copied()) };
+        let outside = |key| self.totals.get(&key).unwrap_or(&0.0) - own.get(&key).unwrap_or(&0.0);
+        let rate = |(id, holders): (u32, Vec<usize>)| {
+            let strata = members.iter().map(|member| stratum(self.episodes[*member]));
+            let usual = strata.map(|at| (outside((at, Some(id))) + PRIOR.0) / (outside((at, None)) + PRIOR.1));
+            Rate { id, hits: holders.len(), usual: usual.sum::<f32>() / members.len() as f32 }
+        };
+        holders.into_iter().map(rate).collect()
+    }
+
+    /// Splits off the requests in which a further word calls for further steps, as "push" does after "commit".
+    fn refine(&self, mut candidate: Candidate, threshold: f64) -> Vec<Group> {
+        let mut groups = Vec::new();
+        let ids =
+            |members: &[usize]| self.steps(self.since_change(members)).iter().map(|step| step.id).collect::<Vec<u32>>();
+        let steps = ids(&candidate.members);
+        while let Some(members) = self.best_part(&candidate.members, &steps, threshold) {
+            candidate.members.retain(|member| !members.contains(member));
+            groups.push(Group {
+                cues: vec![(self.shared_terms(&members), candidate.reach)],
+                steps: ids(&members),
+                members,
+            });
+        }
+        let Candidate { terms, reach, members } = candidate;
+        let rest = Group { cues: vec![(terms, reach)], steps: ids(&members), members };
+        groups.insert(0, rest);
+        groups.retain(|group| !group.steps.is_empty());
+        groups
+    }
+
+    /// The part of `members` that shares a word and a step which the others nearly all lack.
+    fn best_part(&self, members: &[usize], steps: &[u32], threshold: f64) -> Option<Vec<usize>> {
+        let mut parts = BTreeMap::<u32, Vec<usize>>::new();
+        for &member in members {
+            self.episodes[member]
+                .request
+                .terms
+                .iter()
+                .for_each(|term| parts.entry(term.bits()).or_default().push(member));
+        }
+        let merit = |part: &Vec<usize>| {
+            let is_own = |step: &Rate| {
+                let all = members.iter().filter(|member| self.episodes[**member].deed(step.id).is_some()).count();
+                !steps.contains(&step.id) && 4 * (all - step.hits) <= members.len() - part.len()
+            };
+            self.merit(part, threshold).filter(|_| self.steps(part).iter().any(is_own))
+        };
+        let parts = parts.into_values().filter(|part| (LEAST_SITTINGS..members.len()).contains(&part.len()));
+        parts.filter_map(|part| Some((merit(&part)?, part))).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, part)| part)
+    }
+
+    /// One deed is one job in any words, so `group` joins one with the same steps.
+    fn join(&self, groups: &mut Vec<Group>, group: Group) {
+        match groups.iter_mut().find(|other| is_same(&other.steps, &group.steps)) {
+            Some(other) => other.absorb(group.cues, &group.members),
+            None => groups.push(group),
+        }
+    }
+
+    /// Gives a group the terse wordings, too rare for a cue of their own, that are answered with just its steps.
+    fn adopt_wordings(&self, groups: &mut [Group], is_taken: &[bool]) {
+        let mut wordings = BTreeMap::<u32, Vec<usize>>::new();
+        for (place, episode) in self.episodes.iter().enumerate().filter(|(place, _)| !is_taken[*place]) {
+            if (1..=TERSE).contains(&episode.request.len()) {
+                wordings.entry(episode.wording).or_default().push(place);
+            }
+        }
+        for members in wordings.into_values() {
+            let fits = |group: &&mut Group| {
+                let alike = members.iter().filter(|at| is_same(&worked(self.episodes[**at]), &group.steps)).count();
+                // One use proves little, unless it repeats a long procedure.
+                is_mostly(alike, members.len()) && alike * group.steps.len() >= 4
+            };
+            if let Some(group) = groups.iter_mut().find(fits) {
+                let terms = self.shared_terms(&members);
+                let reach = terms.len();
+                group.absorb(vec![(terms, reach)], &members);
+            }
+        }
+    }
+
+    fn tally(&self, members: impl Iterator<Item = usize>) -> Tally {
+        let mut tally = Tally::new();
+        for member in members {
+            let episode = self.episodes[member];
+            for id in episode.deeds.iter().map(|deed| Some(deed.id)).chain([None]) {
+                *tally.entry((stratum(episode), id)).or_default() += self.weights[member];
+            }
+        }
+        tally
+    }
+
+    fn sittings(&self, members: impl Iterator<Item = usize>) -> usize {
+        members.map(|member| self.episodes[member].sitting).collect::<BTreeSet<_>>().len()
+    }
+}
+
+/// How often some episodes have a deed.
+pub(super) struct Rate {
+    pub id: u32,
+    pub hits: usize,
+    /// The share of comparable other requests that have it.
+    usual: f32,
+}
+
+impl Rate {
+    /// Whether it is more than what runs after any request at all, among `count` episodes.
+    pub fn stands_out(&self, count: usize) -> bool {
+        self.hits as f32 >= LEAST_LIFT * self.usual * count as f32
+    }
+}
+
+impl Group {
+    fn absorb(&mut self, cues: Vec<(Vec<Term>, usize)>, members: &[usize]) {
+        self.cues.extend(cues);
+        self.members.extend(members);
+        self.members.sort_unstable();
+    }
+}
+
+/// Whether `hits` is over half of `count` by half a standard deviation: `hits ≥ count/2 + √count/4`.
+pub(super) fn is_mostly(hits: usize, count: usize) -> bool {
+    hits as f32 >= count as f32 / 2.0 + libm::sqrtf(count as f32) / 4.0
+}
+
+/// Whether `episode` has at least half of `steps`.
+pub(super) fn follows(episode: &Episode, steps: &[u32]) -> bool {
+    2 * steps.iter().filter(|id| episode.deed(**id).is_some()).count() >= steps.len().max(1)
+}
+
+fn worked(episode: &Episode) -> Vec<u32> {
+    episode.deeds.iter().filter(|deed| deed.worked && !deed.is_repeat).map(|deed| deed.id).collect()
+}
+
+/// Jaccard's index: the share of their union that two sets have in common.
+fn overlap(a: &[u32], b: &[u32]) -> f32 {
+    let shared = a.iter().filter(|id| b.contains(id)).count();
+    shared as f32 / (a.len() + b.len() - shared).max(1) as f32
+}
+
+fn is_same(a: &[u32], b: &[u32]) -> bool {
+    overlap(a, b) >= SAME_DEEDS
+}

@@ -1,0 +1,51 @@
+//! Which folders belong to one project.
+
+use crate::text;
+
+pub(crate) const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// The project that `folder` stands for: its repository if it is a worktree, else itself.
+pub(crate) fn root(folder: &str) -> &str {
+    let folder = folder.trim_end_matches(SEPARATORS);
+    main_checkout(folder).unwrap_or(folder)
+}
+
+/// A hash that the worktrees of a project share.
+pub(crate) fn id(folder: &str) -> u32 {
+    text::hash(root(folder).bytes()) as u32
+}
+
+/// Whether `asked` is the project `own`, a folder inside it, or its folder's name.
+pub(crate) fn covers(own: &str, asked: &str) -> bool {
+    inside(asked, own).is_some() || root(asked) == own || own.rsplit(SEPARATORS).next() == Some(asked)
+}
+
+/// `folder` from within `project`, where it is inside it; empty for the project itself.
+pub(crate) fn relative<'f>(folder: &'f str, project: &str) -> &'f str {
+    inside(folder.trim_matches(['"', '\'']), project).filter(|rest| !rest.contains(' ')).unwrap_or(folder)
+}
+
+fn inside<'f>(folder: &'f str, project: &str) -> Option<&'f str> {
+    let rest = folder.strip_prefix(project)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(SEPARATORS) }
+}
+
+/// The last folder of a path. A name such as `team/api` is no path, and stays whole.
+pub(crate) fn folder_name(project: &str) -> &str {
+    let is_path = project.starts_with(['/', '~']) || project.contains('\\');
+    project.rsplit(SEPARATORS).next().filter(|_| is_path).unwrap_or(project)
+}
+
+/// The repository of a worktree, where the path tells it: `app` for `app/.worktrees/x`,
+/// `app/.claude/worktrees/x` and `app.worktrees/x`.
+pub(crate) fn main_checkout(folder: &str) -> Option<&str> {
+    let (before, after) = folder.split_once("worktrees")?;
+    let root = before.strip_suffix(['/', '\\', '.', '-', '_'])?.trim_end_matches(SEPARATORS);
+    let root = root.rsplit_once(SEPARATORS).filter(|(_, last)| last.starts_with('.')).map_or(root, |(root, _)| root);
+    (after.starts_with(SEPARATORS) && !is_home(root)).then_some(root)
+}
+
+/// Whether `folder` is where a shell starts, rather than a project.
+pub(crate) fn is_home(folder: &str) -> bool {
+    matches!(folder, "" | "~" | "/root") || matches!(folder.rsplit_once('/'), Some(("/home" | "/Users", _)))
+}
