@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Confidence, Frequency, Schedule, event::named_enum, text};
+use crate::{Actor, Confidence, Frequency, Schedule, event::named_enum, text};
 
 named_enum! {
     /// What sort of pattern it is.
@@ -101,6 +101,8 @@ pub struct Pattern {
     pub key: Option<String>,
     /// A behavior's side of the work profile.
     pub dimension: Option<Dimension>,
+    /// Whose trait a behavior or insight is: the person's or their agent's.
+    pub actor: Option<Actor>,
     /// The project that it is limited to.
     pub project: Option<String>,
     /// The evidence in words.
@@ -130,6 +132,7 @@ impl Pattern {
             frequency: None,
             key: None,
             dimension: None,
+            actor: None,
             project: None,
             evidence: String::new(),
             examples: Vec::new(),

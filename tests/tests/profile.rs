@@ -66,7 +66,7 @@ fn a_developer_gets_every_part_of_the_profile() {
     assert_eq!(keys(&profile["recommendations"]), ["take_breaks", "visit_other_projects"]);
     assert_eq!(
         profile["follow_through"][2],
-        json!({"project": "blog", "completed": 4, "resolved": 12, "chance": 0.333, "low": 0.138, "high": 0.609})
+        json!({"project": "blog", "actor": "human", "completed": 4, "resolved": 12, "chance": 0.333, "low": 0.138, "high": 0.609})
     );
     assert_eq!((&profile["needs"], &profile["totals"]["sessions"]), (&json!({}), &json!(20)));
 
@@ -76,6 +76,37 @@ fn a_developer_gets_every_part_of_the_profile() {
         "{text}"
     );
     assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
+}
+
+#[test]
+fn each_line_says_whose_trait_it_is_and_the_distinctive_come_first() {
+    let home = Home::on_day(26);
+    let days = (0..26).flat_map(|day| {
+        let mut events: Vec<_> = ["Grep", "Read", "Edit"].repeat(5).iter().map(|tool| event("tool", tool)).collect();
+        let message = format!("fix: {}", "a long story ".repeat(6));
+        events.extend([event("commit", &message), event("task_start", "a job"), event("task_end", "a job")]);
+        events.iter_mut().for_each(|event| event["actor"] = json!("agent"));
+        session(day, 19, &format!("/src/shop/.worktrees/{}", day % 4), events)
+    });
+    home.ingest(&days.collect::<Vec<_>>());
+
+    let profile = home.json(&["profile"]);
+    let summary = "Evening worker, works in git worktrees; the agent: conventional committer";
+    assert_eq!(profile["summary"], summary);
+    assert!(home.text(&["context"]).contains(summary));
+    assert_eq!(profile["recommendations"], json!([]));
+    let actors = ["session_timing", "tool_preference"].map(|name| &profile["dimensions"][name]["actor"]);
+    assert_eq!(actors, ["human", "agent"]);
+    assert_eq!(profile["follow_through"][0]["actor"], "agent");
+
+    let behaviors: Value = home.patterns().into_iter().filter(|pattern| pattern["kind"] == "behavior").collect();
+    assert!(keys(&profile["distinctive"]).len() >= 3 && keys(&behaviors).starts_with(&keys(&profile["distinctive"])));
+    for command in ["profile", "patterns"] {
+        let text = home.text(&[command]);
+        let line = |words| text.lines().enumerate().find(|(_, line)| line.contains(words)).expect(&text);
+        let (own, agents) = (line("Works in git worktrees"), line("High completion rate"));
+        assert!(own.0 < agents.0 && own.1.contains(" you ") && agents.1.contains(" your agent "), "{text}");
+    }
 }
 
 #[test]
@@ -109,9 +140,9 @@ fn a_denial_takes_what_rests_on_it_and_outlasts_a_rebuild_and_a_year() {
     home.now = Some(time(400, 0));
     home.ingest(&(380..400).flat_map(|day| session(day, 9, "omega", vec![event("tool", "Read")])).collect::<Vec<_>>());
     home.json(&["rebuild"]);
-    assert_eq!(home.json(&["profile"])["summary"], "Morning worker, heavy Read user");
+    assert_eq!(home.json(&["profile"])["summary"], "Morning worker");
     home.json(&["confirm", &id]);
-    assert_eq!(home.json(&["profile"])["summary"], "Morning worker, focused on omega, heavy Read user");
+    assert_eq!(home.json(&["profile"])["summary"], "Morning worker, focused on omega");
 }
 
 #[test]

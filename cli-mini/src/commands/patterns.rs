@@ -59,7 +59,8 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
 
 fn print_row(pattern: &Pattern) -> Result<()> {
     let Pattern { id, kind, confidence, samples, description, .. } = pattern;
-    let lead = format!("{}  {:<10}  {confidence} {samples:>5}x  ", style(id).dim(), kind.name());
+    let label = pattern.actor.map_or(kind.name(), super::profile::whose);
+    let lead = format!("{}  {label:<10}  {confidence} {samples:>5}x  ", style(id).dim());
     let when =
         pattern.schedule.map(|schedule| schedule.to_string()).or(pattern.frequency.map(|often| often.to_string()));
     let status = (pattern.status != Status::Detected).then(|| pattern.status.name().to_owned());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use console::style;
 use habitude_core::{
-    Dimension, Pattern, Status,
+    Actor, Dimension, Pattern, Status,
     profile::{FollowThrough, Need, Profile, Recommendation, Totals},
 };
 
@@ -21,12 +21,20 @@ pub fn run(_args: Args, session: &Session) -> Result<()> {
     if session.json {
         return output::print_json(&json::profile(&profile));
     }
-    let Profile { summary, dimensions, insights, recommendations, follow_through, totals, needs, .. } = &profile;
-    output::paragraph("", if summary.is_empty() { "No work profile yet." } else { summary })?;
-    section("Dimensions", dimensions, print_pattern)?;
+    let Profile { summary, distinctive, dimensions, insights, recommendations, totals, needs, .. } = &profile;
+    let headline = match (summary.is_empty(), distinctive.is_empty(), dimensions.is_empty()) {
+        (false, ..) => summary,
+        (_, _, true) => "No work profile yet.",
+        (_, true, _) => "Nothing sets you apart so far.",
+        _ => "Your work profile so far.",
+    };
+    output::paragraph("", headline)?;
+    section("What sets you apart", distinctive, print_pattern)?;
     section("Insights", insights, print_pattern)?;
-    section("Follow-through, with its 95% interval", follow_through, print_follow_through)?;
     section("Recommendations", recommendations, print_recommendation)?;
+    let usual: Vec<Pattern> = dimensions.iter().filter(|best| !distinctive.contains(best)).cloned().collect();
+    section("Nothing unusual", &usual, print_pattern)?;
+    print_follow_through(&profile.follow_through)?;
     section("Not known yet", needs, print_need)?;
     print_totals(totals)
 }
@@ -38,6 +46,11 @@ fn section<T>(heading: &str, rows: &[T], print: fn(&T) -> Result<()>) -> Result<
         output::heading(heading)?;
     }
     rows.iter().try_for_each(print)
+}
+
+/// Whose trait it is, as a column.
+pub fn whose(actor: Actor) -> &'static str {
+    if actor == Actor::Human { "you" } else { "your agent" }
 }
 
 /// A dimension's name as a column, short enough to leave most patterns one line.
@@ -58,12 +71,23 @@ fn column(dimension: Dimension) -> String {
 
 fn print_pattern(pattern: &Pattern) -> Result<()> {
     let dimension = pattern.dimension.map(column).unwrap_or_default();
-    let lead = format!("  {dimension}{} {} ", style(&pattern.id).dim(), pattern.confidence);
+    let whose = pattern.actor.map(whose).unwrap_or_default();
+    let lead = format!("  {dimension}{whose:<11}{} {} ", style(&pattern.id).dim(), pattern.confidence);
     let note = if pattern.status == Status::Confirmed { ", confirmed" } else { "" };
     output::paragraph(&lead, &format!("{}{note}", pattern.description))
 }
 
-fn print_follow_through(row: &FollowThrough) -> Result<()> {
+fn print_follow_through(rows: &[FollowThrough]) -> Result<()> {
+    let Some(overall) = rows.first() else { return Ok(()) };
+    let heading = match overall.actor {
+        Actor::Human => "Your follow-through, with its 95% interval",
+        _ => "Your agent's follow-through, with its 95% interval",
+    };
+    // A lone project would only repeat the first row.
+    section(heading, if rows.len() == 2 { &rows[..1] } else { rows }, print_rate)
+}
+
+fn print_rate(row: &FollowThrough) -> Result<()> {
     let [chance, low, high] = [row.chance, row.low, row.high].map(|rate| (rate * 100.0).round());
     let lead = format!("  {chance:>3}% {:<10} ", format!("({low}-{high}%)"));
     let scope = row.project.as_ref().map_or("overall".into(), |project| format!("on {project}"));

@@ -19,6 +19,7 @@ pub fn pattern(pattern: &Pattern) -> Value {
         "frequency": pattern.frequency.map(|frequency| frequency.to_string()),
         "key": pattern.key,
         "dimension": pattern.dimension.map(|dimension| dimension.name()),
+        "actor": pattern.actor.map(|actor| actor.name()),
         "project": pattern.project,
         "evidence": pattern.evidence,
         "examples": pattern.examples,

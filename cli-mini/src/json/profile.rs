@@ -23,6 +23,7 @@ pub fn profile(profile: &Profile) -> Value {
     let follow_through = |row: &FollowThrough| {
         json!({
             "project": row.project,
+            "actor": row.actor.name(),
             "completed": row.completed,
             "resolved": row.resolved,
             "chance": rounded(row.chance),
@@ -33,6 +34,7 @@ pub fn profile(profile: &Profile) -> Value {
     let Totals { patterns: strong, mean_confidence, sessions, .. } = profile.totals;
     json!({
         "summary": profile.summary,
+        "distinctive": patterns(&profile.distinctive),
         "dimensions": profile.dimensions.iter().filter_map(dimension).collect::<Map<_, _>>(),
         "insights": patterns(&profile.insights),
         "recommendations": profile.recommendations.iter().map(recommendation).collect::<Value>(),

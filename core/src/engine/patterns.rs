@@ -104,7 +104,10 @@ fn is_shown(pattern: &Pattern, settings: &Settings) -> bool {
 fn sorted(habits: Vec<Habit>, others: Vec<Pattern>) -> Vec<Pattern> {
     let mut patterns: Vec<Pattern> = habits.into_iter().map(|habit| habit.pattern).collect();
     patterns.extend(others);
+    // The profile's patterns keep their own order, which puts first what sets the person apart.
+    let traits: Vec<Pattern> = patterns.extract_if(.., |pattern| pattern.actor.is_some()).collect();
     patterns.sort_unstable_by(Pattern::strongest_first);
+    patterns.extend(traits);
     patterns
 }
 

@@ -1,10 +1,9 @@
 //! The eight recommendations. Each is derived from strong behaviors when read, so it goes when they do.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, vec, vec::Vec};
 
 use super::{
     finding::{Behavior, Claim},
-    history::History,
     report::Recommendation,
     wording,
 };
@@ -13,11 +12,13 @@ use super::{
 const TUNNEL_SHARE: f32 = 0.8;
 const MIN_CLUSTERS: usize = 3;
 
-pub fn recommend(history: &History, strong: &[&Behavior]) -> Vec<Recommendation> {
-    strong.iter().filter_map(|behavior| for_behavior(history, behavior)).chain(for_co_edits(strong)).collect()
+/// Advice is for what the person does, so their agent's traits prompt none.
+pub fn recommend(strong: &[&Behavior]) -> Vec<Recommendation> {
+    let own: Vec<&Behavior> = strong.iter().copied().filter(|behavior| !behavior.is_agents()).collect();
+    own.iter().filter_map(|behavior| for_behavior(behavior)).chain(for_co_edits(&own)).collect()
 }
 
-fn for_behavior(history: &History, behavior: &Behavior) -> Option<Recommendation> {
+fn for_behavior(behavior: &Behavior) -> Option<Recommendation> {
     let (key, category, suggestion) = match behavior.claim.as_ref()? {
         Claim::LongSessions => {
             ("take_breaks", "productivity", "Work in blocks of 60 to 90 minutes, with a checkpoint and a break".into())
@@ -31,9 +32,11 @@ fn for_behavior(history: &History, behavior: &Behavior) -> Option<Recommendation
         Claim::Completion { is_low: true } => {
             ("smaller_tasks", "task_management", "Define smaller, more specific tasks".into())
         }
-        Claim::PrimaryProject { project, share: TUNNEL_SHARE.. } => {
-            ("visit_other_projects", "focus", other_projects(history, project))
-        }
+        Claim::PrimaryProject { share: TUNNEL_SHARE.., others, .. } if !others.is_empty() => (
+            "visit_other_projects",
+            "focus",
+            format!("Schedule sessions for your other projects: {}", wording::list(others)),
+        ),
         Claim::DetailedMessages => {
             ("smaller_commits", "git", "Try smaller, atomic commits that take fewer words to describe".into())
         }
@@ -50,21 +53,6 @@ fn for_behavior(history: &History, behavior: &Behavior) -> Option<Recommendation
         evidence: pattern.description.clone(),
         patterns: vec![pattern.id.clone()],
     })
-}
-
-/// Names the projects last worked on besides `primary`, if any are known.
-fn other_projects(history: &History, primary: &str) -> String {
-    let mut names = Vec::new();
-    for stay in history.all().iter().rev().flat_map(|session| &session.stays).filter(|stay| stay.project != primary) {
-        let name = wording::project(&stay.project);
-        if names.len() < 3 && !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    if names.is_empty() {
-        return "If other projects are waiting, schedule sessions for them".into();
-    }
-    format!("Schedule sessions for your other projects: {}", wording::list(&names))
 }
 
 fn for_co_edits(strong: &[&Behavior]) -> Option<Recommendation> {

@@ -1,16 +1,18 @@
 //! From sessions to judged patterns, and from those to the profile.
 
 use alloc::{format, string::String, vec::Vec};
+use core::cmp::Reverse;
 
 use super::{
     advice,
     dimensions::{self, Shortfall, tasks::Resolved},
     finding::Behavior,
     history::History,
+    identity::identity_line,
     insights,
     report::{FollowThrough, Need, Profile, Totals},
 };
-use crate::{Confidence, Dimension, Pattern, Status, Timestamp, pattern::Judge, text};
+use crate::{Confidence, Dimension, Pattern, Status, Timestamp, pattern::Judge};
 
 /// The dimensions in the order in which they describe a person.
 const ORDER: [Dimension; 8] = [
@@ -23,12 +25,12 @@ const ORDER: [Dimension; 8] = [
     Dimension::WorkflowSequence,
     Dimension::CoEdit,
 ];
-const MAX_PHRASES: usize = 4;
 
 /// Every behavior and insight at one time, with the user's verdicts applied.
 pub struct Analysis<'a> {
     history: &'a History,
     min_confidence: Confidence,
+    /// The strong before the weak, and then by [`Behavior::rank`].
     behaviors: Vec<Behavior>,
     insights: Vec<Pattern>,
     shortfalls: Vec<(Dimension, Shortfall)>,
@@ -44,14 +46,19 @@ impl<'a> Analysis<'a> {
             }
         }
         behaviors.iter_mut().for_each(|behavior| judge(&mut behavior.pattern));
+        behaviors.sort_by_key(|behavior| (!is_strong(&behavior.pattern, min_confidence), behavior.rank()));
         let mut analysis = Self { history, min_confidence, behaviors, insights: Vec::new(), shortfalls };
         analysis.insights = insights::find(history, &analysis.strong(), now);
         analysis.insights.iter_mut().for_each(judge);
         analysis
     }
 
+    /// What is distinctive, the insights, what is usual, and last what is weak.
     pub fn into_patterns(self) -> Vec<Pattern> {
-        self.behaviors.into_iter().map(|behavior| behavior.pattern).chain(self.insights).collect()
+        let distinctive = self.strong().iter().filter(|behavior| !behavior.is_usual).count();
+        let mut patterns: Vec<Pattern> = self.behaviors.into_iter().map(|behavior| behavior.pattern).collect();
+        patterns.splice(distinctive..distinctive, self.insights);
+        patterns
     }
 
     pub fn profile(&self) -> Profile {
@@ -59,11 +66,14 @@ impl<'a> Analysis<'a> {
         let insights: Vec<Pattern> = self.insights.iter().filter(|insight| self.is_strong(insight)).cloned().collect();
         let (mut dimensions, mut needs) = (Vec::new(), Vec::new());
         for dimension in ORDER {
-            match self.best(dimension).filter(|pattern| self.is_strong(pattern)) {
-                Some(pattern) => dimensions.push(pattern.clone()),
+            match self.best(dimension).filter(|best| self.is_strong(&best.pattern)) {
+                Some(best) => dimensions.push(best),
                 None => needs.push(Need { dimension, missing: self.missing(dimension) }),
             }
         }
+        dimensions.sort_by_key(|best| best.rank());
+        let dimensions = dimensions.into_iter().map(|best| best.pattern.clone()).collect();
+        let distinctive = strong.iter().filter(|b| !b.is_usual).map(|behavior| behavior.pattern.clone()).collect();
         let counted = strong.iter().map(|behavior| &behavior.pattern).chain(&insights);
         let patterns = counted.clone().count() as u32;
         let totals = Totals {
@@ -71,13 +81,12 @@ impl<'a> Analysis<'a> {
             mean_confidence: Confidence::new(counted.map(|p| p.confidence.get()).sum::<f32>() / patterns.max(1) as f32),
             sessions: self.history.recent(|_| true).len() as u32,
         };
-        let recommendations = advice::recommend(self.history, &strong);
-        let summary = identity_line(|dimension| {
-            let mut own = strong.iter().filter(|behavior| behavior.pattern.dimension == Some(dimension));
-            own.find_map(|behavior| behavior.phrase.clone())
-        });
+        let recommendations = advice::recommend(&strong);
+        let summary = identity_line(ORDER.into_iter().map(|dimension| {
+            strong.iter().copied().filter(move |behavior| behavior.pattern.dimension == Some(dimension))
+        }));
         let follow_through = follow_through(self.history);
-        Profile { summary, dimensions, insights, recommendations, follow_through, totals, needs }
+        Profile { summary, distinctive, dimensions, insights, recommendations, follow_through, totals, needs }
     }
 
     fn is_strong(&self, pattern: &Pattern) -> bool {
@@ -88,12 +97,14 @@ impl<'a> Analysis<'a> {
         self.behaviors.iter().filter(|behavior| self.is_strong(&behavior.pattern)).collect()
     }
 
-    /// The most confident pattern of a dimension; among equals, the most telling.
-    fn best(&self, dimension: Dimension) -> Option<&Pattern> {
-        let patterns = self.behaviors.iter().map(|behavior| &behavior.pattern);
-        let candidates = patterns.filter(|pattern| pattern.dimension == Some(dimension));
-        // Compared as printed, so that an hour's more fading doesn't decide.
-        candidates.rev().max_by_key(|p| (self.is_strong(p), libm::roundf(p.confidence.get() * 100.0) as u32))
+    /// The most confident of a dimension's most distinctive strong behaviors, or else of its weak ones.
+    fn best(&self, dimension: Dimension) -> Option<&Behavior> {
+        let candidates = self.behaviors.iter().filter(|behavior| behavior.pattern.dimension == Some(dimension));
+        candidates.rev().max_by_key(|behavior| {
+            let rank = self.is_strong(&behavior.pattern).then_some(Reverse(behavior.rank()));
+            // Compared as printed, so that an hour's more fading doesn't decide.
+            (rank, libm::roundf(behavior.pattern.confidence.get() * 100.0) as u32)
+        })
     }
 
     /// Why a dimension has no strong pattern.
@@ -101,9 +112,12 @@ impl<'a> Analysis<'a> {
         if let Some((_, Shortfall { have, needed, what })) = self.shortfalls.iter().find(|(of, _)| *of == dimension) {
             return format!("needs at least {needed} {what}; has {have}");
         }
-        match self.best(dimension) {
+        match self.best(dimension).map(|best| &best.pattern) {
             None => "needs a habit that stands out; none does so far".into(),
             Some(pattern) if pattern.status == Status::Denied => "needs a pattern that you haven't denied".into(),
+            Some(Pattern { confidence, .. }) if format!("{confidence}") == format!("{}", self.min_confidence) => {
+                format!("needs more or newer evidence (confidence just under {confidence})")
+            }
             Some(Pattern { confidence, .. }) => {
                 format!("needs more or newer evidence (confidence {confidence}, under {})", self.min_confidence)
             }
@@ -113,24 +127,18 @@ impl<'a> Analysis<'a> {
 
 /// The identity line, reading no more dimensions than it takes.
 pub fn summary(history: &History, now: Timestamp, min_confidence: Confidence, judge: Judge) -> String {
-    identity_line(|dimension| {
-        let findings = dimensions::extract(dimension, history, now).ok()?.into_iter();
-        findings.filter(|finding| finding.phrase.is_some()).find_map(|finding| {
+    identity_line(ORDER.into_iter().map(|dimension| {
+        let findings = dimensions::extract(dimension, history, now).unwrap_or_default().into_iter();
+        findings.filter(|finding| finding.phrase.is_some()).filter_map(move |finding| {
             let mut behavior = finding.weigh(dimension, now);
             judge(&mut behavior.pattern);
-            behavior.phrase.filter(|_| is_strong(&behavior.pattern, min_confidence))
+            is_strong(&behavior.pattern, min_confidence).then_some(behavior)
         })
-    })
+    }))
 }
 
 fn is_strong(pattern: &Pattern, min_confidence: Confidence) -> bool {
     pattern.status != Status::Denied && pattern.confidence >= min_confidence
-}
-
-/// One phrase from each of the first few dimensions. It is the most telling strong one, whatever its
-/// confidence, so the line stays the same from day to day.
-fn identity_line(phrase_of: impl FnMut(Dimension) -> Option<String>) -> String {
-    text::capitalized(&ORDER.into_iter().filter_map(phrase_of).take(MAX_PHRASES).collect::<Vec<_>>().join(", "))
 }
 
 fn follow_through(history: &History) -> Vec<FollowThrough> {
@@ -138,7 +146,15 @@ fn follow_through(history: &History) -> Vec<FollowThrough> {
     let rows = tasks.by_project().map(|(project, rate)| {
         let (low, high) = rate.interval();
         let project = project.map(String::from);
-        FollowThrough { project, completed: rate.hits, resolved: rate.trials, chance: rate.get(), low, high }
+        FollowThrough {
+            project,
+            actor: tasks.actor,
+            completed: rate.hits,
+            resolved: rate.trials,
+            chance: rate.get(),
+            low,
+            high,
+        }
     });
     rows.collect()
 }

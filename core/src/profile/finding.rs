@@ -1,9 +1,9 @@
-//! A claim about the person, and how its confidence is earned.
+//! A claim about the person or their agent, and how its confidence is earned.
 
 use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 use super::{history::Session, wording};
-use crate::{Confidence, Dimension, MinuteOfDay, Moment, Pattern, PatternKind, Timestamp, time::MILLIS_PER_DAY};
+use crate::{Actor, Confidence, Dimension, MinuteOfDay, Moment, Pattern, PatternKind, Timestamp, time::MILLIS_PER_DAY};
 
 const PERIOD_MILLIS: i64 = 3 * MILLIS_PER_DAY;
 const BONUS_A_PERIOD: f32 = 0.03;
@@ -39,6 +39,8 @@ pub enum Claim {
     PrimaryProject {
         project: String,
         share: f32,
+        /// The names of a few other projects that the person returns to.
+        others: Vec<String>,
     },
     LeavesHandoffs,
     SkipsHandoffs,
@@ -113,11 +115,24 @@ pub struct Finding {
     /// Its words in the identity line.
     pub phrase: Option<String>,
     pub claim: Option<Claim>,
+    pub actor: Actor,
+    /// It is what nearly anyone, or any agent, would show, and so tells nobody apart.
+    pub is_usual: bool,
 }
 
 impl Finding {
+    /// A trait of the person that sets them apart, until [`Finding::by`] or [`Finding::usual_if`] says otherwise.
     pub fn new(key: impl Into<String>, description: String, evidence: String, support: Support) -> Self {
-        Self { key: key.into(), description, evidence, support, phrase: None, claim: None }
+        Self {
+            key: key.into(),
+            description,
+            evidence,
+            support,
+            phrase: None,
+            claim: None,
+            actor: Actor::Human,
+            is_usual: false,
+        }
     }
 
     pub fn phrase(self, phrase: impl Into<String>) -> Self {
@@ -128,17 +143,31 @@ impl Finding {
         Self { claim: claim.into(), ..self }
     }
 
+    pub fn by(self, actor: Actor) -> Self {
+        Self { actor, ..self }
+    }
+
+    pub fn usual_if(self, is_usual: bool) -> Self {
+        Self { is_usual, ..self }
+    }
+
     /// The finding with its confidence at `now`, before any verdict.
     pub fn weigh(self, dimension: Dimension, now: Timestamp) -> Behavior {
-        let Self { key, description, evidence, support, phrase, claim } = self;
+        let Self { key, description, evidence, support, phrase, claim, actor, is_usual } = self;
         let key = format!("{}:{key}", dimension.name());
         let confidence = support.confidence(dimension, now);
         let mut pattern = Pattern::keyed(PatternKind::Behavior, key, description, confidence, support.points);
-        pattern.dimension = Some(dimension);
+        (pattern.dimension, pattern.actor) = (Some(dimension), Some(actor));
         let sessions = wording::count(support.sessions.len(), "session");
         let doubt = if support.is_proven { "" } else { ", which chance could still explain" };
-        pattern.evidence = format!("{evidence}; borne out in {sessions}{doubt}");
-        Behavior { pattern, phrase, claim }
+        let whose = match (actor, is_usual) {
+            (Actor::Human, false) => "your own trait",
+            (Actor::Human, true) => "your own trait, and nothing unusual",
+            (_, false) => "your agent's trait",
+            (_, true) => "your agent's trait, and usual for agents",
+        };
+        pattern.evidence = format!("{evidence}; borne out in {sessions}{doubt}; {whose}");
+        Behavior { pattern, phrase, claim, is_usual }
     }
 }
 
@@ -147,4 +176,16 @@ pub struct Behavior {
     pub pattern: Pattern,
     pub phrase: Option<String>,
     pub claim: Option<Claim>,
+    pub is_usual: bool,
+}
+
+impl Behavior {
+    pub fn is_agents(&self) -> bool {
+        self.pattern.actor == Some(Actor::Agent)
+    }
+
+    /// Sorts what is distinctive before what is usual, and within each the person before their agent.
+    pub fn rank(&self) -> (bool, bool) {
+        (self.is_usual, self.is_agents())
+    }
 }

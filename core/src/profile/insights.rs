@@ -11,7 +11,7 @@ use super::{
     measure::Rate,
     wording,
 };
-use crate::{Confidence, DaySet, Pattern, PatternKind, Timestamp};
+use crate::{Actor, Confidence, DaySet, Pattern, PatternKind, Timestamp};
 
 /// An insight's share of its weaker part's confidence.
 const DISCOUNT: f32 = 0.9;
@@ -42,13 +42,14 @@ pub fn find(history: &History, strong: &[&Behavior], now: Timestamp) -> Vec<Patt
             (Claim::LeavesHandoffs, Claim::ThoroughHandoffs) => discipline_and_handoffs(history, now),
             _ => return None,
         };
-        contrast.into_insight(first.pattern.confidence.get().min(second.pattern.confidence.get()))
+        let actor = if first.is_agents() || second.is_agents() { Actor::Agent } else { Actor::Human };
+        contrast.into_insight(first.pattern.confidence.get().min(second.pattern.confidence.get()), actor)
     });
     insights.collect()
 }
 
 impl Contrast {
-    fn into_insight(self, weaker_part: f32) -> Option<Pattern> {
+    fn into_insight(self, weaker_part: f32, actor: Actor) -> Option<Pattern> {
         let Self { key, description, counted, with, without } = self;
         if with.trials.min(without.trials) < MIN_TRIALS || !with.exceeds(without) {
             return None;
@@ -60,6 +61,7 @@ impl Contrast {
             Confidence::new(DISCOUNT * weaker_part),
             with.trials.saturating_add(without.trials),
         );
+        insight.actor = Some(actor);
         insight.evidence = format!(
             "{} of {} {counted}, against {} of {} others",
             with.hits, with.trials, without.hits, without.trials
@@ -120,7 +122,7 @@ fn discipline_and_handoffs(history: &History, now: Timestamp) -> Contrast {
     };
     Contrast {
         key: "workflow_handoffs".into(),
-        description: "Your handoffs are more thorough while you keep up the habit".into(),
+        description: "Handoffs are more thorough while the habit is kept up".into(),
         counted: "handoffs are thorough when the session before had one too".into(),
         with: rate(true),
         without: rate(false),

@@ -2,7 +2,8 @@
 //!
 //! Each event updates the summary of its session (`history`). Everything else is worked out when asked
 //! for: the `dimensions` turn recent sessions into findings, a `finding` earns its confidence, and
-//! `insights` and `advice` build on the strong ones.
+//! `insights` and `advice` build on the strong ones. Each finding says whose trait it is, the person's or
+//! their agent's, and whether it is usual; those two decide what is shown first.
 
 mod advice;
 mod analysis;
@@ -10,6 +11,7 @@ mod call;
 mod dimensions;
 mod finding;
 mod history;
+mod identity;
 mod insights;
 mod measure;
 mod report;
@@ -35,7 +37,7 @@ impl Counters {
         self.0.observe(event, tools);
     }
 
-    /// Every behavior, however weak, and the insights that build on the strong ones.
+    /// Every behavior, however weak, and the insights that build on the strong ones; the most distinctive first.
     pub fn patterns(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> Vec<Pattern> {
         Analysis::new(&self.0, now.instant, min_confidence, judge).into_patterns()
     }

@@ -2,16 +2,18 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{Confidence, Dimension, Pattern};
+use crate::{Actor, Confidence, Dimension, Pattern};
 
 /// How the person works.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {
     /// The identity line, such as "Evening worker, atomic committer, focused on omega". It is empty
-    /// when nothing is known, and holds no counts, so it changes only when the person does.
+    /// when nothing stands out, and holds no counts, so it changes only when the person does.
     pub summary: String,
-    /// The best pattern of each dimension that has one.
+    /// The traits that set the person apart from the usual: their own, and then their agent's.
+    pub distinctive: Vec<Pattern>,
+    /// The best pattern of each dimension that has one, the most distinctive first.
     pub dimensions: Vec<Pattern>,
     /// Traits that go together in the person's sessions.
     pub insights: Vec<Pattern>,
@@ -47,6 +49,8 @@ pub struct Recommendation {
 pub struct FollowThrough {
     /// The project, or `None` for all tasks.
     pub project: Option<String>,
+    /// Whose tasks they are: the person's or their agent's.
+    pub actor: Actor,
     /// Tasks that were completed.
     pub completed: u32,
     /// Tasks that were completed, failed, canceled or abandoned.

@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String};
 
+use super::history::folder_name;
 use crate::text;
 
 const MAX_NAME_CHARS: usize = 48;
@@ -29,8 +30,7 @@ pub fn name(name: &str) -> String {
 
 /// A project as its owner would call it: the last folder of a path.
 pub fn project(project: &str) -> String {
-    let is_path = project.starts_with(['/', '~']) || project.contains('\\');
-    name(project.rsplit(['/', '\\']).next().filter(|_| is_path).unwrap_or(project))
+    name(folder_name(project))
 }
 
 /// "a, b and c".

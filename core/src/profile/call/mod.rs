@@ -74,6 +74,16 @@ impl Category {
     }
 }
 
+/// The MCP server that `tool` belongs to: `linear` for `mcp__linear__get_issue`.
+pub fn mcp_server(tool: &str) -> Option<&str> {
+    tool.strip_prefix("mcp__")?.split("__").next().filter(|server| !server.is_empty())
+}
+
+/// Whether `tool` is one of the search, edit, read or run tools and programs that every agent has.
+pub fn is_standard(tool: &str) -> bool {
+    Category::built_in(tool).is_some()
+}
+
 /// One use of a tool.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Call<'a> {
@@ -84,6 +94,8 @@ pub struct Call<'a> {
     pub category: Option<Category>,
     /// The file that it changes, if it says.
     pub edits: Option<&'a str>,
+    /// The person for a command that they typed. A tool call is the agent's, whoever logged it.
+    pub actor: Actor,
 }
 
 impl Call<'_> {
@@ -93,7 +105,8 @@ impl Call<'_> {
         let (name, argument) = match (event.kind, event.actor) {
             (EventKind::Command, Actor::Human) => {
                 if let Some(command) = main_command(&event.description) {
-                    count(Call::new(command.program(), Category::of_command(&command, extra)));
+                    let call = Call::new(command.program(), Category::of_command(&command, extra));
+                    count(Call { actor: Actor::Human, ..call });
                 }
                 return;
             }
@@ -125,7 +138,7 @@ impl Call<'_> {
     }
 
     fn new(tool: &str, category: Option<Category>) -> Call<'_> {
-        Call { tool: text::prefix(tool, MAX_NAME_BYTES), program: "", category, edits: None }
+        Call { tool: text::prefix(tool, MAX_NAME_BYTES), program: "", category, edits: None, actor: Actor::Agent }
     }
 }
 

@@ -7,7 +7,7 @@ use alloc::{
 };
 use core::cmp::Reverse;
 
-use super::{Reading, require};
+use super::{Reading, main_actor, require};
 use crate::{
     profile::{
         finding::{Claim, Finding, Support},
@@ -94,6 +94,7 @@ fn finding(pair: &Pair, sessions: &[&Session]) -> Finding {
     let together: Vec<_> = pair.together.iter().map(|place| sessions[*place]).collect();
     let how_often = if overlap.hits == overlap.trials { "always" } else { "often" };
     let place = project.map(|project| format!(" in {}", wording::project(project))).unwrap_or_default();
+    let is_by_agent = |session: &Session| session.files.iter().any(|f| f.by_agent && pair.paths.contains(&&*f.path));
     Finding::new(
         format!("{}:{first}+{second}", text::one_line(project.unwrap_or_default())),
         format!("{first} and {second} {how_often} change together ({} of {} sessions)", overlap.hits, overlap.trials),
@@ -102,4 +103,15 @@ fn finding(pair: &Pair, sessions: &[&Session]) -> Finding {
     )
     .phrase(format!("edits {} with {}", wording::name(&first), wording::name(&second)))
     .claim(Claim::CoEdit(pair.ids()))
+    .by(main_actor(together.iter().map(|session| (is_by_agent(session).into(), 1))))
+    .usual_if(is_test_of(&first, &second) || is_test_of(&second, &first))
+}
+
+/// Whether `test` is named as the test of `source`, as `test_cart.py` or `cart.spec.ts` is of `cart`.
+fn is_test_of(test: &str, source: &str) -> bool {
+    let [test, source] = [test, source].map(|path| path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase());
+    let stem = source.split('.').next().unwrap_or_default();
+    !stem.is_empty()
+        && test.contains(stem)
+        && ["test", "spec"].iter().any(|mark| test.replacen(stem, "", 1).contains(mark))
 }

@@ -1,12 +1,15 @@
 //! Git workflow: how often commits come, how they are worded, and where they land.
 
-use alloc::format;
+use alloc::{format, vec};
 
-use super::{Reading, require};
-use crate::profile::{
-    finding::{Claim, Finding, Support},
-    history::{History, Session},
-    measure::{Mean, Rate},
+use super::{Reading, main_actor, require, setup};
+use crate::{
+    Actor,
+    profile::{
+        finding::{Claim, Finding, Support},
+        history::{History, Session},
+        measure::{Mean, Rate},
+    },
 };
 
 const MIN_COMMITS: u32 = 5;
@@ -17,8 +20,13 @@ const MODERATE: u32 = 2;
 pub fn extract(history: &History) -> Reading {
     let sessions = history.recent(|session| session.commits.total > 0);
     let commits = sessions.iter().map(|session| session.commits.total as usize).fold(0, usize::saturating_add);
-    require(commits, MIN_COMMITS as usize, "commits")?;
-    Ok([frequency, prefixes, branches, message_length].iter().filter_map(|find| find(&sessions)).collect())
+    let delegation = setup::agent_commits(history);
+    if let Err(shortfall) = require(commits, MIN_COMMITS as usize, "commits") {
+        return delegation.map(|finding| vec![finding]).ok_or(shortfall);
+    }
+    let actor = main_actor(sessions.iter().map(|session| (session.commits.by_agent, session.commits.total)));
+    let findings = [frequency(&sessions), prefixes(&sessions), branches(&sessions), message_length(&sessions, actor)];
+    Ok(findings.into_iter().flatten().map(|finding| finding.by(actor)).chain(delegation).collect())
 }
 
 fn frequency(sessions: &[&Session]) -> Option<Finding> {
@@ -35,7 +43,7 @@ fn frequency(sessions: &[&Session]) -> Option<Finding> {
         format!("{commits} commits in the {} sessions that had any", mean.count),
         Support::new(sessions, |session| session.commits.total >= least, commits, mean.steadiness),
     );
-    Some(finding.phrase(phrase).claim(claim))
+    Some(finding.phrase(phrase).claim(claim).usual_if(least == MODERATE))
 }
 
 fn prefixes(sessions: &[&Session]) -> Option<Finding> {
@@ -70,7 +78,8 @@ fn branches(sessions: &[&Session]) -> Option<Finding> {
     Some(finding.phrase(phrase))
 }
 
-fn message_length(sessions: &[&Session]) -> Option<Finding> {
+/// A project's rules decide an agent's prefixes and branches, but its wordiness is the model's own.
+fn message_length(sessions: &[&Session], actor: Actor) -> Option<Finding> {
     let style = |chars: f32| match chars {
         ..40.0 => "concise",
         ..70.0 => "moderate",
@@ -78,17 +87,19 @@ fn message_length(sessions: &[&Session]) -> Option<Finding> {
     };
     let mean =
         Mean::pooled(sessions.iter().map(|session| (session.commits.subject_chars as f32, session.commits.total)));
-    let usual = style(mean.value);
-    let agree = |session: &Session| style(session.commits.subject_chars as f32 / session.commits.total as f32) == usual;
-    let manner = if usual == "moderate" { "medium-length" } else { usual };
+    let typical = style(mean.value);
+    let agree =
+        |session: &Session| style(session.commits.subject_chars as f32 / session.commits.total as f32) == typical;
+    let manner = if typical == "moderate" { "medium-length" } else { typical };
     (mean.value > 0.0).then(|| {
         Finding::new(
-            format!("messages:{usual}"),
+            format!("messages:{typical}"),
             format!("Writes {manner} commit messages ({:.0} characters)", libm::floorf(mean.value)),
             format!("the mean first line of {} commits", mean.count),
             Support::new(sessions, agree, mean.count, mean.steadiness),
         )
         .phrase(format!("writer of {manner} commit messages"))
-        .claim((usual == "detailed").then_some(Claim::DetailedMessages))
+        .claim((typical == "detailed").then_some(Claim::DetailedMessages))
+        .usual_if(typical == "moderate" || actor == Actor::Agent)
     })
 }

@@ -2,9 +2,9 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use super::{Reading, require};
+use super::{Reading, main_actor, require};
 use crate::{
-    Timestamp,
+    Actor, Timestamp,
     profile::{
         finding::{Claim, Finding, Support},
         history::{History, Session},
@@ -32,11 +32,20 @@ pub fn opportunities(history: &History, now: Timestamp) -> Vec<&Session> {
     })
 }
 
+/// Who writes most of the handoffs in `sessions`.
+pub fn writer(sessions: &[&Session]) -> Actor {
+    main_actor(sessions.iter().map(|session| (session.handoffs.by_agent, session.handoffs.total)))
+}
+
 pub fn extract(history: &History) -> Reading {
     let sessions = sessions(history);
     let handoffs = sessions.iter().map(|session| session.handoffs.total as usize).fold(0, usize::saturating_add);
     require(handoffs, MIN_HANDOFFS, "handoffs")?;
-    Ok([thoroughness, blockers, decisions].iter().filter_map(|find| find(&sessions)).collect())
+    let actor = writer(&sessions);
+    let findings = [thoroughness, blockers, decisions].into_iter().filter_map(|find| find(&sessions));
+    // An agent fills in whatever form it is given; only its blockers say something about the work.
+    let is_usual = |finding: &Finding| actor == Actor::Agent && finding.claim != Some(Claim::FrequentBlockers);
+    Ok(findings.map(|finding| Finding { actor, is_usual: is_usual(&finding), ..finding }).collect())
 }
 
 fn thoroughness(sessions: &[&Session]) -> Option<Finding> {

@@ -6,6 +6,7 @@ pub mod git;
 pub mod handoffs;
 mod projects;
 mod sequences;
+mod setup;
 pub mod tasks;
 pub mod timing;
 mod tools;
@@ -13,8 +14,8 @@ mod tools;
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::cmp::Reverse;
 
-use super::{finding::Finding, history::History};
-use crate::{Dimension, Timestamp};
+use super::{finding::Finding, history::History, measure::Rate};
+use crate::{Actor, Dimension, Timestamp};
 
 /// A dimension's findings, or the evidence that it lacks.
 pub type Reading = Result<Vec<Finding>, Shortfall>;
@@ -42,6 +43,29 @@ pub fn extract(dimension: Dimension, history: &History, now: Timestamp) -> Readi
 
 fn require(have: usize, needed: usize, what: &'static str) -> Result<(), Shortfall> {
     if have < needed { Err(Shortfall { have, needed, what }) } else { Ok(()) }
+}
+
+/// Whose acts they mostly are, given each session's count of the agent's and of all.
+fn main_actor(sessions: impl IntoIterator<Item = (u32, u32)>) -> Actor {
+    if Rate::pooled(sessions).get() > 0.5 { Actor::Agent } else { Actor::Human }
+}
+
+/// Reads the person's commands and their agent's calls apart. A key names no actor, so where both
+/// have the same trait, the person's stands for it.
+fn for_each_actor(read: impl Fn(Actor) -> Reading) -> Reading {
+    match (read(Actor::Human), read(Actor::Agent)) {
+        (Err(own), Err(agents)) => Err(if own.have > agents.have { own } else { agents }),
+        (own, agents) => {
+            let (mut findings, mut agents) = (own.unwrap_or_default(), agents.unwrap_or_default());
+            // A claim that may be chance doesn't hide a proven one.
+            findings.retain(|own| {
+                own.support.is_proven || !agents.iter().any(|other| other.key == own.key && other.support.is_proven)
+            });
+            agents.retain(|finding| findings.iter().all(|own| own.key != finding.key));
+            findings.extend(agents);
+            Ok(findings)
+        }
+    }
 }
 
 /// The sum for each key, largest first, and in key order among equals.

@@ -7,10 +7,11 @@ use alloc::{
 };
 use core::cmp::Reverse;
 
-use super::{Reading, handoffs, ranked, require};
+use super::{Reading, for_each_actor, handoffs, ranked, require, setup};
 use crate::{
-    Timestamp,
+    Actor, Timestamp,
     profile::{
+        call::mcp_server,
         finding::{Claim, Finding, Support},
         history::{History, Session, ToolUse},
         measure::Rate,
@@ -32,12 +33,17 @@ const CLEAR_LIFT: f64 = 1.5;
 const FALSE_ALARMS: f64 = 0.005;
 
 pub fn extract(history: &History, now: Timestamp) -> Reading {
-    let sessions = history.recent(|session| session.calls.total > 1);
-    let discipline = discipline(history, now);
-    if discipline.is_none() {
-        require(sessions.len(), MIN_SESSIONS, "sessions with 2 or more tool calls")?;
+    let habits: Vec<Finding> = discipline(history, now).into_iter().chain(setup::plans(history)).collect();
+    match for_each_actor(|actor| sequences(history, actor)) {
+        Err(shortfall) if habits.is_empty() => Err(shortfall),
+        found => Ok(found.unwrap_or_default().into_iter().chain(habits).collect()),
     }
-    let moves = ranked_moves(&sessions);
+}
+
+fn sequences(history: &History, actor: Actor) -> Reading {
+    let sessions = history.recent(|session| session.calls(actor).total > 1);
+    require(sessions.len(), MIN_SESSIONS, "sessions with 2 or more tool calls")?;
+    let moves = ranked_moves(&sessions, actor);
     let tools = moves.iter().flat_map(|((from, to), _)| [from, to]).collect::<BTreeSet<_>>().len();
     let significance = FALSE_ALARMS / (tools as f64 * (tools as f64 - 1.0));
     // The moves are ranked, so the first from each tool leads to its commonest follower.
@@ -50,18 +56,17 @@ pub fn extract(history: &History, now: Timestamp) -> Reading {
                 return None;
             }
             let runner_up = others.next().unwrap_or(0);
-            sequence(&sessions, from, to, runner_up, significance)
+            sequence(&sessions, actor, from, to, runner_up, significance)
         })
         .collect();
     findings.sort_by_key(|Finding { support, .. }| Reverse((support.is_proven, (100.0 * support.consistency) as u32)));
     findings.truncate(MAX_SEQUENCES);
-    findings.extend(discipline);
     Ok(findings)
 }
 
 /// Each move from one tool to another with its count, commonest first. Comparing names is the slow
 /// part, so each is numbered once a session.
-fn ranked_moves<'a>(sessions: &[&'a Session]) -> Vec<((&'a str, &'a str), u32)> {
+fn ranked_moves<'a>(sessions: &[&'a Session], actor: Actor) -> Vec<((&'a str, &'a str), u32)> {
     let (mut numbers, mut names, mut totals) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
     for session in sessions {
         let number = |used: &'a ToolUse| {
@@ -70,8 +75,8 @@ fn ranked_moves<'a>(sessions: &[&'a Session]) -> Vec<((&'a str, &'a str), u32)> 
                 names.len() as u64 - 1
             })
         };
-        let numbered: Vec<u64> = session.calls.uses.iter().map(number).collect();
-        for (from, to, count) in session.calls.moves_by(|place| numbered.get(place).copied()) {
+        let numbered: Vec<u64> = session.calls(actor).uses.iter().map(number).collect();
+        for (from, to, count) in session.calls(actor).moves_by(|place| numbered.get(place).copied()) {
             let total: &mut u32 = totals.entry(from << 32 | to).or_default();
             *total = total.saturating_add(count);
         }
@@ -83,32 +88,42 @@ fn ranked_moves<'a>(sessions: &[&'a Session]) -> Vec<((&'a str, &'a str), u32)> 
 /// How often `to` would come straight after `from` if each session's calls were shuffled:
 /// `Σ calls(from)·calls(to) / calls`. Shuffling within sessions keeps tools that merely share
 /// a kind of session from looking like a sequence.
-fn expected_moves(sessions: &[&Session], from: &str, to: &str) -> f64 {
-    let calls = |session: &Session, tool| f64::from(session.calls.matching(|used| used.tool == tool));
-    sessions.iter().map(|session| calls(session, from) * calls(session, to) / f64::from(session.calls.total)).sum()
+fn expected_moves(sessions: &[&Session], actor: Actor, from: &str, to: &str) -> f64 {
+    let calls = |session: &Session, tool| f64::from(session.calls(actor).matching(|used| used.tool == tool));
+    sessions
+        .iter()
+        .map(|session| calls(session, from) * calls(session, to) / f64::from(session.calls(actor).total))
+        .sum()
 }
 
 /// Of a session's moves from the tools that `are_counted`, how many went to `to`, and how many there were.
-fn arrivals(session: &Session, are_counted: impl Fn(&str) -> bool, to: &str) -> (u32, u32) {
-    let moves = session.calls.moves().filter(|(first, ..)| are_counted(first));
+fn arrivals(session: &Session, actor: Actor, are_counted: impl Fn(&str) -> bool, to: &str) -> (u32, u32) {
+    let moves = session.calls(actor).moves().filter(|(first, ..)| are_counted(first));
     moves.fold((0, 0), |(hits, all), (_, second, count)| {
         (hits.saturating_add(if second == to { count } else { 0 }), all.saturating_add(count))
     })
 }
 
 /// The share of the calls of the tools that `are_counted` after which `to` came next.
-fn follow_rate(sessions: &[&Session], are_counted: impl Fn(&str) -> bool + Copy, to: &str) -> Rate {
-    let calls = |session: &Session| session.calls.matching(|used| are_counted(&used.tool));
-    Rate::pooled(sessions.iter().map(|session| (arrivals(session, are_counted, to).0, calls(session))))
+fn follow_rate(sessions: &[&Session], actor: Actor, are_counted: impl Fn(&str) -> bool + Copy, to: &str) -> Rate {
+    let calls = |session: &Session| session.calls(actor).matching(|used| are_counted(&used.tool));
+    Rate::pooled(sessions.iter().map(|session| (arrivals(session, actor, are_counted, to).0, calls(session))))
 }
 
-fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, significance: f64) -> Option<Finding> {
-    let tally = |session: &Session| arrivals(session, |first| first == from, to);
+fn sequence(
+    sessions: &[&Session],
+    actor: Actor,
+    from: &str,
+    to: &str,
+    runner_up: u32,
+    significance: f64,
+) -> Option<Finding> {
+    let tally = |session: &Session| arrivals(session, actor, |first| first == from, to);
     let share = Rate::pooled(sessions.iter().map(|session| tally(session)));
-    let expected = expected_moves(sessions, from, to);
+    let expected = expected_moves(sessions, actor, from, to);
     let support = Support::new(sessions, |s| tally(s).0 > 0, share.hits, share.interval().0 * share.steadiness());
-    let here = follow_rate(sessions, |tool| tool == from, to);
-    let elsewhere = follow_rate(sessions, |tool| tool != from && tool != to, to);
+    let here = follow_rate(sessions, actor, |tool| tool == from, to);
+    let elsewhere = follow_rate(sessions, actor, |tool| tool != from && tool != to, to);
     let lift = f64::from(share.hits) / expected;
     let stands_out = lift >= CLEAR_LIFT || lift.min(f64::from(here.get() / elsewhere.get())) >= MIN_LIFT;
     if !stands_out || support.sessions.len() < MIN_SESSIONS {
@@ -121,6 +136,8 @@ fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, signifi
         0.5.. => "Usually",
         _ => "Often",
     };
+    // A host's own tools come in the order that it prescribes, such as a read before each edit.
+    let is_usual = actor == Actor::Agent && mcp_server(from).or(mcp_server(to)).is_none();
     let (from, to) = (wording::name(from), wording::name(to));
     let finding = Finding::new(
         format!("{from}>{to}"),
@@ -128,7 +145,7 @@ fn sequence(sessions: &[&Session], from: &str, to: &str, runner_up: u32, signifi
         format!("{} of {} moves from {from} went to {to}, where chance gives {expected:.0}", share.hits, share.trials),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("follows {from} with {to}")))
+    Some(finding.phrase(format!("follows {from} with {to}")).by(actor).usual_if(is_usual))
 }
 
 fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
@@ -140,7 +157,7 @@ fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
     let leaves = rate.get() >= 0.5;
     let support = Support::new(&sessions, |s| (s.handoffs.total > 0) == leaves, rate.trials, rate.consistency());
     let evidence = format!("{} of {} finished sessions had a handoff", rate.hits, rate.trials);
-    Some(if leaves {
+    let finding = if leaves {
         Finding::new("handoff:leaves", format!("Ends sessions with a handoff ({rate} of them)"), evidence, support)
             .phrase("leaves handoffs")
             .claim(Claim::LeavesHandoffs)
@@ -149,5 +166,6 @@ fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
         Finding::new("handoff:skips", description, evidence, support.proven_if(rate.interval().1 < 0.5))
             .phrase("seldom leaves a handoff")
             .claim(Claim::SkipsHandoffs)
-    })
+    };
+    Some(finding.by(handoffs::writer(&handoffs::sessions(history))))
 }

@@ -4,10 +4,10 @@ use alloc::{format, vec::Vec};
 
 use super::{Reading, ranked, require};
 use crate::{
-    Outcome, Timestamp,
+    Actor, Outcome, Timestamp,
     profile::{
         finding::{Claim, Finding, Support},
-        history::{History, Session, Task},
+        history::{History, Projects, Session, Task},
         measure::{Mean, Rate},
         wording,
     },
@@ -19,16 +19,30 @@ const ABANDONED_DAYS: f32 = 14.0;
 
 /// The recent tasks whose fate is known.
 pub struct Resolved<'a> {
+    pub actor: Actor,
     sessions: Vec<&'a Session>,
+    projects: Projects<'a>,
     /// Tasks are abandoned as of this time. A host that never reports an end abandons none.
     as_of: Option<Timestamp>,
 }
 
 impl<'a> Resolved<'a> {
+    /// The person's own tasks if they are enough or the most, and else their agent's. Pooled, an agent's
+    /// many small to-dos would drown the person's.
     pub fn of(history: &'a History) -> Self {
-        let reports_ends = history.all().iter().flat_map(|session| &session.tasks).any(|task| task.outcome.is_some());
+        let [own, agents] = [Actor::Human, Actor::Agent].map(|actor| Self::of_actor(history, actor));
+        let count = |tasks: &Self| tasks.completion(|_| true).trials;
+        if count(&own) >= count(&agents).min(MIN_RESOLVED) { own } else { agents }
+    }
+
+    fn of_actor(history: &'a History, actor: Actor) -> Self {
+        let has = |session: &Session, is_wanted: &dyn Fn(&Task) -> bool| {
+            session.tasks.iter().any(|task| task.actor == actor && is_wanted(task))
+        };
+        let reports_ends = history.all().iter().any(|session| has(session, &|task| task.outcome.is_some()));
         let as_of = history.latest().filter(|_| reports_ends);
-        Self { sessions: history.recent(|session| session.tasks.iter().any(|task| is_resolved(task, as_of))), as_of }
+        let sessions = history.recent(|session| has(session, &|task| is_resolved(task, as_of)));
+        Self { actor, sessions, projects: Projects::of(history), as_of }
     }
 
     /// The share completed, among the tasks whose project `is_wanted`.
@@ -38,17 +52,27 @@ impl<'a> Resolved<'a> {
 
     /// The completion of all tasks and then of each project, wherever there are enough.
     pub fn by_project(&self) -> impl Iterator<Item = (Option<&'a str>, Rate)> {
-        let projects = self.sessions.iter().flat_map(|s| s.tasks.iter().filter_map(|task| s.project(task.project)));
+        let projects = self.sessions.iter().flat_map(|s| self.tasks(s).filter_map(|task| self.project(s, task)));
         let projects = ranked(projects.map(|project| (project, 1))).into_iter().map(|(project, _)| Some(project));
         let scopes = [None].into_iter().chain(projects);
         let rates = scopes.map(|scope| (scope, self.completion(|project| scope.is_none() || project == scope)));
         rates.filter(|(_, rate)| rate.trials >= MIN_RESOLVED)
     }
 
+    fn tasks<'s>(&self, session: &'s Session) -> impl Iterator<Item = &'s Task> {
+        session.tasks.iter().filter(|task| task.actor == self.actor)
+    }
+
+    fn project<'s>(&self, session: &'s Session, task: &Task) -> Option<&'s str>
+    where
+        'a: 's,
+    {
+        Some(self.projects.of_folder(session.project(task.project)?))
+    }
+
     /// A session's completed and resolved tasks.
     fn tally(&self, session: &Session, is_wanted: impl Fn(Option<&str>) -> bool) -> (u32, u32) {
-        let tasks =
-            session.tasks.iter().filter(|t| is_resolved(t, self.as_of) && is_wanted(session.project(t.project)));
+        let tasks = self.tasks(session).filter(|t| is_resolved(t, self.as_of) && is_wanted(self.project(session, t)));
         tasks.fold((0, 0), |(completed, all), task| (completed + u32::from(is_completed(task)), all + 1))
     }
 }
@@ -65,7 +89,7 @@ pub fn extract(history: &History) -> Reading {
     let resolved = Resolved::of(history);
     let rate = resolved.completion(|_| true);
     require(rate.trials as usize, MIN_RESOLVED as usize, "ended tasks")?;
-    Ok([completion(&resolved, rate)].into_iter().chain(pace(&resolved.sessions)).collect())
+    Ok([completion(&resolved, rate)].into_iter().chain(pace(&resolved)).collect())
 }
 
 fn completion(resolved: &Resolved, rate: Rate) -> Finding {
@@ -92,11 +116,15 @@ fn completion(resolved: &Resolved, rate: Rate) -> Finding {
     )
     .phrase(phrase)
     .claim(Claim::Completion { is_low })
+    .by(resolved.actor)
+    // An agent writes its own to-do list and ticks it off.
+    .usual_if(if resolved.actor == Actor::Agent { level == "High" } else { level == "Moderate" })
 }
 
-fn pace(sessions: &[&Session]) -> Option<Finding> {
+fn pace(resolved: &Resolved) -> Option<Finding> {
+    let sessions = &resolved.sessions;
     let minutes = |session: &Session| {
-        let seconds = session.tasks.iter().filter(|task| is_completed(task)).filter_map(|task| task.seconds);
+        let seconds = resolved.tasks(session).filter(|task| is_completed(task)).filter_map(|task| task.seconds);
         seconds.fold((0.0, 0), |(sum, count), seconds| (sum + seconds as f32 / 60.0, count + 1))
     };
     let mean = Mean::pooled(sessions.iter().map(|session| minutes(session)));
@@ -107,5 +135,8 @@ fn pace(sessions: &[&Session]) -> Option<Finding> {
             format!("start to end of {} completed tasks", mean.count),
             Support::new(sessions, |session| minutes(session).1 > 0, mean.count, mean.steadiness),
         )
+        .by(resolved.actor)
+        // It says how large the tasks are cut, which no two lists share.
+        .usual_if(true)
     })
 }

@@ -100,7 +100,7 @@ fn days(sessions: &[&Session], is_work: bool) -> Option<Finding> {
         Support::new(sessions, |session| began_on(days, session), share.trials, share.consistency())
             .proven_if(span >= 7 && share.beats(days.len() as f32 / 7.0)),
     );
-    Some(finding.phrase(phrase).claim(claim))
+    Some(finding.phrase(phrase).claim(claim).usual_if(days == DaySet::WEEKDAYS))
 }
 
 fn length(sessions: &[&Session]) -> Option<Finding> {
@@ -116,12 +116,13 @@ fn length(sessions: &[&Session]) -> Option<Finding> {
         _ => "long",
     };
     let mean = Mean::pooled(timed.iter().map(|session| (session.minutes(), 1)));
-    let usual = class(mean.value);
+    let typical = class(mean.value);
     let finding = Finding::new(
-        format!("length:{usual}"),
+        format!("length:{typical}"),
         format!("Sessions last {} on average", wording::duration(mean.value)),
         format!("first to last event of {} sessions", mean.count),
-        Support::new(&timed, |session| class(session.minutes()) == usual, mean.count, mean.steadiness),
+        Support::new(&timed, |session| class(session.minutes()) == typical, mean.count, mean.steadiness),
     );
-    Some(finding.phrase(format!("keeps {usual} sessions")).claim((usual == "long").then_some(Claim::LongSessions)))
+    let claim = (typical == "long").then_some(Claim::LongSessions);
+    Some(finding.phrase(format!("keeps {typical} sessions")).claim(claim).usual_if(typical == "medium"))
 }

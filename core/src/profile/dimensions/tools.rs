@@ -1,11 +1,12 @@
 //! Tool preference: a favourite within a category, and a tool that dominates all others.
 
-use alloc::format;
+use alloc::{format, vec::Vec};
 
-use super::{Reading, ranked, require};
+use super::{Reading, for_each_actor, ranked, require, setup};
 use crate::{
+    Actor,
     profile::{
-        call::Category,
+        call::{Category, is_standard, mcp_server},
         finding::{Finding, Support},
         history::{History, Session, ToolUse},
         measure::Rate,
@@ -25,32 +26,43 @@ const MIN_SHARE: f32 = 0.2;
 const FALSE_ALARMS: f64 = 0.01;
 
 pub fn extract(history: &History) -> Reading {
-    let sessions = history.recent(|session| session.calls.total > 0);
-    require(sessions.len(), MIN_SESSIONS, "sessions with tool calls or commands")?;
-    // An agent that does everything through one shell tool still prefers some programs to others.
-    let favourites = Category::ALL.into_iter().filter_map(|category| {
-        favourite(&sessions, category, |used| &used.tool).or_else(|| favourite(&sessions, category, program_or_tool))
-    });
-    Ok(favourites.chain(dominant(&sessions)).collect())
+    for_each_actor(|actor| {
+        let sessions = history.recent(|session| session.calls(actor).total > 0);
+        require(sessions.len(), MIN_SESSIONS, "sessions with tool calls or commands")?;
+        // An agent that does everything through one shell tool still prefers some programs to others.
+        // Shells are only the way to those programs, so its choice among them is none.
+        let categories =
+            Category::ALL.into_iter().filter(|category| *category != Category::Run || actor == Actor::Human);
+        let favourites = categories.filter_map(|category| {
+            favourite(&sessions, actor, category, |used| &used.tool)
+                .or_else(|| favourite(&sessions, actor, category, |used| &used.program))
+        });
+        let servers = if actor == Actor::Agent { setup::servers(&sessions) } else { Vec::new() };
+        Ok(favourites.chain(dominant(&sessions, actor)).chain(servers).collect())
+    })
 }
 
-fn program_or_tool(used: &ToolUse) -> &str {
-    if used.program.is_empty() { &used.tool } else { &used.program }
-}
-
-/// The top two of a category, when one is used three times as much.
-fn favourite(sessions: &[&Session], category: Category, name_of: fn(&ToolUse) -> &str) -> Option<Finding> {
-    let uses = sessions.iter().flat_map(|session| &session.calls.uses).filter(|used| used.category == Some(category));
+/// The top two of a category, when one is used three times as much. Tools are compared with tools and
+/// programs with programs, whichever `name_of` gives.
+fn favourite(
+    sessions: &[&Session],
+    actor: Actor,
+    category: Category,
+    name_of: fn(&ToolUse) -> &str,
+) -> Option<Finding> {
+    let uses = sessions.iter().flat_map(|session| &session.calls(actor).uses);
+    let uses = uses.filter(|used| used.category == Some(category) && !name_of(used).is_empty());
     let [(first, first_calls), (second, second_calls), ..] = ranked(uses.map(|used| (name_of(used), used.calls)))[..]
     else {
         return None;
     };
     let ratio = first_calls as f32 / second_calls as f32;
-    if ratio < MIN_RATIO || second_calls < MIN_RIVAL_CALLS {
+    // Two hosts may spell one tool differently.
+    if ratio < MIN_RATIO || second_calls < MIN_RIVAL_CALLS || first.eq_ignore_ascii_case(second) {
         return None;
     }
     let calls = |session: &Session, name: &str| {
-        session.calls.matching(|used| used.category == Some(category) && name_of(used) == name)
+        session.calls(actor).matching(|used| used.category == Some(category) && name_of(used) == name)
     };
     let rate =
         Rate::pooled(sessions.iter().map(|s| (calls(s, first), calls(s, first).saturating_add(calls(s, second)))));
@@ -63,6 +75,7 @@ fn favourite(sessions: &[&Session], category: Category, name_of: fn(&ToolUse) ->
         Category::Read => "reading",
         Category::Run => "running",
     };
+    let is_usual = actor == Actor::Agent && is_standard(first);
     let (first, second) = (wording::name(first), wording::name(second));
     let times = format!("{ratio:.*}", usize::from(ratio < 10.0));
     let finding = Finding::new(
@@ -71,15 +84,15 @@ fn favourite(sessions: &[&Session], category: Category, name_of: fn(&ToolUse) ->
         format!("{first_calls} calls of {first} against {second_calls} of {second}"),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("prefers {first} for {purpose}")))
+    Some(finding.phrase(format!("prefers {first} for {purpose}")).by(actor).usual_if(is_usual))
 }
 
 /// The most used tool, when it has a fifth of the calls.
-fn dominant(sessions: &[&Session]) -> Option<Finding> {
-    let tools = ranked(sessions.iter().flat_map(|s| &s.calls.uses).map(|used| (used.tool.as_str(), used.calls)));
+fn dominant(sessions: &[&Session], actor: Actor) -> Option<Finding> {
+    let tools = ranked(sessions.iter().flat_map(|s| &s.calls(actor).uses).map(|used| (used.tool.as_str(), used.calls)));
     let (tool, _) = *tools.first()?;
-    let calls = |session: &Session| session.calls.matching(|used| used.tool == tool);
-    let share = Rate::pooled(sessions.iter().map(|session| (calls(session), session.calls.total)));
+    let calls = |session: &Session| session.calls(actor).matching(|used| used.tool == tool);
+    let share = Rate::pooled(sessions.iter().map(|session| (calls(session), session.calls(actor).total)));
     if share.get() < MIN_SHARE {
         return None;
     }
@@ -89,12 +102,14 @@ fn dominant(sessions: &[&Session]) -> Option<Finding> {
     let rivals = tools.len().max(2) as f64;
     let is_proven = binomial_tail(share.hits, share.trials, 1.0 / rivals) * rivals < FALSE_ALARMS
         && support.sessions.len() >= MIN_SESSIONS;
+    let is_usual = actor == Actor::Agent && mcp_server(tool).is_none();
     let tool = wording::name(tool);
+    let calls = if actor == Actor::Human { "commands" } else { "tool calls" };
     let finding = Finding::new(
         format!("dominant:{tool}"),
-        format!("Heavy {tool} user ({share} of tool calls)"),
+        format!("Heavy {tool} user ({share} of {calls})"),
         format!("{} of {} calls", share.hits, share.trials),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("heavy {tool} user")))
+    Some(finding.phrase(format!("heavy {tool} user")).by(actor).usual_if(is_usual))
 }

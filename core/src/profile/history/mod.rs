@@ -1,10 +1,12 @@
 //! Summaries of recent sessions: all that the profile remembers.
 
+mod folders;
 mod session;
 mod tallies;
 
 use alloc::vec::Vec;
 
+pub use folders::{Projects, folder_name};
 use serde::{Deserialize, Serialize};
 pub use session::{MAX_FILES, Session};
 pub use tallies::{Task, ToolUse};
@@ -89,7 +91,8 @@ impl History {
         if tasks.len() == MAX_TASKS_A_SESSION {
             tasks.remove(0);
         }
-        tasks.push(Task { reference, project, started: now.filter(|_| outcome.is_none()), outcome, seconds: None });
+        let started = now.filter(|_| outcome.is_none());
+        tasks.push(Task { reference, project, started, outcome, seconds: None, actor: event.actor });
     }
 
     /// Drops the oldest evidence. Each sort has its own budget of saved bytes, so that a flood of one,
@@ -100,9 +103,10 @@ impl History {
         self.since_pruned = 0;
         let newest_first = self.sessions.iter_mut().rev().map(|session| {
             let base = 64 + session.stays.iter().map(|stay| stay.project.len() + 6).sum::<usize>();
-            let paths: usize = session.files.iter().map(|file| file.path.len() + 3).sum();
+            let paths: usize = session.files.iter().map(|file| file.path.len() + 4).sum();
             starts.spend(base)
-                | calls.keep(base + session.calls.bytes(), &mut session.calls)
+                | calls.keep(base + session.agent_calls.bytes(), &mut session.agent_calls)
+                | calls.keep(base + session.typed_calls.bytes(), &mut session.typed_calls)
                 | files.keep(base + paths, &mut session.files)
                 | tasks.keep(base + 24 * session.tasks.len(), &mut session.tasks)
                 | (session.commits.total > 0 && commits.spend(base))

@@ -4,9 +4,12 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::tallies::{Calls, Commits, Handoffs, Task};
+use super::{
+    folders::{is_home, main_checkout},
+    tallies::{Calls, Commits, Handoffs, Task},
+};
 use crate::{
-    Event, EventKind, Moment, Outcome, Timestamp, ToolCategories,
+    Actor, Event, EventKind, Moment, Outcome, Timestamp, ToolCategories,
     profile::call::Call,
     text,
     time::{MILLIS_PER_MINUTE, SESSION_GAP_MILLIS},
@@ -28,6 +31,13 @@ pub struct Stay {
     pub millis: u64,
 }
 
+impl Stay {
+    /// Its length. A visit of one event still took a minute.
+    pub fn seconds(&self) -> u32 {
+        (self.millis / 1000).clamp(60, 1 << 24) as u32
+    }
+}
+
 /// A file that a session changed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EditedFile {
@@ -35,6 +45,7 @@ pub struct EditedFile {
     pub project: Option<u8>,
     /// Relative to the project, if it is inside it.
     pub path: String,
+    pub by_agent: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,7 +66,10 @@ pub struct Session {
     pub stays: Vec<Stay>,
     /// The place in `stays` that is earning time.
     current_project: Option<u8>,
-    pub calls: Calls,
+    /// Some of it took place in a git worktree.
+    pub in_worktree: bool,
+    pub agent_calls: Calls,
+    pub typed_calls: Calls,
     pub files: Vec<EditedFile>,
     pub commits: Commits,
     /// The hash of its last commit's message, and whether that came with a session's name.
@@ -96,6 +110,7 @@ impl Session {
         }
         if let Some(project) = &event.project {
             self.current_project = self.enter(project);
+            self.in_worktree |= main_checkout(project).is_some();
         }
         self.is_work |= is_work(event);
         self.is_observed |= self.name.is_some() || !matches!(event.kind, EventKind::Commit | EventKind::FileEdit);
@@ -104,12 +119,13 @@ impl Session {
             EventKind::SessionStart => self.announced = true,
             EventKind::Tool | EventKind::Command => Call::read(event, tools, |call| {
                 self.is_work |= call.category.is_some();
-                self.calls.count(call);
+                let calls = if call.actor == Actor::Human { &mut self.typed_calls } else { &mut self.agent_calls };
+                calls.count(call);
                 if let Some(path) = call.edits {
-                    self.edit(path, event);
+                    self.edit(path, call.actor, event);
                 }
             }),
-            EventKind::FileEdit => self.edit(&event.description, event),
+            EventKind::FileEdit => self.edit(&event.description, event.actor, event),
             EventKind::Commit => self.commit(event),
             EventKind::Handoff => self.handoffs.count(event),
             _ => {}
@@ -143,22 +159,34 @@ impl Session {
         if self.last_commit.take() != Some((subject, !is_named)) {
             self.last_commit = Some((subject, is_named));
             self.commits.count(event);
+        } else if event.actor == Actor::Agent {
+            // Git reported it first, under the person's name.
+            self.commits.by_agent = self.commits.by_agent.saturating_add(1).min(self.commits.total);
         }
     }
 
-    fn edit(&mut self, path: &str, event: &Event) {
+    fn edit(&mut self, path: &str, actor: Actor, event: &Event) {
         // One file over the cap marks a sweep.
         if self.files.len() > MAX_FILES || matches!(event.outcome, Some(Outcome::Failed | Outcome::Canceled)) {
             return;
         }
         let project = self.current_project;
         let path = path.trim();
-        let inside = self.project(project).and_then(|root| path.strip_prefix(root)?.strip_prefix('/'));
+        // In a worktree the event's own folder is the root, rather than the project's.
+        let mut roots = event.project.as_deref().into_iter().chain(self.project(project));
+        let inside = roots.find_map(|root| path.strip_prefix(root)?.strip_prefix('/'));
         let path = tail(inside.or(path.strip_prefix("./")).unwrap_or(path));
-        if !path.is_empty() && !self.files.iter().any(|file| file.project == project && is_same_file(&file.path, path))
-        {
-            self.files.push(EditedFile { project, path: path.into() });
+        let by_agent = actor == Actor::Agent;
+        match self.files.iter_mut().find(|file| file.project == project && is_same_file(&file.path, path)) {
+            Some(file) => file.by_agent |= by_agent,
+            None if path.is_empty() => {}
+            None => self.files.push(EditedFile { project, path: path.into(), by_agent }),
         }
+    }
+
+    /// The commands that the person typed, or the calls that their agent made.
+    pub fn calls(&self, actor: Actor) -> &Calls {
+        if actor == Actor::Human { &self.typed_calls } else { &self.agent_calls }
     }
 
     /// The project at `place` in `stays`.
@@ -179,7 +207,7 @@ impl Session {
         }
     }
 
-    pub fn visited(&self, project: &str) -> bool {
+    fn visited(&self, project: &str) -> bool {
         self.stays.iter().any(|stay| stay.project == project_key(project))
     }
 
@@ -198,7 +226,8 @@ fn is_work(event: &Event) -> bool {
 
 /// The form in which a project is kept and compared.
 pub fn project_key(project: &str) -> &str {
-    tail(project.trim_ascii().trim_end_matches('/'))
+    let project = project.trim_ascii().trim_end_matches('/');
+    tail(main_checkout(project).unwrap_or(project))
 }
 
 /// Whether two paths are equal, or one is the absolute form of the other.
@@ -210,9 +239,4 @@ fn is_same_file(a: &str, b: &str) -> bool {
 
 fn tail(path: &str) -> &str {
     &path[path.ceil_char_boundary(path.len().saturating_sub(MAX_PATH_BYTES))..]
-}
-
-/// Whether `folder` is where a shell starts, rather than a project.
-fn is_home(folder: &str) -> bool {
-    matches!(folder, "" | "~" | "/root") || matches!(folder.rsplit_once('/'), Some(("/home" | "/Users", _)))
 }

@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Event, Outcome, Timestamp,
+    Actor, Event, Outcome, Timestamp,
     profile::call::{Call, Category},
 };
 
@@ -95,6 +95,7 @@ pub struct Commits {
     pub subject_chars: u32,
     pub with_branch: u32,
     pub on_trunk: u32,
+    pub by_agent: u32,
 }
 
 impl Commits {
@@ -104,6 +105,7 @@ impl Commits {
             return;
         }
         add(&mut self.total, 1);
+        add(&mut self.by_agent, commit.actor == Actor::Agent);
         add(&mut self.conventional, is_conventional(subject));
         add(&mut self.subject_chars, subject.chars().count());
         if let Some(branch) = commit.branch.as_deref().filter(|branch| !matches!(*branch, "" | "HEAD")) {
@@ -132,6 +134,7 @@ pub struct Handoffs {
     pub thorough: u32,
     pub blocked: u32,
     pub decisions: u32,
+    pub by_agent: u32,
 }
 
 impl Handoffs {
@@ -142,6 +145,7 @@ impl Handoffs {
         add(&mut self.thorough, items.iter().filter(|count| **count > 0).count() >= 3);
         add(&mut self.blocked, blockers > 0);
         add(&mut self.decisions, decisions);
+        add(&mut self.by_agent, handoff.actor == Actor::Agent);
     }
 }
 
@@ -162,4 +166,5 @@ pub struct Task {
     pub outcome: Option<Outcome>,
     /// From start to end, if both are dated.
     pub seconds: Option<u32>,
+    pub actor: Actor,
 }

@@ -64,11 +64,11 @@ fn a_steadily_low_rate_is_as_sure_as_a_high_one_and_surer_than_a_swinging_one() 
 #[test]
 fn a_key_outlives_its_numbers_and_a_denial_spares_the_opposite_claim() {
     let worker = |hour| {
-        let mut person = Person::daily(|day| sitting(day, hour).tools(["Read"]));
+        let mut person = Person::daily(|day| sitting(day, hour).each(EventKind::Command, ["make"]));
         person.verdicts.push(("session_timing:hours:evening", Status::Denied));
         person.profile().summary
     };
-    assert_eq!([18, 20, 8].map(worker), ["Heavy Read user", "Heavy Read user", "Morning worker, heavy Read user"]);
+    assert_eq!([18, 20, 8].map(worker), ["Heavy make user", "Heavy make user", "Morning worker, heavy make user"]);
 }
 
 #[test]

@@ -2,16 +2,19 @@
 
 mod advice;
 mod chance;
+mod distinctive;
 mod insights;
 mod lifecycle;
 mod people;
+mod projects;
 mod sessions;
 
 use std::{format, string::String, vec, vec::Vec};
 
 use super::{Counters, Profile};
 use crate::{
-    Confidence, Event, EventKind, LocalDay, MinuteOfDay, Moment, Outcome, Pattern, Status, ToolCategories, UtcOffset,
+    Actor, Confidence, Event, EventKind, LocalDay, MinuteOfDay, Moment, Outcome, Pattern, Status, ToolCategories,
+    UtcOffset,
 };
 
 const MIN_CONFIDENCE: Confidence = Confidence::new(0.7);
@@ -49,6 +52,12 @@ impl Sitting {
 
     fn on(self, project: &'static str) -> Self {
         Self { project: Some(project), ..self }
+    }
+
+    /// Everything so far was the agent's doing.
+    fn by_agent(mut self) -> Self {
+        self.events.iter_mut().for_each(|event| event.actor = Actor::Agent);
+        self
     }
 
     fn wait(self, minutes: i64) -> Self {

@@ -1,7 +1,7 @@
 //! Whole people, and the details of each dimension.
 
 use super::*;
-use crate::{Actor, Dimension};
+use crate::Dimension;
 
 #[test]
 fn one_person_shows_all_eight_dimensions() {
@@ -12,7 +12,9 @@ fn one_person_shows_all_eight_dimensions() {
             .commits(6, "feat(ui): add a button", "main")
             .tasks(3, 0)
             .handoff(THOROUGH)
-            .lasting(30)
+            .lasting(20)
+            .on("/src/blog")
+            .lasting(10)
     }));
     let profile = person.profile();
     assert_eq!(profile.summary, "Evening worker, atomic committer, focused on omega, thorough handoff writer");
@@ -21,24 +23,24 @@ fn one_person_shows_all_eight_dimensions() {
         person.shown(""),
         [
             "Works mostly in the evening (19:00-23:00)",
-            "Works mostly on weekdays (100% of sessions)",
-            "Sessions last 45 min on average",
             "Commits frequently (6.0 a session)",
             "Uses conventional commit prefixes (100% of commits)",
             "Trunk-based (100% of commits on main)",
             "Writes concise commit messages (22 characters)",
-            "Primary project: omega (100% of the time)",
+            "Primary project: omega (78% of the time)",
             "Thorough handoff writer (20 of 20 handoffs)",
             "Records decisions (2.0 a handoff)",
             "High completion rate: 100% (60 of 60 tasks)",
+            "Ends sessions with a handoff (100% of them)",
+            "handlers.py and schemas.py always change together (20 of 20 sessions)",
+            "Works mostly on weekdays (100% of sessions)",
+            "Sessions last 45 min on average",
             "Finishes a task in 5 min on average",
             "Uses Grep 4x more than Bash for search",
             "Heavy Grep user (44% of tool calls)",
             "Almost always follows Read with Edit (100% of the time)",
             "Usually follows Grep with Read (80% of the time)",
             "Usually follows Edit with Grep (75% of the time)",
-            "Ends sessions with a handoff (100% of them)",
-            "handlers.py and schemas.py always change together (20 of 20 sessions)",
         ]
     );
 }
@@ -57,7 +59,7 @@ fn the_opposite_person_shows_the_opposite_patterns() {
     }));
     assert_eq!(
         person.profile().summary,
-        "Morning worker, regular committer, works across several projects, starts more tasks than get finished"
+        "Morning worker, feature-branch user, works across several projects, starts more tasks than get finished"
     );
     assert_eq!(
         person.shown(""),
@@ -65,19 +67,20 @@ fn the_opposite_person_shows_the_opposite_patterns() {
             "Works mostly in the morning (06:00-10:00)",
             "Works mostly on weekends (100% of sessions)",
             "Sessions last 2 h on average",
-            "Commits at a moderate pace (2.0 a session)",
             "Works on feature branches (0% of commits on main)",
             "Writes detailed commit messages (98 characters)",
             "Works across 4 projects (a, b, c and more)",
-            "Writes brief handoffs (5 of 5)",
-            "Often reports blockers (100% of handoffs)",
             "Low completion rate: 20% (20 of 100 tasks)",
+            "Ends most sessions without a handoff (25% have one)",
+            "Commits at a moderate pace (2.0 a session)",
             "Finishes a task in 5 min on average",
             "Uses Bash 4x more than Grep for search",
             "Almost always follows Bash with Edit (100% of the time)",
             "Almost always follows Edit with Read (100% of the time)",
             "Usually follows Read with Bash (75% of the time)",
-            "Ends most sessions without a handoff (25% have one)",
+            // Too weak for the profile, and so last.
+            "Writes brief handoffs (5 of 5)",
+            "Often reports blockers (100% of handoffs)",
         ]
     );
 }
