@@ -95,7 +95,7 @@ fn each_line_says_whose_trait_it_is_and_the_distinctive_come_first() {
     assert_eq!(profile["summary"], summary);
     assert!(home.text(&["context"]).contains(summary));
     assert_eq!(profile["recommendations"], json!([]));
-    let actors = ["session_timing", "tool_preference"].map(|name| &profile["dimensions"][name]["actor"]);
+    let actors = ["session_timing", "workflow_sequence"].map(|name| &profile["dimensions"][name]["actor"]);
     assert_eq!(actors, ["human", "agent"]);
     assert_eq!(profile["follow_through"][0]["actor"], "agent");
 
