@@ -49,3 +49,19 @@ pub(crate) fn main_checkout(folder: &str) -> Option<&str> {
 pub(crate) fn is_home(folder: &str) -> bool {
     matches!(folder, "" | "~" | "/root") || matches!(folder.rsplit_once('/'), Some(("/home" | "/Users", _)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worktree_names_its_repository() {
+        for tree in ["/.worktrees/a/b", "/worktrees/a", "/.claude/worktrees/a", ".worktrees/a", "-worktrees/a"] {
+            assert_eq!(main_checkout(&["/src/app", tree].concat()), Some("/src/app"), "{tree}");
+        }
+        assert_eq!(main_checkout(r"C:\app\.worktrees\a"), Some(r"C:\app"));
+        for folder in ["/src/git-worktrees", "/src/myworktrees/a", "/home/kim/.codex/worktrees/1/app", "worktrees/a"] {
+            assert_eq!(main_checkout(folder), None, "{folder}");
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String};
 
-use super::history::folder_name;
+use crate::project::folder_name;
 use crate::text;
 
 const MAX_NAME_CHARS: usize = 48;

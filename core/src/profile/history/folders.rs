@@ -4,8 +4,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 use core::cmp::Reverse;
 
 use super::{History, Session};
-
-const SEPARATORS: [char; 2] = ['/', '\\'];
+use crate::project::{SEPARATORS, folder_name};
 
 /// The project of each folder that was worked in. A project goes by its busiest folder.
 pub struct Projects<'a>(BTreeMap<&'a str, &'a str>);
@@ -45,41 +44,5 @@ impl<'a> Projects<'a> {
         projects.sort_unstable();
         projects.dedup();
         projects
-    }
-}
-
-/// The last folder of a path. A name such as `team/api` is no path, and stays whole.
-pub fn folder_name(project: &str) -> &str {
-    let is_path = project.starts_with(['/', '~']) || project.contains('\\');
-    project.rsplit(SEPARATORS).next().filter(|_| is_path).unwrap_or(project)
-}
-
-/// The repository of a worktree, where the path tells it: `app` for `app/.worktrees/x`,
-/// `app/.claude/worktrees/x` and `app.worktrees/x`.
-pub fn main_checkout(folder: &str) -> Option<&str> {
-    let (before, after) = folder.split_once("worktrees")?;
-    let root = before.strip_suffix(['/', '\\', '.', '-', '_'])?.trim_end_matches(SEPARATORS);
-    let root = root.rsplit_once(SEPARATORS).filter(|(_, last)| last.starts_with('.')).map_or(root, |(root, _)| root);
-    (after.starts_with(SEPARATORS) && !is_home(root)).then_some(root)
-}
-
-/// Whether `folder` is where a shell starts, rather than a project.
-pub fn is_home(folder: &str) -> bool {
-    matches!(folder, "" | "~" | "/root") || matches!(folder.rsplit_once('/'), Some(("/home" | "/Users", _)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_worktree_names_its_repository() {
-        for tree in ["/.worktrees/a/b", "/worktrees/a", "/.claude/worktrees/a", ".worktrees/a", "-worktrees/a"] {
-            assert_eq!(main_checkout(&["/src/app", tree].concat()), Some("/src/app"), "{tree}");
-        }
-        assert_eq!(main_checkout(r"C:\app\.worktrees\a"), Some(r"C:\app"));
-        for folder in ["/src/git-worktrees", "/src/myworktrees/a", "/home/kim/.codex/worktrees/1/app", "worktrees/a"] {
-            assert_eq!(main_checkout(folder), None, "{folder}");
-        }
     }
 }

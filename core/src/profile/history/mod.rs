@@ -6,7 +6,7 @@ mod tallies;
 
 use alloc::vec::Vec;
 
-pub use folders::{Projects, folder_name};
+pub use folders::Projects;
 use serde::{Deserialize, Serialize};
 pub use session::{MAX_FILES, Session};
 pub use tallies::{Task, ToolUse};

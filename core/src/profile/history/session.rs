@@ -4,13 +4,11 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    folders::{is_home, main_checkout},
-    tallies::{Calls, Commits, Handoffs, Task},
-};
+use super::tallies::{Calls, Commits, Handoffs, Task};
 use crate::{
     Actor, Event, EventKind, Moment, Outcome, Timestamp, ToolCategories,
     profile::call::Call,
+    project::{is_home, main_checkout},
     text,
     time::{MILLIS_PER_MINUTE, SESSION_GAP_MILLIS},
 };
