@@ -33,6 +33,11 @@ impl Request {
         request
     }
 
+    /// Whether it only lets the agent go on, so that what follows depends on what came before.
+    pub fn is_assent(&self) -> bool {
+        self.terms.iter().all(|term| ["approve", "continue", "yes"].map(Term::of).contains(term))
+    }
+
     /// How many content words it has; all long requests count alike.
     pub fn len(&self) -> usize {
         self.terms.len() + usize::from(self.is_long)

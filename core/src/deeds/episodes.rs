@@ -156,7 +156,9 @@ impl Episodes {
     }
 
     fn begin(&mut self, at: Option<usize>, session: Option<u64>, key: EventKey, event: &Event) {
-        let is_reply = event.kind == EventKind::Message && conversation::is_small_talk(&event.description);
+        let request = Request::of(&event.description);
+        let is_reply = request.is_assent() || conversation::is_small_talk(&event.description);
+        let is_reply = is_reply && event.kind != EventKind::SkillUse;
         // "Yes" to an agent that asked before acting leaves the request standing.
         if let Some(Open { episode, latest, .. }) = at.map(|at| &mut self.open[at])
             && is_reply
@@ -168,8 +170,7 @@ impl Episodes {
             return;
         }
         self.close(at.or((self.open.len() == OPEN_SESSIONS).then_some(0)));
-        let has_words = !is_reply && event.kind != EventKind::SkillUse;
-        let request = if has_words { Request::of(&event.description) } else { Request::default() };
+        let request = if is_reply || event.kind == EventKind::SkillUse { Request::default() } else { request };
         let channel = channel_id(event.channel.as_deref());
         self.count(channel, 1, 0);
         let episode = Episode::of(key, event, request);

@@ -277,9 +277,20 @@ impl Pitfalls {
             works_again: false,
         });
         match &lesson.mistake {
-            Mistake::Start(_) => {
+            Mistake::Start(start) => {
                 lesson.failing.narrow_to(failed);
                 lesson.working.narrow_to(worked);
+                // Both are cut where they stop agreeing: "`wrap bun run …` fails; use `bun run …`".
+                let shared = lesson.working.words.len().saturating_sub(remedy.len());
+                let own =
+                    lesson.failing.words.iter().position(|word| lesson.working.words.get(remedy.len()) == Some(word));
+                if let Some(end) = own
+                    .map(|own| start.len().max(own + shared))
+                    .filter(|end| !lesson.working.is_whole && *end <= lesson.failing.words.len())
+                {
+                    lesson.failing.words.truncate(end);
+                    lesson.failing.is_whole = false;
+                }
             }
             // The options are the point, and they may come after what varies.
             Mistake::Options(..) => (lesson.failing, lesson.working) = (failed.clone(), worked.clone()),

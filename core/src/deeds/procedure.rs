@@ -15,6 +15,7 @@ use crate::{Confidence, Error, Event, EventKey, Moment, Settings, conversation, 
 
 /// The steps follow this many of the latest requests.
 const WINDOW: usize = 24;
+const NEW_STEP_RUNS: usize = 8;
 /// A step's flags follow this many of its latest runs.
 const QUOTED_RUNS: usize = 10;
 const SETTLING_RUNS: usize = 5;
@@ -111,7 +112,7 @@ impl Episodes {
         }
         let mut writer = Writer { search: Search::new(&episodes), episodes: &episodes, settings, read };
         let groups = writer.search.groups();
-        groups.iter().filter_map(|group| writer.procedure(group, now).transpose()).collect()
+        groups.iter().filter_map(|group| writer.procedure(group).transpose()).collect()
     }
 }
 
@@ -123,14 +124,20 @@ struct Writer<'w> {
 }
 
 impl Writer<'_> {
-    fn procedure(&mut self, group: &Group, now: Moment) -> Result<Option<Procedure>, Error> {
+    fn procedure(&mut self, group: &Group) -> Result<Option<Procedure>, Error> {
         let current = self.search.since_change(&group.members);
         let window = &current[current.len().saturating_sub(WINDOW)..];
         let mut rates = self.search.rates(window);
         let common_deeds = rates.iter().filter(|rate| 4 * rate.hits >= window.len()).map(|rate| rate.id).collect();
         rates.retain(|rate| rate.stands_out(window.len()) && 3 * rate.hits >= window.len());
-        let (mut usual, mut occasional): (Vec<Rate>, Vec<Rate>) =
-            rates.into_iter().partition(|rate| is_mostly(rate.hits, window.len()));
+        let hits = |members: &[usize], id| members.iter().filter(|at| self.episodes[**at].deed(id).is_some()).count();
+        let latest = &window[window.len().saturating_sub(NEW_STEP_RUNS)..];
+        // A step has held for long and still does, or it is new and done every time.
+        let is_usual = |rate: &Rate| {
+            2 * rate.hits >= window.len() && is_mostly(hits(current, rate.id), current.len())
+                || hits(latest, rate.id) == NEW_STEP_RUNS
+        };
+        let (mut usual, mut occasional): (Vec<Rate>, Vec<Rate>) = rates.into_iter().partition(is_usual);
         let ids: Vec<u32> = usual.iter().map(|rate| rate.id).collect();
         usual.sort_by_cached_key(|rate| {
             ids.iter().filter(|other| self.mostly_precedes(window, **other, rate.id)).count()
@@ -142,7 +149,8 @@ impl Writer<'_> {
         let kept: Vec<&Episode> = all.filter(|episode| follows(episode, &ids)).collect();
         let (steps, Some(last)) = (self.steps(&usual, window)?, kept.last()) else { return Ok(None) };
         let cues = self.cues(group)?;
-        if steps.is_empty() || cues.is_empty() {
+        // One call of a tool is no procedure: an agent needs no telling.
+        if steps.len() < 2 && steps.iter().all(|step| step.command().is_none()) || cues.is_empty() {
             return Ok(None);
         }
         let is_one_project = kept.iter().all(|episode| episode.project == last.project);
@@ -151,7 +159,9 @@ impl Writer<'_> {
         let days = kept.iter().filter_map(|episode| episode.day).collect::<BTreeSet<_>>().len();
         let sittings = kept.iter().map(|episode| episode.sitting).collect::<BTreeSet<_>>().len();
         let rate = steps.iter().map(|step| step.ran).sum::<usize>() as f32 / (steps.len() * window.len()) as f32;
-        let idle_days = last.day.map_or(0.0, |_| now.instant.days_since(last.origin.instant));
+        // Only days of work without it count against it, so a holiday doesn't.
+        let later = self.episodes.iter().filter_map(|episode| episode.day).filter(|day| Some(*day) > last.day);
+        let idle_days = later.collect::<BTreeSet<_>>().len() as f32;
         let identity = cues[0].words.iter().chain(&project).flat_map(|text| text.bytes().chain([0]));
         Ok(Some(Procedure {
             identity: text::hash(identity),
@@ -192,7 +202,16 @@ impl Writer<'_> {
                 Some(Call::Shell(line)) => {
                     let mut commands = commands(&line, event.project.as_deref()).into_iter();
                     if let Some(command) = commands.find(|command| deed_id(&command.words.join(" ")) == deed.line) {
-                        runs.push(Run::new(&line, &command.setup, &command.words));
+                        let local =
+                            |word| event.project.as_deref().map_or(word, |project| project::relative(word, project));
+                        let words: Vec<&str> = command
+                            .words
+                            .iter()
+                            .copied()
+                            .map(local)
+                            .map(|word| if word.is_empty() { "." } else { word })
+                            .collect();
+                        runs.push(Run::new(&line, &command.setup, &words));
                         lines.push(command.words.join(" "));
                         name = command.form;
                     }
@@ -251,8 +270,17 @@ impl Writer<'_> {
         ranked.sort_by_cached_key(|episode| core::cmp::Reverse(typicality(episode, &among).to_bits()));
         let mut seen = BTreeSet::new();
         ranked.retain(|episode| seen.insert(episode.wording));
-        let events = ranked.iter().take(MOST_WORDINGS).filter_map(|episode| (self.read)(episode.origin).transpose());
-        events.map(|event| Ok(event?.description)).collect()
+        let mut wordings = Vec::new();
+        for episode in ranked.iter().take(MOST_WORDINGS) {
+            // Its uses may differ in letter case, and the latest may be the odd one.
+            let uses = among.iter().filter(|other| other.wording == episode.wording).take(MOST_WORDINGS);
+            let uses = uses.filter_map(|episode| (self.read)(episode.origin).transpose());
+            let uses = uses.map(|event| Ok(event?.description)).collect::<Result<Vec<String>, Error>>()?;
+            wordings.extend(template::usual(&uses).or(uses.first()).cloned());
+        }
+        // "PR created?" has the words of the request, but doesn't name it.
+        wordings.sort_by_key(|wording| wording.trim_end().ends_with('?'));
+        Ok(wordings)
     }
 }
 

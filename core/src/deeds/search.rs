@@ -9,7 +9,10 @@ use alloc::{
 };
 
 use super::{cue::KEPT_TERMS, episodes::Episode};
-use crate::{embed::term::Term, stats::binomial_tail};
+use crate::{
+    embed::term::Term,
+    stats::{binomial_tail, fisher_greater},
+};
 
 /// How many content words a request may have for one of them to be its point. Each cue gets the reach that suits it.
 const REACHES: [usize; 3] = [3, 6, KEPT_TERMS];
@@ -26,8 +29,10 @@ const FALSE_ALARM_CHANCE: f64 = 0.05;
 const PRIOR: (f32, f32) = (0.2, 3.0);
 /// The steps must make up this much of all that is done for their requests; else they are a by-product.
 const LEAST_EXPLAINED: f32 = 0.3;
-/// Two sets of deeds are one procedure when they share this much of their union.
-const SAME_DEEDS: f32 = 0.66;
+/// Two sets of deeds are one procedure when they share this much of their union. To commit is not to commit and push.
+const SAME_DEEDS: f32 = 0.8;
+/// Where the work is to edit files, a step must be this many times likelier than usual: any edit is built and tested.
+const LIFT_BESIDE_EDITS: f32 = 5.0;
 /// A deed was dropped when so long a run without it is this unlikely.
 const CHANGE_CHANCE: f32 = 0.002;
 const MOST_GROUPS: usize = 32;
@@ -143,7 +148,11 @@ impl<'e> Search<'e> {
             steps.iter().any(|step| binomial_tail(step.hits as u32, count as u32, step.usual.into()) <= threshold);
         let ids: Vec<u32> = steps.iter().map(|step| step.id).collect();
         let gain = |step: &Rate| step.hits as f32 * libm::logf(step.hits as f32 / count as f32 / step.usual);
-        (is_sure && self.is_asked_for(members, &ids)).then(|| steps.iter().map(gain).sum())
+        let is_editing = 2 * members.iter().filter(|member| self.episodes[**member].edited).count() > count;
+        let is_special = |step: &Rate| step.hits as f32 >= LIFT_BESIDE_EDITS * step.usual * count as f32;
+        let is_brief = |member: &usize| self.episodes[*member].request.len() > KEPT_TERMS;
+        let is_by_product = is_editing && (members.iter().all(is_brief) || !steps.iter().any(is_special));
+        (is_sure && !is_by_product && self.is_asked_for(members, &ids)).then(|| steps.iter().map(gain).sum())
     }
 
     /// The latest of `members`: those since a deed that they used to have was dropped, as when pnpm replaces npm.
@@ -233,7 +242,7 @@ impl<'e> Search<'e> {
         groups
     }
 
-    /// The part of `members` that shares a word and a step which the others nearly all lack.
+    /// The part of `members` that shares a word and a step which the others mostly lack.
     fn best_part(&self, members: &[usize], steps: &[u32], threshold: f64) -> Option<Vec<usize>> {
         let mut parts = BTreeMap::<u32, Vec<usize>>::new();
         for &member in members {
@@ -243,15 +252,23 @@ impl<'e> Search<'e> {
                 .iter()
                 .for_each(|term| parts.entry(term.bits()).or_default().push(member));
         }
+        parts.retain(|_, part| (LEAST_SITTINGS..members.len()).contains(&part.len()));
+        let tried = parts.len() as f64;
         let merit = |part: &Vec<usize>| {
             let is_own = |step: &Rate| {
                 let all = members.iter().filter(|member| self.episodes[**member].deed(step.id).is_some()).count();
-                !steps.contains(&step.id) && 4 * (all - step.hits) <= members.len() - part.len()
+                let [hits, size, other_hits, others] =
+                    [step.hits, part.len(), all - step.hits, members.len() - part.len()].map(|count| count as u32);
+                !steps.contains(&step.id)
+                    && fisher_greater(hits, size, other_hits, others) <= FALSE_ALARM_CHANCE / tried
             };
             self.merit(part, threshold).filter(|_| self.steps(part).iter().any(is_own))
         };
-        let parts = parts.into_values().filter(|part| (LEAST_SITTINGS..members.len()).contains(&part.len()));
-        parts.filter_map(|part| Some((merit(&part)?, part))).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, part)| part)
+        parts
+            .into_values()
+            .filter_map(|part| Some((merit(&part)?, part)))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, part)| part)
     }
 
     /// One deed is one job in any words, so `group` joins one with the same steps.

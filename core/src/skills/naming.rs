@@ -13,7 +13,7 @@ const NAME_BYTES: usize = 40;
 const TOPIC_WORDS: usize = 3;
 const PROCEDURE_WORDS: usize = 5;
 
-const FILLER: &str = "a about all an and any are as at be been can could d did do does for from get give go going has have hey \
+const FILLER: &str = "a about all an and any are as at be been can could d did do does for from get give go going got has have hey \
     how i im in is it its just know let lets like ll m me my need new now of ok okay our please pls s should show so some \
     tell that the their them there these this to today todays tonight us ve want was we were what whats when where which \
     will with would yeah yes you your yesterday yesterdays";
@@ -55,7 +55,12 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
                 .iter()
                 .filter(|_| !shared_only)
                 .flat_map(|own| ascii_words(project::folder_name(own)));
-            distinct(topic(step, PROCEDURE_WORDS, false).into_iter().chain(project))
+            distinct(
+                topic(step, PROCEDURE_WORDS, true)
+                    .into_iter()
+                    .filter(|word| !word.contains(char::is_numeric))
+                    .chain(project),
+            )
         }
         [step] => topic(step, most_words, shared_only),
         steps if steps.iter().all(|step| step.kind == Some(ActKind::Command)) => {

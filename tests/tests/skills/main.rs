@@ -2,9 +2,13 @@
 
 mod approval;
 mod daemon;
+mod deeds;
 mod evaluators;
+mod exact;
 mod feedback;
 mod hostile;
+mod junk;
+mod pitfalls;
 mod planner;
 mod registry;
 mod selector;
@@ -28,6 +32,32 @@ fn porch_habit() -> (Home, String) {
     home.ingest(&(0..21).filter(|day| day % 7 < 5).map(asked).collect::<Vec<_>>());
     let [name] = home.proposals().try_into().unwrap();
     (home, name)
+}
+
+/// A home that has imported one of the agents' samples, as of the evening of their last day.
+fn with_sample(name: &str) -> Home {
+    let home = Home::on_day(32);
+    home.text(&["ingest", sample(name).to_str().unwrap()]);
+    home
+}
+
+fn sample(name: &str) -> PathBuf {
+    habitude_tests::workspace().join("tests/fixtures/agents").join(name)
+}
+
+/// One session in `/src/shop`: a request and the lines that the agent ran. One that starts with `!` failed.
+fn session(day: i64, request: &str, lines: &[&str]) -> Vec<Value> {
+    let calls = lines.iter().map(|line| {
+        let outcome = if line.starts_with('!') { "failed" } else { "completed" };
+        json!({"event_type": "tool", "description": "Bash", "actor": "agent", "outcome": outcome, "action": {"command": line.trim_start_matches('!')}})
+    });
+    let mut events: Vec<Value> =
+        [json!({"event_type": "message", "description": request})].into_iter().chain(calls).collect();
+    for (minute, event) in (day * 317 % 1200..).zip(&mut events) {
+        (event["timestamp"], event["session"], event["project"]) =
+            (json!(time(day, minute)), json!(format!("s{day}")), json!("/src/shop"));
+    }
+    events
 }
 
 fn set_clock(home: &mut Home, day: i64, minute: i64) {

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use habitude_core::{Actor, Event, EventKind, LocalDay, MinuteOfDay, Moment, Outcome};
 use jiff::tz::TimeZone;
+use serde_json::json;
 
 use crate::when;
 
@@ -20,6 +21,8 @@ const PULL_REQUEST: [[&str; 2]; 3] = [
     ["Fix the issues you found", "fix the issues that you found"],
     ["Run the tests", "now run the tests"],
 ];
+const SHIPPING: [&str; 3] = ["Open a draft PR", "open a draft PR for this", "ship it"];
+const AGENT: &str = "coding-agent";
 /// Each is asked once.
 const ONE_OFFS: &str = "How many ounces are in a cup?|Who wrote Middlemarch?|Find a vegan ramen recipe|Is the pharmacy open late?\
     |Convert 40 euros to yen|Why is my basil wilting?|Book a haircut|What rhymes with orange?|Explain how tides work\
@@ -99,6 +102,12 @@ impl Diary<'_> {
 
     fn evening_of_coding(&mut self, number: i32) {
         let mut steps = vec![Event::new(EventKind::SessionStart, "")];
+        if number % 4 == 0 {
+            steps.extend(
+                [("docker-compose up -d", Outcome::Failed), ("docker compose up -d", Outcome::Completed)]
+                    .map(shell_call),
+            );
+        }
         for round in 0..self.rng.u32(5..8) {
             let task = |kind| {
                 let mut task = Event::new(kind, "Work on an open ticket");
@@ -116,6 +125,9 @@ impl Diary<'_> {
             steps.extend([search, "Read", "Edit"].map(|tool| Event::new(EventKind::Tool, tool)));
             steps.extend(files.into_iter().map(|file| Event::new(EventKind::FileEdit, file)));
             steps.extend([commit, end]);
+        }
+        if number % 2 == 0 {
+            steps.extend(shipping(number));
         }
         let mut handoff = Event::new(EventKind::Handoff, "");
         handoff.completed_tasks = vec!["Closed today's tickets".into()];
@@ -163,4 +175,23 @@ impl Diary<'_> {
         // `usize` would draw differently on a 32-bit machine.
         choices[self.rng.u64(..choices.len() as u64) as usize]
     }
+}
+
+/// The request for a pull request, and what the agent does about it.
+fn shipping(number: i32) -> Vec<Event> {
+    let mut request = Event::new(EventKind::Message, SHIPPING[number as usize % 5 % SHIPPING.len()]);
+    request.channel = Some(AGENT.into());
+    let lines = [
+        "git status".into(),
+        "cargo fmt && cargo clippy 2>&1 | tail -20".into(),
+        format!("git push -u origin ticket-{number}"),
+        format!("gh pr create --draft --title 'Close ticket {number}'"),
+    ];
+    [request].into_iter().chain(lines.iter().map(|line: &String| shell_call((line, Outcome::Completed)))).collect()
+}
+
+fn shell_call((line, outcome): (&str, Outcome)) -> Event {
+    let mut call = Event::new(EventKind::Tool, "Bash");
+    (call.action, call.outcome) = (Some(json!({"command": line}).to_string()), Some(outcome));
+    call
 }

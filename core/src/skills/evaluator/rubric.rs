@@ -35,7 +35,11 @@ impl Rubric {
         while groups.len() < MOST_CRITERIA
             && let Some(group) = take_commonest(&mut issues, LEAST_FLAGS.max(remarks.div_ceil(RAREST_CRITERION)))
         {
-            groups.push(group);
+            // A message that is sent again and again on one day flags its issues only once.
+            let days = group.1.iter().filter_map(|(remark, _)| events[*remark].trusted_time()).map(|time| time.day());
+            if tally(days).len() != 1 {
+                groups.push(group);
+            }
         }
         let flagged = || groups.iter().flat_map(|(_, issues)| issues);
         let coverage = count_remarks(flagged()) as f32 / remarks.max(1) as f32;
