@@ -1,0 +1,1 @@
+"""The accuracy checks that `run.py` prints. They drive a binary from outside, through its commands."""

@@ -1,0 +1,106 @@
+"""A history whose true labels are known, and what the binary makes of it."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from .bench import START, Bench
+from .store import Record
+
+DETECTED = 0.6
+"""The confidence from which a pattern counts as a claim."""
+
+MINUTES_A_DAY = 24 * 60
+
+
+class Act(NamedTuple):
+    at: datetime
+    text: str
+    label: str
+    kind: str = "task"
+
+
+class Window(NamedTuple):
+    """A weekly schedule: ISO weekdays, the minute of the day at which it opens, and its length."""
+
+    days: list[int]
+    opens: int
+    minutes: int
+
+
+class Claim(NamedTuple):
+    labels: tuple[str | None, ...]
+    """Each task's commonest true label."""
+    confidence: float
+    is_workflow: bool
+    window: Window | None
+
+
+class History:
+    """A store that has ingested `acts`, in the order given."""
+
+    def __init__(self, bench: Bench, acts: Iterable[Act], now: datetime, zone: str = "UTC") -> None:
+        self.acts = list(acts)
+        events = [
+            {"id": str(number), "timestamp": act.at.isoformat(), "event_type": act.kind, "description": act.text}
+            for number, act in enumerate(self.acts)
+        ]
+        self._store = bench.store(now, zone).ingest(events)
+        self._task_of = {int(event["id"]): event.get("task") for event in self._store.lines("events")}
+
+    def tasks(self) -> list[str]:
+        """Each act's task. An act with none stands alone."""
+        return [self._task(number) for number in range(len(self.acts))]
+
+    def purity(self) -> float:
+        """The share of acts that have their task's commonest label."""
+        return sum(max(labels.values()) for labels in self._members().values()) / len(self.acts)
+
+    def claims(self) -> list[Claim]:
+        """The workflows and scheduled habits that the binary is confident of."""
+        label_of = {task: labels.most_common(1)[0][0] for task, labels in self._members().items()}
+        claims = [
+            Claim(
+                labels=tuple(label_of.get(str(task)) for task in pattern["tasks"]),
+                confidence=pattern["confidence"],
+                is_workflow=pattern["kind"] == "workflow",
+                window=window(pattern["schedule"]) if pattern.get("schedule") else None,
+            )
+            for pattern in self._store.json("patterns")
+            if pattern["confidence"] >= DETECTED and pattern.get("tasks")
+        ]
+        return [claim for claim in claims if claim.is_workflow or claim.window]
+
+    def _task(self, number: int) -> str:
+        task = self._task_of[number]
+        return f"alone {number}" if task is None else str(task)
+
+    def _members(self) -> dict[str, Counter[str]]:
+        members: dict[str, Counter[str]] = defaultdict(Counter)
+        for number in self._task_of:
+            members[self._task(number)][self.acts[number].label] += 1
+        return members
+
+
+def window(schedule: Record) -> Window:
+    hour, minute = schedule["start"].split(":")
+    return Window(sorted(schedule["days"]), int(hour) * 60 + int(minute), schedule["minutes"])
+
+
+def logged_acts(records: Iterable[Record]) -> list[Act]:
+    """The acts of a real log, where the description is its own label."""
+    return [
+        Act(datetime.fromisoformat(row["timestamp"]), text, text, row.get("event_type", "task"))
+        for row in records
+        for text in [row["description"]]
+    ]
+
+
+def waking_time(rng: random.Random, day: int) -> datetime:
+    return START + timedelta(days=day, minutes=rng.uniform(7 * 60, 23 * 60))
+
+
+def midnight(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0)
