@@ -28,6 +28,7 @@ pub(super) struct Deed {
     pub line: u32,
     pub worked: bool,
     pub failed_first: bool,
+    pub follows_edit: bool,
     /// Whether it is known by its whole line, since another command of its form came before it.
     pub is_repeat: bool,
 }
@@ -75,8 +76,15 @@ impl Episode {
     }
 
     fn note(&mut self, origin: EventKey, name: &str, line: &str, worked: bool) {
-        let deed =
-            Deed { id: deed_id(name), origin, line: deed_id(line), worked, failed_first: !worked, is_repeat: false };
+        let deed = Deed {
+            id: deed_id(name),
+            origin,
+            line: deed_id(line),
+            worked,
+            failed_first: !worked,
+            follows_edit: self.edited,
+            is_repeat: false,
+        };
         let deed = match self.deeds.iter().position(|known| known.id == deed.id) {
             None => deed,
             Some(at) if worked && !self.deeds[at].worked => {

@@ -8,20 +8,19 @@ use super::{
     command::commands,
     cue::content_words,
     episodes::{Deed, Episode, deed_id},
-    search::{Group, Rate, Search, follows, is_mostly},
+    evidence::{Evidence, Rate},
+    search::{Group, follows},
     template::{self, Run},
 };
 use crate::{Confidence, Error, Event, EventKey, Moment, Settings, conversation, project, text};
 
-/// The steps follow this many of the latest requests.
-const WINDOW: usize = 24;
-const NEW_STEP_RUNS: usize = 8;
 /// A step's flags follow this many of its latest runs.
 const QUOTED_RUNS: usize = 10;
 const SETTLING_RUNS: usize = 5;
 const MOST_WORDINGS: usize = 5;
+/// The typical wording is sought among this many of the latest requests.
+const COMPARED_REQUESTS: usize = 96;
 const MOST_CUES: usize = 8;
-const MOST_OCCASIONAL: usize = 3;
 
 /// What a step does.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +40,8 @@ pub(crate) struct ProcedureStep {
     pub ran: usize,
     /// In how many of those its first try failed.
     pub failed_first: usize,
+    /// Whether the agent has mostly edited files by then.
+    pub follows_edit: bool,
     /// Whether its latest runs all had just the options of its command.
     pub is_settled: bool,
 }
@@ -110,14 +111,14 @@ impl Episodes {
         if episodes.iter().all(|episode| episode.deeds.is_empty()) {
             return Ok(Vec::new());
         }
-        let mut writer = Writer { search: Search::new(&episodes), episodes: &episodes, settings, read };
-        let groups = writer.search.groups();
+        let mut writer = Writer { evidence: Evidence::new(&episodes), episodes: &episodes, settings, read };
+        let groups = writer.evidence.groups();
         groups.iter().filter_map(|group| writer.procedure(group).transpose()).collect()
     }
 }
 
 struct Writer<'w> {
-    search: Search<'w>,
+    evidence: Evidence<'w>,
     episodes: &'w [&'w Episode],
     settings: &'w Settings,
     read: Read<'w>,
@@ -125,29 +126,11 @@ struct Writer<'w> {
 
 impl Writer<'_> {
     fn procedure(&mut self, group: &Group) -> Result<Option<Procedure>, Error> {
-        let current = self.search.since_change(&group.members);
-        let window = &current[current.len().saturating_sub(WINDOW)..];
-        let mut rates = self.search.rates(window);
-        let common_deeds = rates.iter().filter(|rate| 4 * rate.hits >= window.len()).map(|rate| rate.id).collect();
-        rates.retain(|rate| rate.stands_out(window.len()) && 3 * rate.hits >= window.len());
-        let hits = |members: &[usize], id| members.iter().filter(|at| self.episodes[**at].deed(id).is_some()).count();
-        let latest = &window[window.len().saturating_sub(NEW_STEP_RUNS)..];
-        // A step has held for long and still does, or it is new and done every time.
-        let is_usual = |rate: &Rate| {
-            2 * rate.hits >= window.len() && is_mostly(hits(current, rate.id), current.len())
-                || hits(latest, rate.id) == NEW_STEP_RUNS
-        };
-        let (mut usual, mut occasional): (Vec<Rate>, Vec<Rate>) = rates.into_iter().partition(is_usual);
-        let ids: Vec<u32> = usual.iter().map(|rate| rate.id).collect();
-        usual.sort_by_cached_key(|rate| {
-            ids.iter().filter(|other| self.mostly_precedes(window, **other, rate.id)).count()
-        });
-        occasional.sort_by_key(|rate| core::cmp::Reverse(rate.hits));
-        occasional.truncate(MOST_OCCASIONAL);
-
+        let outline = self.evidence.outline(&group.members);
+        let (ids, window) = (outline.ids(), outline.window);
         let all = group.members.iter().map(|member| self.episodes[*member]);
         let kept: Vec<&Episode> = all.filter(|episode| follows(episode, &ids)).collect();
-        let (steps, Some(last)) = (self.steps(&usual, window)?, kept.last()) else { return Ok(None) };
+        let (steps, Some(last)) = (self.steps(&outline.steps, window)?, kept.last()) else { return Ok(None) };
         let cues = self.cues(group)?;
         // One call of a tool is no procedure: an agent needs no telling.
         if steps.len() < 2 && steps.iter().all(|step| step.command().is_none()) || cues.is_empty() {
@@ -166,26 +149,17 @@ impl Writer<'_> {
         Ok(Some(Procedure {
             identity: text::hash(identity),
             wordings: self.wordings(&kept)?,
-            occasional: self.steps(&occasional, window)?,
+            occasional: self.steps(&outline.occasional, window)?,
             runs: window.len(),
             requests: group.members.len(),
             confidence: confidence(days, sittings, rate).faded(idle_days),
             cautions: Vec::new(),
-            common_deeds,
+            common_deeds: outline.common,
             cues,
             project,
             steps,
             days,
         }))
-    }
-
-    /// Whether the deed `first` comes before `second` more often than after it.
-    fn mostly_precedes(&self, members: &[usize], first: u32, second: u32) -> bool {
-        let order = |member: &usize| {
-            let place = |id| self.episodes[*member].deeds.iter().position(|deed| deed.id == id);
-            Some(place(second)?.cmp(&place(first)?) as i32)
-        };
-        members.iter().filter_map(order).sum::<i32>() > 0
     }
 
     fn steps(&mut self, rates: &[Rate], window: &[usize]) -> Result<Vec<ProcedureStep>, Error> {
@@ -230,7 +204,14 @@ impl Writer<'_> {
         let failed_first = deeds.iter().filter(|deed| deed.failed_first).count();
         let is_settled = matches!((&action, lines.get(..SETTLING_RUNS)), (Action::Command(line), Some(latest))
             if latest.iter().all(|run| template::options(run) == template::options(line)));
-        Ok(name.map(|name| ProcedureStep { name, action, ran: rate.hits, failed_first, is_settled }))
+        Ok(name.map(|name| ProcedureStep {
+            name,
+            action,
+            ran: rate.hits,
+            failed_first,
+            follows_edit: rate.follows_edit,
+            is_settled,
+        }))
     }
 
     /// The group's cues in the person's spelling. Assent, such as "go ahead", is no cue.
@@ -255,7 +236,7 @@ impl Writer<'_> {
 
     /// The wordings that are most like the others, which favours the short and the repeated.
     fn wordings(&mut self, kept: &[&Episode]) -> Result<Vec<String>, Error> {
-        let mut ranked: Vec<&Episode> = kept.iter().rev().take(4 * WINDOW).copied().collect();
+        let mut ranked: Vec<&Episode> = kept.iter().rev().take(COMPARED_REQUESTS).copied().collect();
         let typicality = |episode: &Episode, among: &[&Episode]| -> f32 {
             let likeness = |other: &&Episode| {
                 let (ours, theirs) = (&episode.request, &other.request);

@@ -8,7 +8,11 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{cue::KEPT_TERMS, episodes::Episode};
+use super::{
+    cue::KEPT_TERMS,
+    episodes::Episode,
+    evidence::{Evidence, LEAST_SITTINGS, Rate, is_mostly, worked},
+};
 use crate::{
     embed::term::Term,
     stats::{binomial_tail, fisher_greater},
@@ -20,21 +24,13 @@ const REACHES: [usize; 3] = [3, 6, KEPT_TERMS];
 const SAVED_PROMPT_TERMS: usize = 6;
 /// A request this short is about nothing but its cue.
 const TERSE: usize = 4;
-const LEAST_SITTINGS: usize = 3;
-/// How many times likelier a step must be after its requests than after others.
-const LEAST_LIFT: f32 = 1.5;
 /// The chance of a false procedure, which all the cues that are tried share.
 const FALSE_ALARM_CHANCE: f64 = 0.05;
-/// Before other requests are seen, a deed is taken to follow 1 in 15, with the weight of 3 requests.
-const PRIOR: (f32, f32) = (0.2, 3.0);
-/// The steps must make up this much of all that is done for their requests; else they are a by-product.
+/// The steps must make up this much of all that is done for their requests, and a lone step more.
 const LEAST_EXPLAINED: f32 = 0.3;
+const LEAST_EXPLAINED_ALONE: f32 = 0.45;
 /// Two sets of deeds are one procedure when they share this much of their union. To commit is not to commit and push.
 const SAME_DEEDS: f32 = 0.8;
-/// Where the work is to edit files, a step must be this many times likelier than usual: any edit is built and tested.
-const LIFT_BESIDE_EDITS: f32 = 5.0;
-/// A deed was dropped when so long a run without it is this unlikely.
-const CHANGE_CHANCE: f32 = 0.002;
 const MOST_GROUPS: usize = 32;
 
 /// Requests that are answered alike.
@@ -53,32 +49,7 @@ struct Candidate {
     members: Vec<usize>,
 }
 
-/// An episode is compared with those of its project that did, or didn't, edit files: tests follow any edit.
-type Stratum = (Option<u32>, bool);
-
-fn stratum(episode: &Episode) -> Stratum {
-    (episode.project, episode.edited)
-}
-
-/// Weighted counts of episodes (under `None`) and of their deeds, by stratum.
-type Tally = BTreeMap<(Stratum, Option<u32>), f32>;
-
-pub(super) struct Search<'e> {
-    episodes: &'e [&'e Episode],
-    /// The uses of one wording weigh 1 together, so that "any request" means many different ones.
-    weights: Vec<f32>,
-    totals: Tally,
-}
-
-impl<'e> Search<'e> {
-    pub fn new(episodes: &'e [&'e Episode]) -> Self {
-        let mut uses = BTreeMap::<_, f32>::new();
-        episodes.iter().for_each(|episode| *uses.entry((episode.wording, episode.project)).or_default() += 1.0);
-        let weights = episodes.iter().map(|episode| 1.0 / uses[&(episode.wording, episode.project)]).collect();
-        let search = Self { episodes, weights, totals: Tally::new() };
-        Self { totals: search.tally(0..episodes.len()), ..search }
-    }
-
+impl Evidence<'_> {
     /// The groups, surest first. The surest cue takes its episodes, and the next is sought among the rest.
     pub fn groups(&self) -> Vec<Group> {
         let mut candidates = self.candidates();
@@ -105,7 +76,7 @@ impl<'e> Search<'e> {
         groups
     }
 
-    /// Each word at each reach, and each opening of a long request; in one project, and in all.
+    /// Each word at each reach, each pair of words, and each opening of a long request; in one project, and in all.
     fn candidates(&self) -> Vec<Candidate> {
         let is_spread = self.episodes.iter().any(|episode| episode.project != self.episodes[0].project);
         let mut found = BTreeMap::<(usize, u32, Option<Option<u32>>), Vec<usize>>::new();
@@ -125,11 +96,15 @@ impl<'e> Search<'e> {
         }
         // Cues that fit the same episodes are one trial; it keeps the shortest reach.
         let mut seen = BTreeSet::new();
-        let candidate = |((reach, ..), members): ((usize, _, _), Vec<usize>)| {
+        let with_pairs = |((reach, ..), members): ((usize, _, _), Vec<usize>)| {
+            let pairs = if reach == KEPT_TERMS { self.parts(&members) } else { Vec::new() };
+            [members].into_iter().chain(pairs).map(move |members| (reach, members))
+        };
+        let candidate = |(reach, members): (usize, Vec<usize>)| {
             (self.sittings(members.iter().copied()) >= LEAST_SITTINGS && seen.insert(members.clone()))
                 .then(|| Candidate { terms: self.shared_terms(&members), reach, members })
         };
-        found.into_iter().filter_map(candidate).collect()
+        found.into_iter().flat_map(with_pairs).filter_map(candidate).collect()
     }
 
     /// The terms that every one of `members` has.
@@ -148,34 +123,15 @@ impl<'e> Search<'e> {
             steps.iter().any(|step| binomial_tail(step.hits as u32, count as u32, step.usual.into()) <= threshold);
         let ids: Vec<u32> = steps.iter().map(|step| step.id).collect();
         let gain = |step: &Rate| step.hits as f32 * libm::logf(step.hits as f32 / count as f32 / step.usual);
-        let is_editing = 2 * members.iter().filter(|member| self.episodes[**member].edited).count() > count;
-        let is_special = |step: &Rate| step.hits as f32 >= LIFT_BESIDE_EDITS * step.usual * count as f32;
-        let is_brief = |member: &usize| self.episodes[*member].request.len() > KEPT_TERMS;
-        let is_by_product = is_editing && (members.iter().all(is_brief) || !steps.iter().any(is_special));
+        // The answer to a long brief is its edits, and the commands around them are not.
+        let is_brief = members.iter().all(|member| self.episodes[*member].request.len() > KEPT_TERMS);
+        let is_by_product = steps.iter().all(|step| step.is_by_product(count))
+            || is_brief && 2 * members.iter().filter(|member| self.episodes[**member].edited).count() > count;
         (is_sure && !is_by_product && self.is_asked_for(members, &ids)).then(|| steps.iter().map(gain).sum())
     }
 
-    /// The latest of `members`: those since a deed that they used to have was dropped, as when pnpm replaces npm.
-    pub fn since_change<'m>(&self, members: &'m [usize]) -> &'m [usize] {
-        let mut last_seen = BTreeMap::<u32, (usize, usize)>::new();
-        for (place, member) in members.iter().enumerate() {
-            for id in worked(self.episodes[*member]) {
-                let (hits, end) = last_seen.entry(id).or_default();
-                (*hits, *end) = (*hits + 1, place + 1);
-            }
-        }
-        let was_dropped = |&(hits, end): &(usize, usize)| {
-            let later = members[end..].iter().copied().filter(|member| !self.episodes[*member].deeds.is_empty());
-            let miss_rate = 1.0 - hits as f32 / (end + 1) as f32;
-            is_mostly(hits, end)
-                && libm::powf(miss_rate, later.clone().count() as f32) <= CHANGE_CHANCE
-                && self.sittings(later) > LEAST_SITTINGS
-        };
-        &members[last_seen.into_values().filter(was_dropped).map(|(_, end)| end).max().unwrap_or(0)..]
-    }
-
     /// Whether the steps are what was asked, rather than what a topic tends to bring: they are much of what is done,
-    /// and they follow terse requests or one wording again and again.
+    /// and they follow terse requests, one wording again and again, or two words together.
     fn is_asked_for(&self, members: &[usize], steps: &[u32]) -> bool {
         let runs: Vec<&Episode> =
             members.iter().map(|member| self.episodes[*member]).filter(|episode| follows(episode, steps)).collect();
@@ -185,40 +141,9 @@ impl<'e> Search<'e> {
         let is_formula = runs.iter().any(|episode| {
             runs.iter().filter(|other| other.request.terms == episode.request.terms).count() >= LEAST_SITTINGS
         });
-        explained >= LEAST_EXPLAINED && (is_terse || is_formula)
-    }
-
-    /// The deeds that most of `members` have, in several sittings, and that other requests mostly lack.
-    fn steps(&self, members: &[usize]) -> Vec<Rate> {
-        let mut rates = self.rates(members);
-        rates.retain(|rate| is_mostly(rate.hits, members.len()) && rate.stands_out(members.len()));
-        rates
-    }
-
-    /// The deeds that `members` tried in several sittings and that mostly worked.
-    pub fn rates(&self, members: &[usize]) -> Vec<Rate> {
-        let mut holders = BTreeMap::<u32, Vec<usize>>::new();
-        for &member in members {
-            self.episodes[member].deeds.iter().for_each(|deed| holders.entry(deed.id).or_default().push(member));
-        }
-        let projects =
-            |members: &[usize]| members.iter().map(|at| self.episodes[*at].project).collect::<BTreeSet<_>>().len();
-        let is_spread = projects(members) > 1;
-        holders.retain(|id, holders| {
-            let worked = holders.iter().filter(|at| self.episodes[**at].deed(*id).is_some_and(|deed| deed.worked));
-            holders.len() >= LEAST_SITTINGS
-                && 2 * worked.clone().count() >= holders.len()
-                && self.sittings(worked.copied()) >= LEAST_SITTINGS
-                && (!is_spread || projects(holders) > 1)
-        });
-        let own = if holders.is_empty() { Tally::new() } else { self.tally(members.iter().copied()) };
-        let outside = |key| self.totals.get(&key).unwrap_or(&0.0) - own.get(&key).unwrap_or(&0.0);
-        let rate = |(id, holders): (u32, Vec<usize>)| {
-            let strata = members.iter().map(|member| stratum(self.episodes[*member]));
-            let usual = strata.map(|at| (outside((at, Some(id))) + PRIOR.0) / (outside((at, None)) + PRIOR.1));
-            Rate { id, hits: holders.len(), usual: usual.sum::<f32>() / members.len() as f32 }
-        };
-        holders.into_iter().map(rate).collect()
+        let is_phrase = self.shared_terms(members).len() > 1 && steps.len() > 1;
+        explained >= if steps.len() == 1 { LEAST_EXPLAINED_ALONE } else { LEAST_EXPLAINED }
+            && (is_terse || is_formula || is_phrase)
     }
 
     /// Splits off the requests in which a further word calls for further steps, as "push" does after "commit".
@@ -242,8 +167,8 @@ impl<'e> Search<'e> {
         groups
     }
 
-    /// The part of `members` that shares a word and a step which the others mostly lack.
-    fn best_part(&self, members: &[usize], steps: &[u32], threshold: f64) -> Option<Vec<usize>> {
+    /// For each word that some of `members` have, those that have it.
+    fn parts(&self, members: &[usize]) -> Vec<Vec<usize>> {
         let mut parts = BTreeMap::<u32, Vec<usize>>::new();
         for &member in members {
             self.episodes[member]
@@ -252,7 +177,12 @@ impl<'e> Search<'e> {
                 .iter()
                 .for_each(|term| parts.entry(term.bits()).or_default().push(member));
         }
-        parts.retain(|_, part| (LEAST_SITTINGS..members.len()).contains(&part.len()));
+        parts.into_values().filter(|part| (LEAST_SITTINGS..members.len()).contains(&part.len())).collect()
+    }
+
+    /// The part of `members` that shares a word and a step which the others mostly lack.
+    fn best_part(&self, members: &[usize], steps: &[u32], threshold: f64) -> Option<Vec<usize>> {
+        let parts = self.parts(members);
         let tried = parts.len() as f64;
         let merit = |part: &Vec<usize>| {
             let is_own = |step: &Rate| {
@@ -265,7 +195,7 @@ impl<'e> Search<'e> {
             self.merit(part, threshold).filter(|_| self.steps(part).iter().any(is_own))
         };
         parts
-            .into_values()
+            .into_iter()
             .filter_map(|part| Some((merit(&part)?, part)))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, part)| part)
@@ -300,36 +230,6 @@ impl<'e> Search<'e> {
             }
         }
     }
-
-    fn tally(&self, members: impl Iterator<Item = usize>) -> Tally {
-        let mut tally = Tally::new();
-        for member in members {
-            let episode = self.episodes[member];
-            for id in episode.deeds.iter().map(|deed| Some(deed.id)).chain([None]) {
-                *tally.entry((stratum(episode), id)).or_default() += self.weights[member];
-            }
-        }
-        tally
-    }
-
-    fn sittings(&self, members: impl Iterator<Item = usize>) -> usize {
-        members.map(|member| self.episodes[member].sitting).collect::<BTreeSet<_>>().len()
-    }
-}
-
-/// How often some episodes have a deed.
-pub(super) struct Rate {
-    pub id: u32,
-    pub hits: usize,
-    /// The share of comparable other requests that have it.
-    usual: f32,
-}
-
-impl Rate {
-    /// Whether it is more than what runs after any request at all, among `count` episodes.
-    pub fn stands_out(&self, count: usize) -> bool {
-        self.hits as f32 >= LEAST_LIFT * self.usual * count as f32
-    }
 }
 
 impl Group {
@@ -340,18 +240,9 @@ impl Group {
     }
 }
 
-/// Whether `hits` is over half of `count` by half a standard deviation: `hits ≥ count/2 + √count/4`.
-pub(super) fn is_mostly(hits: usize, count: usize) -> bool {
-    hits as f32 >= count as f32 / 2.0 + libm::sqrtf(count as f32) / 4.0
-}
-
 /// Whether `episode` has at least half of `steps`.
 pub(super) fn follows(episode: &Episode, steps: &[u32]) -> bool {
     2 * steps.iter().filter(|id| episode.deed(**id).is_some()).count() >= steps.len().max(1)
-}
-
-fn worked(episode: &Episode) -> Vec<u32> {
-    episode.deeds.iter().filter(|deed| deed.worked && !deed.is_repeat).map(|deed| deed.id).collect()
 }
 
 /// Jaccard's index: the share of their union that two sets have in common.

@@ -164,7 +164,7 @@ fn placeholder<'w>(word: &Word, before: &'w [String]) -> &'w str {
         Some(subcommand) if is_listed(TAKES_BRANCH, subcommand) => "branch",
         _ if previous.starts_with('-') && is_listed(TAKES_BRANCH, previous) => "branch",
         _ if text.contains("://") => "url",
-        _ if word.is_opaque || text.starts_with(['"', '\'']) => long_option.unwrap_or("text"),
+        _ if word.is_opaque || text.starts_with(['"', '\'']) || text.contains(',') => long_option.unwrap_or("text"),
         _ if text.contains(['/', '.']) => "path",
         _ => "name",
     }

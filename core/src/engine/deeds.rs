@@ -38,7 +38,8 @@ impl<S: Store> Mined<'_, S> {
             let mut is_given = false;
             for (job, _) in habits.iter_mut().zip(&jobs).filter(|(_, answer)| **answer == Some(place)) {
                 let has_decision = !matches!(job.pattern.status, Status::Detected | Status::Proposed);
-                if !job.windows.is_empty() || has_decision {
+                let is_timed = !job.windows.is_empty() && job.pattern.confidence >= self.settings.min_confidence;
+                if is_timed || has_decision {
                     job.procedure = Some(Box::new(procedure.clone()));
                     is_given = true;
                 }

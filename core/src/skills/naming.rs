@@ -55,12 +55,13 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
                 .iter()
                 .filter(|_| !shared_only)
                 .flat_map(|own| ascii_words(project::folder_name(own)));
-            distinct(
-                topic(step, PROCEDURE_WORDS, true)
-                    .into_iter()
-                    .filter(|word| !word.contains(char::is_numeric))
-                    .chain(project),
-            )
+            // Paths and numbers are details of one use.
+            let is_detail = |chunk: &&str| chunk.contains(|c: char| c == '/' || c.is_numeric());
+            let plain = |wording: &String| {
+                wording.split_whitespace().filter(|chunk| !is_detail(chunk)).collect::<Vec<_>>().join(" ")
+            };
+            let step = Step { wordings: step.wordings.iter().map(plain).collect(), ..step.clone() };
+            distinct(topic(&step, PROCEDURE_WORDS, true).into_iter().chain(project))
         }
         [step] => topic(step, most_words, shared_only),
         steps if steps.iter().all(|step| step.kind == Some(ActKind::Command)) => {

@@ -29,7 +29,11 @@ pub(crate) fn names(procedure: &Procedure) -> Vec<&str> {
 
 /// Adds the steps to `list`, and returns what is to be said before them.
 pub(super) fn add_steps(procedure: &Procedure, list: &mut StepList) -> String {
-    for step in &procedure.steps {
+    let first_after_edits = procedure.steps.iter().position(|step| step.follows_edit);
+    for (place, step) in procedure.steps.iter().enumerate() {
+        if first_after_edits == Some(place) {
+            list.add("Make the changes to files that the request calls for.");
+        }
         let count = format!(" (done {} of the last {} times)", step.ran, procedure.runs);
         match &step.action {
             Action::Command(line) => list.add_command(line, &count),

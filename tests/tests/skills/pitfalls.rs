@@ -23,6 +23,8 @@ fn an_approved_pitfall_is_in_its_projects_block_until_the_command_works() {
     let name = pitfall["name"].as_str().unwrap();
     home.text(&["learn", "approve", name]);
     assert_valid_skill(&folder(&home, "user", name));
+    home.text(&["record", "call the clinic"]);
+    assert_eq!(home.json(&["forget", "clinic", "--yes"]), json!({"events": 1, "skills": []}));
     // An agent that was told makes the mistake no more, which is no sign against the lesson.
     set_clock(&mut home, 400, 0);
     home.text(&["learn"]);

@@ -94,9 +94,12 @@ impl<S: Store> Engine<S> {
     pub(super) fn scrub(&mut self, doomed: &Doomed, still_holding: &mut Vec<String>) -> Result<bool, Error> {
         let (mut changed, mut touched_skills) = (false, Vec::new());
         for entry in Ledger::load(&mut self.store)?.entries {
-            if doomed.scrub(entry.clone()).as_ref() != Some(&entry) {
+            let left = doomed.scrub(entry.clone());
+            if left.as_ref() != Some(&entry) {
                 changed = true;
-                touched_skills.extend(entry.skill.map(|skill| skill.name));
+                // A keyed entry loses its description whatever was erased, which says nothing of its skill.
+                let is_touched = left.is_none() || entry.clone().texts_mut().any(|text| doomed.covers(text));
+                touched_skills.extend(entry.skill.filter(|_| is_touched).map(|skill| skill.name));
                 Ledger::update(&mut self.store, &entry.id, |entry| Ok(entry.and_then(|entry| doomed.scrub(entry))))?;
             }
         }

@@ -20,11 +20,15 @@ const RAREST_CRITERION: usize = 8;
 /// The share of remarks that the criteria must account for; scattered complaints share a word by chance.
 const LEAST_COVERAGE: f32 = 0.6;
 const LEAST_DAYS: usize = 3;
+const RESENDING_MINUTES: u64 = 10;
+const OPENING_BYTES: usize = 64;
 const EXAMPLES: usize = 3;
 
 impl Rubric {
     /// The habit of reviewing `subject`, if the same issues keep coming up in `events`.
     pub fn habit(subject: Term, events: &[Event], now: Moment) -> Option<Habit> {
+        let mut events: Vec<&Event> = events.iter().collect();
+        events.dedup_by(|a, b| is_sent_again(a, b));
         let readings: Vec<Reading> = events.iter().map(|event| Reading::of(&event.description)).collect();
         let mut issues: Vec<(usize, Issue)> = Vec::new();
         for (remark, reading) in readings.iter().enumerate() {
@@ -35,11 +39,7 @@ impl Rubric {
         while groups.len() < MOST_CRITERIA
             && let Some(group) = take_commonest(&mut issues, LEAST_FLAGS.max(remarks.div_ceil(RAREST_CRITERION)))
         {
-            // A message that is sent again and again on one day flags its issues only once.
-            let days = group.1.iter().filter_map(|(remark, _)| events[*remark].trusted_time()).map(|time| time.day());
-            if tally(days).len() != 1 {
-                groups.push(group);
-            }
+            groups.push(group);
         }
         let flagged = || groups.iter().flat_map(|(_, issues)| issues);
         let coverage = count_remarks(flagged()) as f32 / remarks.max(1) as f32;
@@ -77,6 +77,13 @@ impl Rubric {
         };
         step.kind == Some(ActKind::Request) && 2 * step.wordings.iter().filter(is_remark).count() > step.wordings.len()
     }
+}
+
+/// Whether two remarks are one message, which was interrupted or mended and sent again minutes later.
+fn is_sent_again(a: &Event, b: &Event) -> bool {
+    let minutes = a.trusted_time().zip(b.trusted_time()).map(|(a, b)| a.local_minutes().abs_diff(b.local_minutes()));
+    minutes.is_some_and(|minutes| minutes <= RESENDING_MINUTES)
+        && text::prefix(&a.description, OPENING_BYTES) == text::prefix(&b.description, OPENING_BYTES)
 }
 
 /// `√coverage · (1 - 2^(-remarks / 3))`: six remarks that all agree make a proposal.
