@@ -68,9 +68,10 @@ impl Evidence<'_> {
                 true
             });
             let Some((_, place)) = best else { break };
-            let candidate = candidates.remove(place);
-            candidate.members.iter().for_each(|member| is_taken[*member] = true);
-            self.refine(candidate, threshold).into_iter().for_each(|group| self.join(&mut groups, group));
+            for group in self.refine(candidates.remove(place), threshold) {
+                group.members.iter().for_each(|member| is_taken[*member] = true);
+                self.join(&mut groups, group);
+            }
         }
         self.adopt_wordings(&mut groups, &is_taken);
         groups
@@ -149,8 +150,7 @@ impl Evidence<'_> {
     /// Splits off the requests in which a further word calls for further steps, as "push" does after "commit".
     fn refine(&self, mut candidate: Candidate, threshold: f64) -> Vec<Group> {
         let mut groups = Vec::new();
-        let ids =
-            |members: &[usize]| self.steps(self.since_change(members)).iter().map(|step| step.id).collect::<Vec<u32>>();
+        let ids = |members: &[usize]| self.outline(members).ids();
         let steps = ids(&candidate.members);
         while let Some(members) = self.best_part(&candidate.members, &steps, threshold) {
             candidate.members.retain(|member| !members.contains(member));
