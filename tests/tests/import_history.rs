@@ -106,7 +106,7 @@ fn claude_code_gives_what_was_typed_and_what_was_done() {
     assert_eq!(events[3]["ref"], events[8]["ref"]);
     assert_eq!([&events[4]["outcome"], &events[4]["actor"]], ["failed", "agent"]);
     assert_eq!([&events[9]["previous_assistant"], &events[9]["assistant"]], ["The total is fixed.", "Committed."]);
-    assert_eq!(events[10]["action"], json!({"command": "git commit -am \"$(cat <<'EOF'"}));
+    assert_eq!(events[10]["action"], json!({"command": "git commit -am \"$(cat <<'EOF'\n[…]\nEOF\n)\""}));
     assert_eq!(events[11]["branch"], "fix/cart");
 }
 

@@ -110,7 +110,9 @@ fn the_demo_finds_its_habits_on_the_model() {
         assert!(slack["examples"].as_array().unwrap().len() >= 3);
         assert_eq!(proposed("weekly-meeting-notes-notion")["schedule"]["days"], json!([1]));
         assert_eq!(proposed("pr-review-workflow")["tasks"].as_array().unwrap().len(), 3);
-        assert_eq!(review["proposals"].as_array().unwrap().len(), 3);
+        assert_eq!(proposed("open-draft-pr")["kind"], "procedure");
+        assert_eq!(proposed("avoid-docker-compose-up-d")["kind"], "pitfall");
+        assert_eq!(review["proposals"].as_array().unwrap().len(), 5);
     }
 }
 

@@ -102,7 +102,7 @@ impl Diary<'_> {
 
     fn evening_of_coding(&mut self, number: i32) {
         let mut steps = vec![Event::new(EventKind::SessionStart, "")];
-        if number % 4 == 0 {
+        if number % 4 != 0 {
             steps.extend(
                 [("docker-compose up -d", Outcome::Failed), ("docker compose up -d", Outcome::Completed)]
                     .map(shell_call),
