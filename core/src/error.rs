@@ -24,3 +24,36 @@ pub enum Error {
     #[error("{0}")]
     Conflict(String),
 }
+
+impl Error {
+    /// What sort of failure it is, for a caller that must act on it.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Store(error) => error.kind(),
+            Self::Embedder(_) => ErrorKind::Other,
+            Self::Invalid(_) => ErrorKind::BadInput,
+            Self::NotFound(_) => ErrorKind::NotFound,
+            Self::Conflict(_) => ErrorKind::Conflict,
+        }
+    }
+}
+
+/// The sort of a failure. Messages may be reworded in any release, so act on this instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// There is no room to write. The same call may work once there is.
+    FullDisk,
+    /// Stored data is not as it was written.
+    Damaged,
+    /// A later release wrote the data, which was left untouched.
+    NewerFormat,
+    /// What was named doesn't exist.
+    NotFound,
+    /// An event or an argument can't be taken as it is.
+    BadInput,
+    /// The call would overwrite or contradict something that is stored.
+    Conflict,
+    /// Anything else, such as a denied permission or an embedder that failed.
+    Other,
+}

@@ -89,7 +89,7 @@ pub use {
         Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, LearningStats, Likely,
         Message, Review, Run, Selection, Slot, Trial,
     },
-    error::Error,
+    error::{Error, ErrorKind},
     event::Event,
     ledger::SkillKind,
     pattern::{Dimension, Pattern, PatternKind, Status},

@@ -4,7 +4,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{Event, EventKey, Timestamp, embed::Vector};
+use crate::{ErrorKind, Event, EventKey, Timestamp, embed::Vector};
 
 /// All of one user's storage. Other processes may use the same storage at any time.
 pub trait Store: EventLog + Cache + LedgerStore + SkillShelves {
@@ -175,12 +175,25 @@ pub trait SkillShelves {
 
 /// A store failed; the text names the file, the cause and the next step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct StoreError(String);
+#[error("{message}")]
+pub struct StoreError {
+    kind: ErrorKind,
+    message: String,
+}
 
 impl StoreError {
-    /// An error that displays as `message`.
+    /// An error of the kind [`ErrorKind::Other`] that displays as `message`.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self::with_kind(ErrorKind::Other, message)
+    }
+
+    /// An error of `kind` that displays as `message`.
+    pub fn with_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What sort of failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 }

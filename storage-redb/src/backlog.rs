@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use habitude_core::ErrorKind;
 use habitude_core::{Event, EventKey};
 
 use crate::fault::{Fault, Result};
@@ -95,5 +96,8 @@ impl Backlog {
 }
 
 pub(crate) fn log_is_full() -> Fault {
-    Fault::Refused("the log has taken four billion events; export it and start a new data directory".into())
+    Fault::Refused(
+        ErrorKind::Other,
+        "the log has taken four billion events; export it and start a new data directory".into(),
+    )
 }

@@ -135,7 +135,9 @@ pub(crate) fn parent(path: &Path) -> &Path {
 }
 
 pub(crate) fn random() -> Result<u64> {
-    getrandom::u64().map_err(|error| Fault::Refused(format!("the system gives no random numbers: {error}")))
+    getrandom::u64().map_err(|error| {
+        Fault::Refused(habitude_core::ErrorKind::Other, format!("the system gives no random numbers: {error}"))
+    })
 }
 
 /// An unused path at which to build a file or folder. Whatever is still there on drop is removed.

@@ -1,11 +1,12 @@
 //! What can go wrong in a data directory, and how it is told to a person.
 
 use std::cell::Cell;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
+use habitude_core::ErrorKind;
 use habitude_core::store::StoreError;
 use habitude_core::wire::{Frame, WireError};
 
@@ -22,7 +23,7 @@ pub(crate) enum Fault {
     /// Something is in this later format.
     Newer(u8),
     /// A request that can't be met, in a whole sentence.
-    Refused(String),
+    Refused(ErrorKind, String),
 }
 
 impl Fault {
@@ -30,33 +31,49 @@ impl Fault {
         Self::Damaged(STORE.into(), what.into())
     }
 
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Io(_, error) if is_full_disk(error) => ErrorKind::FullDisk,
+            Self::Io(_, error) if error.kind() == io::ErrorKind::NotFound => ErrorKind::NotFound,
+            Self::Io(..) => ErrorKind::Other,
+            Self::Damaged(..) => ErrorKind::Damaged,
+            Self::Newer(_) => ErrorKind::NewerFormat,
+            Self::Refused(kind, _) => *kind,
+        }
+    }
+
     /// The message for a fault in the data directory `root`.
     pub(crate) fn explain(self, root: &Path) -> StoreError {
-        StoreError::new(match self {
-            Self::Io(path, error) => format!("cannot use {}: {error}{}", root.join(path).display(), remedy(&error)),
-            Self::Damaged(path, what) => format!(
-                "{} is damaged: {what}. Run `habitude repair` to save what is readable",
-                root.join(path).display()
-            ),
-            Self::Newer(version) => format!(
-                "{} was written by a newer habitude (format {version}; this one reads up to {}) and was left \
+        StoreError::with_kind(
+            self.kind(),
+            match self {
+                Self::Io(path, error) => format!("cannot use {}: {error}{}", root.join(path).display(), remedy(&error)),
+                Self::Damaged(path, what) => format!(
+                    "{} is damaged: {what}. Run `habitude repair` to save what is readable",
+                    root.join(path).display()
+                ),
+                Self::Newer(version) => format!(
+                    "{} was written by a newer habitude (format {version}; this one reads up to {}) and was left \
                  untouched. Upgrade habitude to use it",
-                root.display(),
-                Frame::VERSION
-            ),
-            Self::Refused(message) => message,
-        })
+                    root.display(),
+                    Frame::VERSION
+                ),
+                Self::Refused(_, message) => message,
+            },
+        )
     }
+}
+
+fn is_full_disk(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge)
 }
 
 fn remedy(error: &io::Error) -> &'static str {
     match error.kind() {
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-            ". Free some space and try again"
-        }
-        ErrorKind::ReadOnlyFilesystem => ". Mount the disk for writing and try again",
-        ErrorKind::PermissionDenied => ". Check its owner and permissions",
-        ErrorKind::NotADirectory => ". Give the path of a folder",
+        _ if is_full_disk(error) => ". Free some space and try again",
+        io::ErrorKind::ReadOnlyFilesystem => ". Mount the disk for writing and try again",
+        io::ErrorKind::PermissionDenied => ". Check its owner and permissions",
+        io::ErrorKind::NotADirectory => ". Give the path of a folder",
         _ => "",
     }
 }
@@ -76,7 +93,7 @@ impl<T> At<T> for io::Result<T> {
 
     fn if_present(self, path: &Path) -> Result<Option<T>> {
         match self {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             result => result.map(Some).at(path),
         }
     }
@@ -86,7 +103,9 @@ impl From<WireError> for Fault {
     fn from(error: WireError) -> Self {
         match error {
             WireError::Newer(version) => Self::Newer(version),
-            WireError::TooLarge => Self::Refused("a record of 16 MiB or more cannot be stored; shorten it".into()),
+            WireError::TooLarge => {
+                Self::Refused(ErrorKind::BadInput, "a record of 16 MiB or more cannot be stored; shorten it".into())
+            }
             error => Self::damaged_store(error.to_string()),
         }
     }
@@ -95,7 +114,7 @@ impl From<WireError> for Fault {
 impl From<redb::Error> for Fault {
     fn from(error: redb::Error) -> Self {
         use redb::Error::{DatabaseAlreadyOpen, Io, LockProtocolMismatch, PreviousIo, Unsupported};
-        let about_contents = [ErrorKind::UnexpectedEof, ErrorKind::InvalidData, ErrorKind::InvalidInput];
+        let about_contents = [io::ErrorKind::UnexpectedEof, io::ErrorKind::InvalidData, io::ErrorKind::InvalidInput];
         match error {
             Io(error) if !about_contents.contains(&error.kind()) => Self::Io(STORE.into(), error),
             DatabaseAlreadyOpen | LockProtocolMismatch | PreviousIo | Unsupported => {

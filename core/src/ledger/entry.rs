@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
+    Confidence, ErrorKind, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
     habit::{Habit, Step, Window},
     project, start,
     store::StoreError,
@@ -190,13 +190,14 @@ impl Entry {
         match record.split_first() {
             Some((&VERSION, fields)) => postcard::from_bytes(fields).ok(),
             Some((version, _)) if *version > VERSION => {
-                return Err(StoreError::new(format!(
-                    "decision {id} was written by a newer habitude (version {version}); upgrade to read it"
-                )));
+                return Err(StoreError::with_kind(
+                    ErrorKind::NewerFormat,
+                    format!("decision {id} was written by a newer habitude (version {version}); upgrade to read it"),
+                ));
             }
             _ => None,
         }
-        .ok_or_else(|| StoreError::new(format!("decision {id} is damaged; restore a backup")))
+        .ok_or_else(|| StoreError::with_kind(ErrorKind::Damaged, format!("decision {id} is damaged; restore a backup")))
     }
 }
 

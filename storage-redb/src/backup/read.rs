@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
+use habitude_core::ErrorKind;
 use habitude_core::store::StoreError;
 use habitude_core::wire::{Frame, WireError};
 
@@ -28,11 +29,14 @@ impl DataDir {
         directory.attempt(|directory| {
             let file = std::path::absolute(file).at(file)?;
             restore(&directory.root, &file).map_err(|fault| match fault {
-                Fault::Damaged(_, what) => Fault::Refused(format!(
-                    "{} is damaged or is not a backup ({what}); nothing was restored. Use another copy",
-                    file.display()
-                )),
-                Fault::Newer(_) => Fault::Refused(fault.explain(&file).to_string()),
+                Fault::Damaged(_, what) => Fault::Refused(
+                    ErrorKind::Damaged,
+                    format!(
+                        "{} is damaged or is not a backup ({what}); nothing was restored. Use another copy",
+                        file.display()
+                    ),
+                ),
+                Fault::Newer(_) => Fault::Refused(ErrorKind::NewerFormat, fault.explain(&file).to_string()),
                 fault => fault,
             })
         })
@@ -74,10 +78,13 @@ fn refuse_if_in_use(target: &Path) -> Result<()> {
     format::check_format(target)?;
     let has_events = target.join(STORE).exists() || !Inbox::of(target).segments()?.is_empty();
     if has_events || !disk::names(&target.join(SKILLS))?.is_empty() {
-        return Err(Fault::Refused(format!(
-            "{} already holds events or skills, so nothing was restored. Move it aside, or pass another --data-dir",
-            target.display()
-        )));
+        return Err(Fault::Refused(
+            ErrorKind::Conflict,
+            format!(
+                "{} already holds events or skills, so nothing was restored. Move it aside, or pass another --data-dir",
+                target.display()
+            ),
+        ));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use habitude_core::ErrorKind;
 use habitude_core::store::StoreError;
 
 use super::{BackupSummary, Item};
@@ -48,10 +49,16 @@ fn staged_outside(root: &Path, file: &Path) -> Result<Staged> {
     let folder = disk::parent(file);
     let folder = fs::canonicalize(folder).at(folder)?;
     if folder.starts_with(fs::canonicalize(root).at(root)?) {
-        return Err(Fault::Refused(format!("{} is inside the data directory; choose another place", file.display())));
+        return Err(Fault::Refused(
+            ErrorKind::BadInput,
+            format!("{} is inside the data directory; choose another place", file.display()),
+        ));
     }
     if fs::metadata(file).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(Fault::Refused(format!("{} is not a plain file; name a file to write", file.display())));
+        return Err(Fault::Refused(
+            ErrorKind::BadInput,
+            format!("{} is not a plain file; name a file to write", file.display()),
+        ));
     }
     Staged::within(&folder)
 }

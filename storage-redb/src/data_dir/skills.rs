@@ -5,6 +5,7 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use habitude_core::ErrorKind;
 use habitude_core::store::{Shelf, SkillShelves, StoreError};
 use habitude_core::text::one_line;
 
@@ -36,7 +37,10 @@ fn is_valid(name: &str) -> bool {
 fn skill_path(root: &Path, shelf: Shelf, name: &str) -> Result<PathBuf> {
     if !is_valid(name) {
         let name = one_line(name);
-        return Err(Fault::Refused(format!("`{name}` cannot name a skill; use letters, digits and hyphens")));
+        return Err(Fault::Refused(
+            ErrorKind::BadInput,
+            format!("`{name}` cannot name a skill; use letters, digits and hyphens"),
+        ));
     }
     Ok(shelf_path(root, shelf).join(name))
 }
@@ -96,7 +100,9 @@ impl SkillShelves for DataDir {
             let folder = skill_path(root, shelf, name)?;
             let path = folder.join(SCRIPTS).join(file);
             match text {
-                _ if !is_valid(file) => Err(Fault::Refused(format!("`{}` cannot name a script", one_line(file)))),
+                _ if !is_valid(file) => {
+                    Err(Fault::Refused(ErrorKind::BadInput, format!("`{}` cannot name a script", one_line(file))))
+                }
                 // Another process has moved or removed the skill meanwhile.
                 _ if !folder.is_dir() => Ok(()),
                 None => disk::remove(&path),
@@ -129,7 +135,10 @@ impl SkillShelves for DataDir {
             let (source, target) = (skill_path(root, from, name)?, skill_path(root, to, new_name)?);
             fs::symlink_metadata(&source).at(&source)?;
             if fs::symlink_metadata(&target).is_ok() {
-                return Err(Fault::Refused(format!("{} already exists; rename or remove it first", target.display())));
+                return Err(Fault::Refused(
+                    ErrorKind::Conflict,
+                    format!("{} already exists; rename or remove it first", target.display()),
+                ));
             }
             disk::create_folders(disk::parent(&target))?;
             disk::publish(&source, &target)?;

@@ -74,7 +74,7 @@ fn harm(bytes: &mut Vec<u8>, random: &mut Rng) -> String {
 }
 
 fn right_or_refused<T: PartialEq>(answer: &Result<T, StoreError>, truth: &Result<T, StoreError>) -> bool {
-    answer == truth || answer.as_ref().is_err_and(|error| error.to_string().contains("habitude repair"))
+    answer == truth || answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::Damaged)
 }
 
 #[test]

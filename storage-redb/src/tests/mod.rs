@@ -7,6 +7,7 @@ mod damage;
 mod erase;
 mod import;
 pub(crate) mod journal;
+mod kinds;
 mod lasting;
 mod log;
 mod power_cuts;
@@ -18,7 +19,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use habitude_core::store::{EventLog, Imported, LedgerChange, LedgerStore, StoreError};
-use habitude_core::{Event, EventKey, EventKind, Moment, Timestamp, UtcOffset};
+use habitude_core::{ErrorKind, Event, EventKey, EventKind, Moment, Timestamp, UtcOffset};
 use tempfile::TempDir;
 
 use crate::DataDir;
