@@ -77,7 +77,7 @@ impl Times {
         };
         match changed.len() {
             0 if needed || *self != Self::default() => {
-                Err(Error::Invalid("the skill has no time yet; give one with --at, such as --at 09:00".into()))
+                Err(Error::Invalid("the skill has no time yet; give one, such as 09:00".into()))
             }
             0..=MOST_STARTS => Ok(changed),
             _ => Err(Error::Invalid(format!("a skill can start at {MOST_STARTS} times of day at most"))),

@@ -141,22 +141,25 @@ thread_local! {
     static PANICS: Cell<Option<u8>> = const { Cell::new(None) };
 }
 
+/// Keeps the panics that this crate catches from being printed, by wrapping the process's panic
+/// hook. All other panics reach the hook as before. It is for a program's `main` to call.
+pub fn silence_caught_panics() {
+    static WRAPPED: Once = Once::new();
+    WRAPPED.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            match PANICS.replace(PANICS.get().map(|seen| seen.saturating_add(1))) {
+                None => previous(info),
+                // A panic while unwinding ends the process, so these are the last words.
+                Some(1) => drop(writeln!(io::stderr(), "habitude: {STORE} is damaged; run `habitude repair`")),
+                Some(_) => {}
+            }
+        }));
+    });
+}
+
 /// Runs `work`, which uses redb, and turns a panic into a fault: redb trusts the pages it reads.
 pub(crate) fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    static QUIET_HOOK: Once = Once::new();
-    if !std::thread::panicking() {
-        QUIET_HOOK.call_once(|| {
-            let previous = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                match PANICS.replace(PANICS.get().map(|seen| seen.saturating_add(1))) {
-                    None => previous(info),
-                    // A panic while unwinding ends the process, so these are the last words.
-                    Some(1) => drop(writeln!(io::stderr(), "habitude: {STORE} is damaged; run `habitude repair`")),
-                    Some(_) => {}
-                }
-            }));
-        });
-    }
     let outer = PANICS.replace(Some(0));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     PANICS.set(outer);

@@ -15,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! redb panics on some damaged pages. This crate catches those panics and returns an error, and
-//! wraps the process's panic hook so that they print nothing. That needs `panic = "unwind"`.
+//! redb panics on some damaged pages. This crate catches those panics and returns an error, which needs
+//! `panic = "unwind"`. The panic hook still prints them, unless the program calls [`silence_caught_panics`].
 
 mod backend;
 mod backlog;
@@ -45,4 +45,5 @@ mod tombstones;
 pub use backup::BackupSummary;
 pub use check::{Checkup, Sizes};
 pub use data_dir::DataDir;
+pub use fault::silence_caught_panics;
 pub use repair::Repair;

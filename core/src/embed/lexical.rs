@@ -30,6 +30,7 @@ pub const LEXICAL: EmbedderInfo = EmbedderInfo {
     similarity_threshold: 0.51,
     costly: false,
     multilingual: true,
+    spelling_only: true,
 };
 
 /// The vector of `text`'s spelling. Texts are close when they share words, parts of words or

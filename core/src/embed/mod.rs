@@ -25,12 +25,22 @@ pub struct EmbedderInfo {
     pub costly: bool,
     /// Whether it understands languages besides English. If not, they are compared by spelling.
     pub multilingual: bool,
+    /// Whether its vectors are those of [`lexical_vector`], which know spelling and no meaning.
+    pub spelling_only: bool,
 }
 
 impl EmbedderInfo {
     /// Describes an embedder of English whose vectors are worth storing.
     pub const fn new(name: &'static str, revision: u32, dimensions: usize, similarity_threshold: f32) -> Self {
-        Self { name, revision, dimensions, similarity_threshold, costly: true, multilingual: false }
+        Self {
+            name,
+            revision,
+            dimensions,
+            similarity_threshold,
+            costly: true,
+            multilingual: false,
+            spelling_only: false,
+        }
     }
 }
 

@@ -81,9 +81,7 @@ impl Survey {
             (Some(_), Some(_)) => {
                 Err(Error::Invalid(format!("several patterns have an id that starts with \"{id}\"; give more of it")))
             }
-            (None, _) => {
-                Err(Error::NotFound(format!("no pattern has the id \"{id}\"; `habitude patterns --all` lists them")))
-            }
+            (None, _) => Err(Error::NotFound(format!("no pattern has the id \"{id}\""))),
         }
     }
 

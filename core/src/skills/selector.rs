@@ -7,7 +7,7 @@ use crate::{
     Moment,
     deeds::{Cue, Request},
     embed::{
-        EmbedderInfo, LEXICAL, Vector,
+        EmbedderInfo, Vector,
         term::{Role, Term, spellings},
     },
     mining::{contrasts, same_request},
@@ -73,7 +73,7 @@ pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: Embedde
         let meaning = (1.0 - WORD_SHARE) * cosine + WORD_SHARE * shared / whole;
         let meaning = if contrasts(&query.text, &nearest.text) { meaning * OPPOSITE_SHARE } else { meaning };
         // Hashed spellings are often alike by chance.
-        let is_chance = embedder.name == LEXICAL.name && shared == 0.0;
+        let is_chance = embedder.spelling_only && shared == 0.0;
         (meaning >= LEAST_MEANING * embedder.similarity_threshold && !is_chance).then_some(meaning)
     };
     skills.iter().map(meaning).collect()

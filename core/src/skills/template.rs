@@ -97,7 +97,7 @@ pub(super) fn evidence(pattern_id: &str, habit: &Habit) -> String {
         format!("Confidence {}, from {} occurrences.", pattern.confidence, pattern.samples),
     ];
     facts.extend(category(habit).map(|category| format!("Category: {}.", inert::quoted(category))));
-    facts.push(format!("Learned from pattern {pattern_id}; `habitude patterns {pattern_id}` shows today's evidence."));
+    facts.push(format!("Learned from pattern {pattern_id}, under which habitude keeps today's evidence."));
     section("Evidence", bullets(facts))
 }
 

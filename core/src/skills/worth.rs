@@ -48,10 +48,10 @@ impl Hold {
         match self {
             Self::Denied => "You denied it; it stays away until you confirm it.".into(),
             Self::Approved => "Its skill is approved.".into(),
-            Self::Retired => "You retired its skill; only `habitude learn propose` proposes another.".into(),
+            Self::Retired => "You retired its skill; another is proposed only if you ask.".into(),
             Self::Covered { by } => format!("It is not proposed: {by} covers it."),
             Self::Dismissed { needed } if *needed > Confidence::CAP.get() => {
-                "You dismissed its skill; only `habitude learn propose` brings it back.".into()
+                "You dismissed its skill; it comes back only if you ask for it.".into()
             }
             Self::Dismissed { needed } => {
                 format!("You dismissed its skill; it may return at a confidence of {needed:.2}.")
@@ -68,9 +68,7 @@ impl Hold {
             Self::Unsure { has, needed } => {
                 format!("Its confidence is {has}, and a proposal needs {needed}: that takes more days of steady use.")
             }
-            Self::AutoProposeOff => {
-                "It is ready, but `auto_propose` is off; `habitude learn propose` proposes it.".into()
-            }
+            Self::AutoProposeOff => "It is ready, but `auto_propose` is off; it is proposed if you ask.".into(),
         }
     }
 }
@@ -112,12 +110,12 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
     match (skill, hold(habit, ledger, settings)) {
         (_, Some(Hold::Denied)) => Hold::Denied.sentence(),
         (Some(skill), _) if skill.stage == Stage::Proposed => {
-            format!("It is proposed as {}; `habitude learn` reviews it.", skill.name)
+            format!("It is proposed as {}, and awaits review.", skill.name)
         }
         (Some(skill), Some(Hold::Approved)) => format!("Its skill {} is approved.", skill.name),
         (_, Some(hold)) => hold.sentence(),
         (_, None) => {
-            format!("It is ready: `habitude learn` proposes it once fewer than {MOST_WAITING} proposals wait.")
+            format!("It is ready: learning proposes it once fewer than {MOST_WAITING} proposals wait.")
         }
     }
 }

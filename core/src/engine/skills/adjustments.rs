@@ -138,7 +138,9 @@ impl<S: Store> Engine<S> {
         let (skill, waiting) = waiting.ok_or_else(|| self.unknown(&entry.id, Stage::Proposed))?;
         let name = adjustment_name(skill);
         if approval.name.is_some() {
-            return Err(Error::Invalid(format!("{name} changes a skill that has a name; leave --name out")));
+            return Err(Error::Invalid(format!(
+                "{name} changes a skill that has a name; approve it without a new one"
+            )));
         }
         let proposed = if self.was_edited(&name)? { self.proposed_starts(&name)? } else { waiting.starts.clone() };
         let starts = approval.times.apply(&proposed, approval.schedule)?;

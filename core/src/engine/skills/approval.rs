@@ -75,7 +75,7 @@ impl<S: Store> Engine<S> {
             false => self.taken_names()?.iter().any(|taken| taken.eq_ignore_ascii_case(new_name)),
         };
         if is_taken {
-            return Err(Error::Conflict(format!("another skill is called {new_name}; choose a name with --name")));
+            return Err(Error::Conflict(format!("another skill is called {new_name}; choose another name")));
         }
         let starts = approval.times.apply(&self.proposed_starts(name)?, approval.schedule)?;
         let terms = Terms { name: new_name.into(), starts, scheduled: approval.schedule, given: now };

@@ -33,8 +33,8 @@ impl<S: Store> Engine<S> {
             .collect();
         let advice = match ledger.named(name) {
             Some((_, skill)) if skill.stage != wanted => whereabouts(skill),
-            _ if wanted == Stage::Approved => "`habitude skills` lists them".into(),
-            _ if others.is_empty() && wanted == Stage::Proposed => "`habitude learn` looks for new ones".into(),
+            _ if wanted == Stage::Approved => "look in the list of skills".into(),
+            _ if others.is_empty() && wanted == Stage::Proposed => "learning again looks for new ones".into(),
             _ if others.is_empty() => "there are none".into(),
             _ => format!("try {}", others[..others.len().min(OFFERED)].join(", ")),
         };
@@ -47,12 +47,12 @@ pub(super) fn check_waiting(skill: &SkillRecord) -> Result<(), Error> {
     if skill.stage == Stage::Proposed { Ok(()) } else { Err(Error::Conflict(whereabouts(skill))) }
 }
 
-/// A skill's stage, and the commands that change it.
+/// A skill's stage, and what changes it.
 fn whereabouts(SkillRecord { name, stage, .. }: &SkillRecord) -> String {
     match stage {
-        Stage::Proposed => format!("it awaits review; `habitude learn approve {name}` approves it"),
-        Stage::Approved => format!("{name} is already approved; `habitude skills` can schedule or retire it"),
-        Stage::Dismissed => format!("{name} was dismissed; `habitude learn undismiss {name}` brings it back"),
-        Stage::Retired => format!("{name} was retired; `habitude skills reinstate {name}` brings it back"),
+        Stage::Proposed => format!("{name} awaits review; approve it first"),
+        Stage::Approved => format!("{name} is already approved; it can be scheduled or retired"),
+        Stage::Dismissed => format!("{name} was dismissed; undo the dismissal to bring it back"),
+        Stage::Retired => format!("{name} was retired; reinstate it to bring it back"),
     }
 }

@@ -129,10 +129,7 @@ impl<S: Store> Engine<S> {
         }
         let events = self.store.count_through(None)?.events;
         if events == 0 {
-            return Ok(
-                "No events yet. Import some history with `habitude ingest FILE`, or add one with `habitude record`."
-                    .into(),
-            );
+            return Ok("No events yet. Import some history, or record an event.".into());
         }
         let survey = self.covered_survey(now, Confidence::ZERO)?;
         let hopeful = survey.habits.iter().find_map(|habit| {

@@ -167,8 +167,7 @@ impl<S: Store> Engine<S> {
     ) -> Result<Skill, Error> {
         self.call(|engine| {
             engine.user_document(name)?;
-            let unscheduled =
-                || Error::Conflict(format!("{name} has no schedule; `habitude skills schedule {name}` sets one"));
+            let unscheduled = || Error::Conflict(format!("{name} has no schedule; set one first"));
             let id = engine.healed_ledger()?.approved(name).ok_or_else(unscheduled)?.id.clone();
             Ledger::update_skill(&mut engine.store, &id, |record| {
                 record.timer = change(record.timer.take().ok_or_else(unscheduled)?);

@@ -31,7 +31,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(info: EmbedderInfo) -> Self {
-        let dimensions = if info.name == LEXICAL.name { 0 } else { info.dimensions.min(MAX_DIMENSIONS) };
+        let dimensions = if info.spelling_only { 0 } else { info.dimensions.min(MAX_DIMENSIONS) };
         let meaning = dimensions.div_ceil(BLOCK_LEN) as u8;
         Self { meaning, spelling: SPELLING_BLOCKS as u8, multilingual: info.multilingual }
     }
