@@ -133,7 +133,8 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
 }
 
 impl Command {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, mut owned: Session) -> Result<()> {
+        let session = &mut owned;
         match self {
             Self::Demo(args) => demo::run(args, session),
             Self::Record(args) => record::run(*args, session),
@@ -149,7 +150,7 @@ impl Command {
             Self::Skills(args) => skills::run(args, session),
             Self::Daemon(args) => daemon::run(args, session),
             Self::Serve(args) => serve::run(args, session),
-            Self::Hook(args) => hook::run(args, session),
+            Self::Hook(args) => hook::run(args, owned),
             Self::Init(args) => init::run(args, session),
             Self::Status(args) => status::run(args, session),
             Self::Forget(args) => forget::run(args, session),

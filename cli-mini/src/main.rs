@@ -1,16 +1,10 @@
-//! The `habitude` command: arguments, config, printing and file readers around the engine.
+//! The `habitude` command: flags, printing and prompts around `habitude-host`.
 
+mod advice;
 mod args;
-mod child;
 mod commands;
-mod config;
-mod event_json;
-mod import;
-mod json;
 mod output;
-mod recording;
 mod session;
-mod when;
 
 use std::{env, process::ExitCode};
 
@@ -19,6 +13,7 @@ use clap::CommandFactory;
 use crate::{args::Cli, commands::hook, session::Session};
 
 fn main() -> ExitCode {
+    habitude_host::silence_caught_panics();
     // A hook that fails would block its host, or erase the user's prompt.
     let cli = match Cli::read() {
         Ok(cli) => cli,
@@ -30,10 +25,10 @@ fn main() -> ExitCode {
     };
     let is_hook = matches!(cli.command, args::Command::Hook(_));
     // The prompt that a runner or planner gives an agent would otherwise become the person's habit.
-    if is_hook && env::var_os(child::UNATTENDED).is_some() {
+    if is_hook && habitude_host::is_unattended() {
         return ExitCode::SUCCESS;
     }
-    match Session::new(cli.globals.clone()).and_then(|session| cli.command.run(&session)) {
+    match Session::new(cli.globals.clone()).and_then(|session| cli.command.run(session)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) if is_hook => {

@@ -17,19 +17,22 @@ use serde::{Deserialize, Deserializer, de::Error};
 pub const FILE_NAME: &str = "config.toml";
 const MAX_BYTES: u64 = 1 << 20;
 
-#[derive(Clone)]
+/// What `config.toml` says, with the defaults for the rest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Config {
+    /// What the engine learns and keeps.
     pub settings: Settings,
-    pub timezone: Option<TimeZone>,
-    pub mine_interval_hours: f64,
+    pub(crate) timezone: Option<TimeZone>,
+    pub(crate) mine_interval_hours: f64,
     /// The program that carries a skill out, and its first arguments.
-    pub runner: Option<Vec<String>>,
-    pub run_timeout_seconds: u32,
+    pub(crate) runner: Option<Vec<String>>,
+    pub(crate) run_timeout_seconds: u32,
     /// How late a scheduled skill may still start.
-    pub grace_minutes: u32,
+    pub(crate) grace_minutes: u32,
     /// The program that rewrites a proposal's body, and its arguments.
     pub planner: Option<Vec<String>>,
-    pub planner_timeout_seconds: u32,
+    pub(crate) planner_timeout_seconds: u32,
     /// Whether an MCP client may approve skills.
     pub allow_approve: bool,
     /// Whether an MCP client may erase events.
@@ -55,7 +58,7 @@ impl Default for Config {
 
 impl Config {
     /// Applies the config file in `folder`, if there is one.
-    pub fn read_from(&mut self, folder: &Path) -> Result<()> {
+    pub(crate) fn read_from(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
         let mut text = String::new();
         match File::open(&path) {
@@ -70,15 +73,11 @@ impl Config {
                 .with_context(|| format!("cannot read {}", path.display()))?,
         };
         let file = toml::from_str(&text).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start);
-            let number = text.bytes().take(start).filter(|byte| *byte == b'\n').count();
+            let span = error.span().unwrap_or_default();
+            let number = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
             let line = text.lines().nth(number).unwrap_or_default().trim();
-            anyhow!(
-                "{}:{}: {line}: {}",
-                path.display(),
-                number + 1,
-                misplaced(error.message()).as_deref().unwrap_or(error.message())
-            )
+            let advice = text.get(span).and_then(misplaced);
+            anyhow!("{}:{}: {line}: {}", path.display(), number + 1, advice.as_deref().unwrap_or(error.message()))
         })?;
         self.apply(file);
         Ok(())
@@ -113,15 +112,16 @@ impl Config {
     }
 }
 
-/// Where a key belongs, if `message` says that it is unknown where it stands.
-fn misplaced(message: &str) -> Option<String> {
-    let key = message.strip_prefix("unknown field `")?.split('`').next()?;
-    if !key.chars().all(|c| c.is_ascii_lowercase() || c == '_') {
+/// Where `key`, the text at which parsing failed, belongs if it is the key of some table.
+fn misplaced(key: &str) -> Option<String> {
+    if key.is_empty() || !key.chars().all(|c| c.is_ascii_lowercase() || c == '_') {
         return None;
     }
+    // In the right table, either all is well or the fault lies with the value.
     let is_known_in = |table: &&str| {
-        let tried = toml::from_str::<ConfigFile>(&format!("[{table}]\n{key} = []"));
-        !tried.is_err_and(|error| error.message().starts_with("unknown field"))
+        let lead = format!("[{table}]\n{key} = ");
+        let tried = toml::from_str::<ConfigFile>(&format!("{lead}[]"));
+        tried.err().is_none_or(|error| error.span().is_some_and(|span| span.start >= lead.len()))
     };
     let tables: Vec<&str> =
         ["patterns", "privacy", "tools", "runner", "planner", "serve"].into_iter().filter(is_known_in).collect();

@@ -1,25 +1,22 @@
-//! `habitude daemon`: starts the skills that are due, drains the inbox and mines, for every user.
+//! The daemon: starts the skills that are due, drains the inbox and mines, for every user.
 
 use std::{
-    collections::BTreeSet,
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    mem,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
 use habitude_core::{Moment, Outcome, Run, Timestamp, Timing};
 use habitude_redb::DataDir;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
+    Error, Habitude, Result,
     child::{Failure, Stop, planner, runner},
-    output,
+    household::Household,
+    json,
     session::Session,
-    when,
 };
 
 /// Readers see the inbox anyway, so draining it more often would only wear the card.
@@ -27,41 +24,110 @@ const UPKEEP_EVERY: Duration = Duration::from_secs(15 * 60);
 /// Mining can be cut off at any point without loss, so it isn't awaited for longer than a planner takes to end.
 const UPKEEP_GRACE: Duration = Duration::from_secs(3);
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// Do what is due, wait for the runs to end and exit; for cron and systemd timers
-    #[arg(long)]
-    once: bool,
+/// Something that the daemon did, and for whom.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DaemonReport {
+    /// What it did.
+    #[serde(flatten)]
+    pub event: DaemonEvent,
+    /// The member of the household; `None` is the owner.
+    pub user: Option<String>,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
-    let daemon = Arc::new(Daemon {
-        session: session.for_user(None)?,
-        stop: Stop::on_signals()?,
-        ticking_since: (!args.once && session.globals.now.is_some()).then(Instant::now),
-        problems: Mutex::default(),
-        has_failed_run: AtomicBool::new(false),
-    });
-    if !args.once {
-        daemon.serve();
-        return Ok(());
+/// What the daemon does.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DaemonEvent {
+    /// A slot had passed by more than the grace, and was skipped.
+    #[non_exhaustive]
+    Missed {
+        /// The skill's name.
+        skill: String,
+        /// When it should have started.
+        #[serde(serialize_with = "json::moment")]
+        slot: Moment,
+    },
+    /// A run has ended.
+    #[non_exhaustive]
+    Run {
+        /// The skill's name.
+        skill: String,
+        /// When it was due.
+        #[serde(serialize_with = "json::moment")]
+        slot: Moment,
+        /// How it ended.
+        #[serde(serialize_with = "json::outcome")]
+        outcome: Outcome,
+        /// Why it failed.
+        detail: Option<String>,
+    },
+    /// The log was mined.
+    #[non_exhaustive]
+    Mined {
+        /// The names of the proposals that await review.
+        proposals: Vec<String>,
+    },
+}
+
+/// What one round of the daemon did.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tick {
+    /// Its deeds, in the order in which they ended.
+    pub reports: Vec<DaemonReport>,
+    /// What kept it from doing more.
+    pub problems: Vec<Error>,
+}
+
+impl Habitude {
+    /// One round of the daemon: starts the skills that are due, waits for them, and mines if it is time to.
+    /// It serves the whole household, unless the current user is another member than the owner.
+    pub fn tick(&self, stop: &Stop) -> Tick {
+        self.tick_with(stop, |_| ())
     }
-    join(daemon.start_due_skills());
-    daemon.await_upkeep(daemon.start_upkeep());
-    let is_well = daemon.problems.lock().is_ok_and(|problems| problems.is_empty())
-        && !daemon.has_failed_run.load(Ordering::Relaxed);
-    if is_well { Ok(()) } else { Err(output::AlreadyReported.into()) }
+
+    /// [`tick`](Self::tick), telling `report` of each deed as it ends, from the daemon's own threads.
+    /// Each problem is a warning too.
+    pub fn tick_with(&self, stop: &Stop, report: impl Fn(&DaemonReport) + Send + Sync + 'static) -> Tick {
+        let reports = Arc::new(Mutex::new(Vec::new()));
+        let kept = Arc::clone(&reports);
+        let daemon = self.daemon(stop, None, move |deed| {
+            report(deed);
+            lock(&kept).push(deed.clone());
+        });
+        join(daemon.start_due_skills());
+        daemon.await_upkeep(daemon.start_upkeep());
+        Tick { reports: mem::take(&mut lock(&reports)), problems: mem::take(&mut lock(&daemon.problems)) }
+    }
+
+    /// Starts skills as they fall due and mines regularly, until `stop` is asked. It tells `report` of each
+    /// deed, from its own threads. Problems are warnings.
+    pub fn run_daemon(&self, stop: &Stop, report: impl Fn(&DaemonReport) + Send + Sync + 'static) {
+        self.daemon(stop, self.session.options.now.is_some().then(Instant::now), report).serve();
+    }
+
+    fn daemon(
+        &self,
+        stop: &Stop,
+        ticking_since: Option<Instant>,
+        report: impl Fn(&DaemonReport) + Send + Sync + 'static,
+    ) -> Arc<Daemon> {
+        let (session, stop) = (self.session.clone(), stop.clone());
+        Arc::new(Daemon { session, stop, ticking_since, problems: Mutex::default(), report: Box::new(report) })
+    }
 }
 
 /// Holds no engine between looks, and so no model, no mined state and no open file.
 struct Daemon {
     session: Session,
     stop: Stop,
-    /// A loop needs a clock that runs, even one that `--now` has set.
+    /// A loop needs a clock that runs, even one that the options have set.
     ticking_since: Option<Instant>,
     /// Those reported since the last upkeep began; one that lasts is not repeated every minute.
-    problems: Mutex<BTreeSet<String>>,
-    has_failed_run: AtomicBool,
+    problems: Mutex<Vec<Error>>,
+    report: Box<dyn Fn(&DaemonReport) + Send + Sync>,
 }
 
 impl Daemon {
@@ -79,7 +145,7 @@ impl Daemon {
             runs.retain(|run| !run.is_finished());
             runs.extend(self.start_due_skills());
             if last_upkeep.elapsed() >= period && upkeep.is_finished() {
-                self.problems.lock().unwrap_or_else(PoisonError::into_inner).clear();
+                lock(&self.problems).clear();
                 (upkeep, last_upkeep) = (self.start_upkeep(), Instant::now());
             }
         }
@@ -93,28 +159,33 @@ impl Daemon {
         Moment::new(Timestamp::from_millis(instant), now.offset)
     }
 
-    /// Does `work` for each user, or for `--user`, with their config as it is now. One user's
+    /// Does `work` for each user, or for the one that was named, with their config as it is now. One user's
     /// trouble doesn't hold up the others.
     fn for_each_user(&self, mut work: impl FnMut(Session) -> Result<()>) {
-        let mut users = vec![self.session.globals.user.clone()];
-        if self.session.globals.user.is_none() {
+        let mut users = vec![self.session.options.user.clone()];
+        if self.session.options.user.is_none() {
             match DataDir::users(&self.session.root) {
                 Ok(others) => users.extend(others.into_iter().map(Some)),
-                Err(error) => self.complain(&error.into()),
+                Err(error) => self.complain(error.into()),
             }
         }
         for user in users.iter().take_while(|_| !self.stop.is_asked()) {
             if let Err(error) = self.session.for_user(user.as_deref()).and_then(&mut work) {
-                self.complain(&error);
+                self.complain(error);
             }
         }
     }
 
-    fn complain(&self, error: &anyhow::Error) {
-        let message = format!("{error:#}");
-        if self.problems.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
-            output::warn(message);
+    fn complain(&self, error: Error) {
+        let mut problems = lock(&self.problems);
+        if !problems.iter().any(|known| known.to_string() == error.to_string()) {
+            self.session.warn(&error);
+            problems.push(error);
         }
+    }
+
+    fn report(&self, session: &Session, event: DaemonEvent) {
+        (self.report)(&DaemonReport { event, user: session.options.user.clone() });
     }
 
     /// Each run has its own thread, so that a slow one makes no other late.
@@ -124,17 +195,15 @@ impl Daemon {
             let (mut engine, now) = (session.engine_without_model()?, self.now(&session));
             let Some(runner) = session.config.runner.clone() else { return Ok(()) };
             let claimed = engine.claim_due(now, session.config.grace_minutes)?;
-            claimed.errors.into_iter().for_each(|error| self.complain(&error.into()));
+            claimed.errors.into_iter().for_each(|error| self.complain(error.into()));
             for (skill, slot) in claimed.missed {
-                let slot = when::format(slot);
-                let words = format!("{skill} missed its slot of {slot}, which is skipped");
-                report(&session, &words, json!({"event": "missed", "skill": skill, "slot": slot}));
+                self.report(&session, DaemonEvent::Missed { skill, slot });
             }
             let session = Arc::new(session);
             for run in claimed.runs {
                 let (daemon, session, runner) = (Arc::clone(self), Arc::clone(&session), runner.clone());
                 runs.push(thread::spawn(move || {
-                    daemon.carry_out(&run, &runner, &session).unwrap_or_else(|error| daemon.complain(&error));
+                    daemon.carry_out(&run, &runner, &session).unwrap_or_else(|error| daemon.complain(error));
                 }));
             }
             Ok(())
@@ -148,14 +217,14 @@ impl Daemon {
             Err(Failure::Stopped) => (Outcome::Canceled, None),
             Err(failure) => (Outcome::Failed, Some(failure.to_string())),
         };
-        let (skill, slot) = (&run.skill.name, when::format(run.slot));
-        let why = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
-        let fields = json!({"event": "run", "skill": skill, "slot": slot, "outcome": outcome.name(), "detail": detail});
-        report(session, &format!("{skill} {} ({slot}){why}", outcome.name()), fields);
+        let skill = &run.skill.name;
+        self.report(
+            session,
+            DaemonEvent::Run { skill: skill.clone(), slot: run.slot, outcome, detail: detail.clone() },
+        );
         let mut engine = session.engine_without_model()?;
-        if outcome == Outcome::Failed {
-            self.has_failed_run.store(true, Ordering::Relaxed);
-            engine.store().note_problem(&habitude_core::redact(&format!("the skill {skill} failed{why}")));
+        if let Some(why) = &detail {
+            engine.store().note_problem(&habitude_core::redact(&format!("the skill {skill} failed: {why}")));
         }
         Ok(engine.finish_run(run, outcome, detail.as_deref())?)
     }
@@ -177,21 +246,20 @@ impl Daemon {
     fn keep_up(&self, session: &Session) -> Result<()> {
         let (mut engine, now) = (session.engine_without_model()?, self.now(session));
         engine.store().drain()?;
-        if session.config.runner.is_none()
+        if let Err(missing) = runner::configured(session)
             && let Some(skill) = engine.skills(None, now)?.iter().find(|skill| skill.timing == Timing::Scheduled)
         {
-            output::warn(format_args!("{} is scheduled, but {}", skill.name, runner::missing(session)));
+            session.warn(&Error::other(format!("{} is scheduled, but {missing}", skill.name)));
         }
         let interval_minutes = (session.config.mine_interval_hours * 60.0).ceil() as u32;
         if !engine.is_learning_due(now, interval_minutes)? {
             return Ok(());
         }
-        let mut engine = session.engine()?;
+        let mut engine = session.engine_with(Household::default().embedder()?)?;
         let Some(review) = engine.learn_if_due(now, interval_minutes)? else { return Ok(()) };
-        let names: Vec<&str> = review.proposals.iter().map(|proposal| &*proposal.name).collect();
-        let waiting = if names.is_empty() { "nothing".into() } else { names.join(", ") };
-        report(session, &format!("mined; awaiting review: {waiting}"), json!({"event": "mined", "proposals": names}));
-        planner::plan_proposals(&mut engine, &session.config, now, &self.stop)
+        let proposals = review.proposals.into_iter().map(|proposal| proposal.name).collect();
+        self.report(session, DaemonEvent::Mined { proposals });
+        planner::plan_proposals(&mut engine, session, now, &self.stop)
     }
 }
 
@@ -199,13 +267,6 @@ fn join(runs: Vec<JoinHandle<()>>) {
     runs.into_iter().for_each(|run| drop(run.join()));
 }
 
-/// One line on standard output. A reader that has gone must not stop the skills.
-fn report(session: &Session, words: &str, mut fields: Value) {
-    let user = session.globals.user.as_deref();
-    fields["user"] = user.into();
-    let _ = match user {
-        _ if session.json => output::print_json(&fields),
-        Some(user) => output::log(&format!("{user}: {words}")),
-        None => output::log(words),
-    };
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,29 +1,28 @@
-//! The engines of the users that a server has heard from, around one shared model.
+//! The engines of the users that were heard from last, around one shared model.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
 use habitude_core::{
     Engine,
-    embed::{EmbedError, Embedder, EmbedderInfo, Vector},
+    embed::{EmbedError, Embedder, EmbedderInfo, Lexical, Vector},
 };
 use habitude_redb::DataDir;
 
-use crate::session::{self, Session};
+use crate::{Result, model, session::Session};
 
 /// Each engine holds a few megabytes; another user's is loaded again from its checkpoint.
 const KEPT_ENGINES: usize = 2;
 
 #[derive(Clone)]
-struct SharedEmbedder(Arc<Mutex<Box<dyn Embedder>>>);
+struct SharedModel(Arc<Mutex<Box<dyn Embedder>>>);
 
-impl SharedEmbedder {
+impl SharedModel {
     fn lock(&self) -> MutexGuard<'_, Box<dyn Embedder>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Embedder for SharedEmbedder {
+impl Embedder for SharedModel {
     fn info(&self) -> EmbedderInfo {
         self.lock().info()
     }
@@ -31,49 +30,73 @@ impl Embedder for SharedEmbedder {
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
         self.lock().embed(text)
     }
-}
 
-pub struct Household<'s> {
-    invoked: &'s Session,
-    embedder: Option<SharedEmbedder>,
-    /// Least recently used first.
-    engines: Vec<(Option<String>, Engine<DataDir>)>,
-}
-
-impl<'s> Household<'s> {
-    pub fn new(invoked: &'s Session) -> Self {
-        Self { invoked, embedder: None, engines: Vec::new() }
-    }
-
-    /// The session of `user`. The config is read each time, so a change needs no restart.
-    pub fn session(&self, user: Option<&str>) -> Result<Session> {
-        self.invoked.for_user(user)
-    }
-
-    pub fn engine(&mut self, session: &Session) -> Result<&mut Engine<DataDir>> {
-        let known = self.engines.iter().position(|(user, _)| *user == session.globals.user);
-        let engine = match known.map(|index| self.engines.remove(index)) {
-            Some((_, engine)) if *engine.settings() == session.config.settings => engine,
-            _ => session.engine_with(Box::new(self.embedder()?))?,
-        };
-        if self.engines.len() == KEPT_ENGINES {
-            self.engines.remove(0).1.rest();
+    fn release(&mut self) {
+        // One handle is the household's and one this engine's; a third is another user's engine.
+        if Arc::strong_count(&self.0) <= 2 {
+            self.lock().release();
         }
-        let newest = self.engines.len();
-        self.engines.push((session.globals.user.clone(), engine));
-        Ok(&mut self.engines[newest].1)
     }
+}
 
-    /// Saves the vectors that the engines still hold.
-    pub fn rest(&mut self) {
-        self.engines.iter_mut().for_each(|(_, engine)| engine.rest());
-    }
+/// Whether a call may embed text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Embeds {
+    Never,
+    Maybe,
+}
 
-    fn embedder(&mut self) -> Result<SharedEmbedder> {
-        let shared = match self.embedder.take() {
-            Some(shared) => shared,
-            None => SharedEmbedder(Arc::new(Mutex::new(session::embedder()?))),
+struct Member {
+    user: Option<String>,
+    embeds: Embeds,
+    engine: Engine<DataDir>,
+}
+
+#[derive(Default)]
+pub struct Household {
+    /// `None` until the model has been looked for. It is looked for once, so that all engines agree.
+    model: Option<Option<SharedModel>>,
+    /// Least recently used first.
+    members: Vec<Member>,
+}
+
+impl Household {
+    /// The engine of the session's user. With [`Embeds::Never`] the model's folder is not even looked at.
+    pub fn engine(&mut self, session: &Session, embeds: Embeds) -> Result<&mut Engine<DataDir>> {
+        let known = self.members.iter().position(|member| member.user.as_deref() == session.user());
+        let member = match known.map(|index| self.members.remove(index)) {
+            Some(member) if member.embeds >= embeds && *member.engine.settings() == session.config.settings => member,
+            _ => {
+                let embedder = if embeds == Embeds::Maybe { self.embedder()? } else { Box::new(Lexical) };
+                Member { user: session.options.user.clone(), embeds, engine: session.engine_with(embedder)? }
+            }
         };
-        Ok(self.embedder.insert(shared).clone())
+        if self.members.len() == KEPT_ENGINES {
+            self.members.remove(0).engine.rest();
+        }
+        let newest = self.members.len();
+        self.members.push(member);
+        Ok(&mut self.members[newest].engine)
+    }
+
+    /// The sentence model if it is there, else the lexical embedder.
+    pub fn embedder(&mut self) -> Result<Box<dyn Embedder>> {
+        if self.model.is_none() {
+            self.model = Some(model::open()?.map(|model| SharedModel(Arc::new(Mutex::new(model)))));
+        }
+        Ok(match self.model.clone().flatten() {
+            Some(model) => Box::new(model),
+            None => Box::new(Lexical),
+        })
+    }
+
+    pub fn has_model(&mut self) -> Result<bool> {
+        self.embedder().map(|_| matches!(self.model, Some(Some(_))))
+    }
+
+    /// Saves the vectors that the engines still hold, and lets go of the engines and the model.
+    pub fn close(&mut self) {
+        self.members.drain(..).for_each(|mut member| member.engine.rest());
+        self.model = None;
     }
 }

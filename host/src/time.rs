@@ -1,26 +1,12 @@
-//! `--at` and `--days`.
+//! Times and days as text.
 
-use habitude_core::{DaySet, MinuteOfDay, Times, Weekday};
+use habitude_core::{DaySet, MinuteOfDay, Weekday};
 
-#[derive(Default, clap::Args)]
-pub struct TimesArgs {
-    /// The local time, such as 08:30 or 7pm; several are set apart by commas
-    #[arg(long, value_name = "TIME", value_delimiter = ',', value_parser = time_of_day)]
-    at: Vec<MinuteOfDay>,
-    /// daily, weekdays, weekends, or days such as mon,wed-fri or 1-5
-    #[arg(long, value_parser = days)]
-    days: Option<DaySet>,
-}
+pub use crate::when::format;
+use crate::{Error, Result};
 
-impl From<TimesArgs> for Times {
-    fn from(args: TimesArgs) -> Self {
-        let mut times = Self::default();
-        (times.at, times.days) = (args.at, args.days);
-        times
-    }
-}
-
-pub fn time_of_day(text: &str) -> Result<MinuteOfDay, &'static str> {
+/// Reads a time of day such as `08:30` or `7pm`.
+pub fn time_of_day(text: &str) -> Result<MinuteOfDay> {
     let text = text.trim().to_ascii_lowercase();
     let half = [("am", 0), ("pm", 12)].into_iter().find_map(|(mark, from)| Some((text.strip_suffix(mark)?, from)));
     let digits = half.map_or(&*text, |(digits, _)| digits).trim();
@@ -33,10 +19,11 @@ pub fn time_of_day(text: &str) -> Result<MinuteOfDay, &'static str> {
         };
         MinuteOfDay::new(hour, minute.parse().ok().filter(|_| minute.len() == 2)?)
     };
-    read().ok_or("expected a time such as 08:30 or 7pm")
+    read().ok_or_else(|| Error::bad_input("expected a time such as 08:30 or 7pm"))
 }
 
-fn days(text: &str) -> Result<DaySet, &'static str> {
+/// Reads `daily`, `weekdays`, `weekends`, or days such as `mon,wed-fri` or `1-5`.
+pub fn days(text: &str) -> Result<DaySet> {
     let part = |part: &str| -> Option<Vec<Weekday>> {
         let (first, last) = match part.trim() {
             "daily" | "all" | "every day" => ("1", "7"),
@@ -48,7 +35,9 @@ fn days(text: &str) -> Result<DaySet, &'static str> {
         (0..=(last + 7 - first) % 7).map(|step| Weekday::from_iso((first - 1 + step) % 7 + 1)).collect()
     };
     let parts: Option<Vec<_>> = text.to_ascii_lowercase().split(',').map(part).collect();
-    Ok(parts.ok_or("expected daily, weekdays, weekends, or days such as mon,wed-fri")?.into_iter().flatten().collect())
+    let parts =
+        parts.ok_or_else(|| Error::bad_input("expected daily, weekdays, weekends, or days such as mon,wed-fri"));
+    Ok(parts?.into_iter().flatten().collect())
 }
 
 fn weekday(word: &str) -> Option<Weekday> {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use habitude_redb::{BackupSummary, DataDir};
-use serde_json::json;
+use habitude_host::{Answer, BackupSummary, ErrorKind};
 
 use crate::{
+    advice::Advise,
     output::{self, counted, paragraph},
     session::Session,
 };
@@ -20,11 +20,11 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     check_scope(&args.file, session)?;
-    ensure!(session.root.is_dir(), "there is nothing to back up in {}; check --data-dir", session.root.display());
-    ensure!(args.force || !args.file.exists(), "{} exists; pass --force to replace it", args.file.display());
-    let summary = DataDir::backup(&session.root, &args.file)?;
+    let summary = (session.habitude.backup(&args.file, args.force))
+        .advise(ErrorKind::NotFound, "check the path and --data-dir")
+        .advise(ErrorKind::Conflict, "pass --force to replace it")?;
     report(&summary, "Backed up", &args.file, session)
 }
 
@@ -36,13 +36,11 @@ pub fn check_scope(file: &Path, session: &Session) -> Result<()> {
 }
 
 /// Says what was `done`, and that it went to `target`.
-pub fn report(summary: &BackupSummary, done: &str, target: &Path, session: &Session) -> Result<()> {
-    let BackupSummary { users, events, decisions, files, skipped, .. } = summary;
+pub fn report(summary: &Answer<BackupSummary>, done: &str, target: &Path, session: &Session) -> Result<()> {
+    let BackupSummary { users, events, decisions, files, skipped, .. } = &**summary;
     skipped.iter().for_each(|skipped| output::warn(format_args!("passed over: {skipped}")));
     if session.json {
-        return output::print_json(
-            &json!({"events": events, "decisions": decisions, "files": files, "users": users, "skipped": skipped}),
-        );
+        return output::print_json(summary);
     }
     let people = if *users == 0 { String::new() } else { format!(" of {} people", users + 1) };
     let (events, decisions, files) =

@@ -6,7 +6,6 @@ use anyhow::Result;
 use habitude_core::conversation::LearnedContext;
 
 use crate::{
-    json,
     output::{self, say},
     session::Session,
 };
@@ -21,15 +20,15 @@ pub struct Args {
     budget: usize,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     // The final line break counts too.
     let budget = if session.json { args.budget } else { args.budget.saturating_sub(1) };
     let is_relative = |project: &&str| [".", ".."].contains(&project.split('/').next().unwrap_or_default());
     let folder = args.project.as_deref().filter(is_relative).and_then(|folder| fs::canonicalize(folder).ok());
     let project = folder.as_deref().and_then(Path::to_str).or(args.project.as_deref());
-    let context = session.engine()?.context(project, budget, session.now())?;
+    let context = session.habitude.context(project, Some(budget))?;
     if session.json {
-        return output::print_json(&json::context(&context));
+        return output::print_json(&context);
     }
     if !context.text.is_empty() {
         say!("{}", context.text);

@@ -1,16 +1,14 @@
 //! `habitude demo`: a generated person, through the real pipeline to the review.
 
-mod person;
-
 use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use habitude_core::text::one_line;
+use habitude_host::Demo;
 use serde_json::json;
 
 use super::{context, learn, model, profile};
 use crate::{
-    json,
     output::{self, say},
     session::{Globals, Session},
 };
@@ -25,43 +23,35 @@ pub struct Args {
     seed: u64,
 }
 
-pub fn run(args: Args, invoked: &Session) -> Result<()> {
+pub fn run(args: Args, invoked: &mut Session) -> Result<()> {
     if args.fetch_model
-        && let Err(error) = model::folder().and_then(|folder| model::fetch_with_progress(&folder))
+        && let Err(error) = model::fetch_with_progress()
     {
         output::warn(format_args!("{error:#}"));
         output::warn("going on without fetching the model");
     }
     let session =
-        Session::new(Globals { data_dir: Some(store_folder(invoked)?), user: None, ..invoked.globals.clone() })?;
-    let (mut engine, now) = (session.engine()?, session.now());
-    let events = person::live(args.seed, now, &session.zone);
-    let count = events.len();
-    engine.begin_import()?;
-    engine.import(events)?.into_iter().try_for_each(|fate| fate.map(drop))?;
-    engine.catch_up(now)?;
-
-    let (folder, embedder) = (session.root.to_string_lossy(), engine.embedder().name);
+        &mut Session::new(Globals { data_dir: Some(store_folder(invoked)?), user: None, ..invoked.globals.clone() })?;
+    let Demo { weeks, events: count, embedder, .. } = session.habitude.load_demo(args.seed)?;
+    let folder = session.habitude.data_dir().to_string_lossy().into_owned();
     if session.json {
-        let mut review = json!(json::review(&engine.learn(now)?));
+        let mut review = json!(session.habitude.learn()?);
         review["data_dir"] = json!(folder);
         review["embedder"] = json!(embedder);
         return output::print_json(&review);
     }
-    drop(engine);
-    let weeks = person::WEEKS;
     output::paragraph(
         "",
         &format!("{weeks} weeks of a generated person: {count} events, read with the {embedder} embedder."),
     )?;
 
     say!();
-    profile::run(no_arguments()?, &session)?;
+    profile::run(no_arguments()?, session)?;
     say!();
-    learn::run(no_arguments()?, &session)?;
+    learn::run(no_arguments()?, session)?;
     say!();
     output::heading("What an assistant would add to its prompt:")?;
-    context::run(no_arguments()?, &session)?;
+    context::run(no_arguments()?, session)?;
     say!();
     output::heading("Next:")?;
     say!("  Look around in the demo's store, which you can delete at any time:");

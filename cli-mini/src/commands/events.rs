@@ -6,20 +6,14 @@ use std::{
 };
 
 use anyhow::Result;
-use habitude_core::Event;
 
-use crate::{event_json, output, session::Session};
+use crate::{output, session::Session};
 
-pub fn run(session: &Session) -> Result<()> {
+pub fn run(session: &mut Session) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let mut print = |event: &Event, task: Option<String>| -> Result<()> {
-        let mut fields = event_json::to_json(event);
-        fields.insert("task".into(), task.into());
-        Ok(output::write_json(&mut out, &fields)?)
-    };
     let mut printed = Ok(());
-    session.engine()?.events(session.now(), |event, task| {
-        printed = print(event, task);
+    session.habitude.events(|event| {
+        printed = output::write_json(&mut out, &event);
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     printed?;

@@ -2,15 +2,13 @@
 
 use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
-use habitude_core::{Engine, Selection, Timing};
-use habitude_redb::DataDir;
-use serde::Deserialize;
+use habitude_core::{Selection, Timing};
+use habitude_host::ErrorKind;
 
 use crate::{
-    json,
+    advice::{Advise, LIST_PATTERNS},
     output::{self, COLUMNS, cell, counted, say},
     session::Session,
-    when,
 };
 
 const PREVIEWED: usize = 5;
@@ -25,10 +23,9 @@ pub struct Args {
     yes: bool,
 }
 
-#[derive(Default, clap::Args, Deserialize)]
+#[derive(clap::Args)]
 #[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
-#[serde(default, deny_unknown_fields)]
-pub struct Conditions {
+struct Conditions {
     /// Events that hold this text, in any letter case, even inside a word
     text: Option<String>,
     /// Events from this time on
@@ -49,9 +46,9 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn selection(self, session: &Session) -> Result<Selection> {
+    fn selection(self, session: &Session) -> Result<Selection> {
         let instant = |time: Option<String>, name: &'static str| {
-            time.map(|time| when::parse(&time, &session.zone).map(|time| time.instant)).transpose().context(name)
+            time.map(|time| session.habitude.parse_time(&time).map(|time| time.instant)).transpose().context(name)
         };
         let mut selection = Selection::default();
         (selection.since, selection.before) = (instant(self.since, "since")?, instant(self.before, "before")?);
@@ -61,21 +58,15 @@ impl Conditions {
     }
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let selection = args.conditions.selection(session)?;
-    // A damaged model must not stand between a person and erasing their data.
-    let mut engine = if selection.pattern.is_some() { session.engine()? } else { session.engine_without_model()? };
-    if !args.yes && !is_wanted(&mut engine, &selection, session)? {
+    if !args.yes && !is_wanted(&selection, session).advise(ErrorKind::NotFound, LIST_PATTERNS)? {
         say!("Nothing was erased.");
         return Ok(());
     }
-    let forgotten = engine.forget(&selection, session.now())?;
-    // `context` and hooks never load the model, so they need the vectors made again.
-    if let Err(error) = session.engine().and_then(|mut engine| Ok(engine.catch_up(session.now())?)) {
-        output::warn(format_args!("erased, but not yet learned again from the rest: {error:#}"));
-    }
+    let forgotten = session.habitude.forget(&selection).advise(ErrorKind::NotFound, LIST_PATTERNS)?;
     if session.json {
-        return output::print_json(&json::forgotten(&forgotten));
+        return output::print_json(&forgotten);
     }
     say!("Erased {}.", counted(forgotten.events, "event"));
     if !forgotten.skills.is_empty() {
@@ -84,7 +75,7 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
             "These skills in skills/user/ still hold the text; edit or delete them, and any installed copy:",
         )?;
         for name in &forgotten.skills {
-            let is_scheduled = engine.skill(name, session.now())?.timing == Timing::Scheduled;
+            let is_scheduled = session.habitude.skill(name)?.timing == Timing::Scheduled;
             output::paragraph(
                 "  ",
                 &format!("{name} ({})", if is_scheduled { "still scheduled" } else { "has no schedule now" }),
@@ -94,9 +85,9 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
     Ok(())
 }
 
-fn is_wanted(engine: &mut Engine<DataDir>, selection: &Selection, session: &Session) -> Result<bool> {
+fn is_wanted(selection: &Selection, session: &mut Session) -> Result<bool> {
     let (mut count, mut preview) = (0, Vec::new());
-    engine.selected(selection, session.now(), |event| {
+    session.habitude.selected(selection, |event| {
         count += 1;
         let line = cell(&event.description, COLUMNS - 2);
         if preview.len() < PREVIEWED && !preview.contains(&line) {

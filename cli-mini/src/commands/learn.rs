@@ -1,24 +1,23 @@
 //! `habitude learn`: mines, proposes and reviews.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use console::style;
-use habitude_core::{Approval, Engine, Error, Pattern, Proposal, SkillKind, Start, Times, Timing, embed::LEXICAL};
-use habitude_redb::DataDir;
-use serde_json::json;
+use habitude_core::{Approval, Pattern, Proposal, SkillKind, Start, Times, Timing};
+use habitude_host::{Error, ErrorKind, Stop, time};
 
 use super::{
     patterns,
-    skills::{self, TimesArgs},
+    skills::{self, TimesArgs, print_move},
 };
 use crate::{
-    child::{Stop, planner},
-    json,
+    advice::{Advise, LIST_PATTERNS},
     output::{self, say},
     session::Session,
 };
 
 /// More would push the proposals off the screen.
 const LISTED_PATTERNS: usize = 15;
+const PROPOSALS: &str = "`habitude learn` lists the proposals";
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -66,43 +65,51 @@ enum Action {
     },
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
-    let mut reviewer = Reviewer { engine: session.engine()?, session };
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let mut reviewer = Reviewer { session };
     match args.action {
         None => reviewer.review(),
         Some(Action::Approve { name, new_name, times, schedule, no_schedule }) => {
             let mut approval = Approval::default();
             (approval.name, approval.times, approval.schedule) = (new_name, times.into(), schedule);
-            reviewer.approve(&name, &approval, !no_schedule && output::is_interactive())
+            (reviewer.approve(&name, &approval, !no_schedule && output::is_interactive()))
+                .advise(ErrorKind::NotFound, PROPOSALS)
+                .advise(ErrorKind::Conflict, "see --name, `habitude learn undismiss` and `habitude skills`")
+                .advise(ErrorKind::BadInput, "see --name, --at and --days in `habitude learn approve --help`")
         }
         Some(Action::Undismiss { name }) => reviewer.undismiss(&name),
-        Some(Action::Dismiss { name }) => reviewer.dismiss(&name),
-        Some(Action::View { name }) => reviewer.view(&name),
-        Some(Action::Propose { id }) => reviewer.propose(&id),
+        Some(Action::Dismiss { name }) => reviewer.dismiss(&name).advise(ErrorKind::NotFound, PROPOSALS),
+        Some(Action::View { name }) => reviewer.view(&name).advise(ErrorKind::NotFound, PROPOSALS),
+        Some(Action::Propose { id }) => reviewer.propose(&id).advise(ErrorKind::NotFound, LIST_PATTERNS),
     }
 }
 
 struct Reviewer<'s> {
-    engine: Engine<DataDir>,
-    session: &'s Session,
+    session: &'s mut Session,
 }
 
 impl Reviewer<'_> {
     fn review(&mut self) -> Result<()> {
-        let review = self.engine.learn(self.session.now())?;
-        self.plan()?;
-        if self.session.json {
-            return output::print_json(&json::review(&review));
+        let review = self.session.habitude.learn()?;
+        if self.session.habitude.config().planner.is_some() {
+            self.session.habitude.plan(&Stop::on_signals()?)?;
         }
-        if self.engine.embedder() == LEXICAL && !review.patterns.is_empty() {
+        if self.session.json {
+            return output::print_json(&review);
+        }
+        if !self.session.habitude.has_model()? && !review.patterns.is_empty() {
             output::warn("using the lexical embedder; `habitude model fetch` groups better");
         }
-        if !self.engine.settings().enabled && review.missing.is_none() {
+        if !self.session.habitude.config().settings.enabled && review.missing.is_none() {
             output::warn("learning is off (`enabled` is false), so these proposals are from before");
         }
         self.print_patterns(&review.patterns)?;
         if let Some(missing) = &review.missing {
-            return output::paragraph("", &format!("No skill to propose. {missing}"));
+            output::paragraph("", &format!("No skill to propose. {missing}"))?;
+            if review.patterns.is_empty() {
+                say!("`habitude ingest FILE` imports history, and `habitude record` adds one event.");
+            }
+            return Ok(());
         }
         output::heading("Proposed skills:")?;
         let interactive = output::is_interactive();
@@ -128,7 +135,10 @@ impl Reviewer<'_> {
         }
         let habits = found.iter().filter(|pattern| pattern.key.is_none());
         let listed: Vec<&Pattern> = habits.take(LISTED_PATTERNS).collect();
-        output::heading(&format!("Patterns detected (last {} days):", self.engine.settings().lookback_days))?;
+        output::heading(&format!(
+            "Patterns detected (last {} days):",
+            self.session.habitude.config().settings.lookback_days
+        ))?;
         patterns::print_brief(&listed)?;
         match found.len() - listed.len() {
             0 => {}
@@ -163,7 +173,12 @@ impl Reviewer<'_> {
             };
             // Another process may have settled it while the prompt waited.
             match settled {
-                Err(error) if matches!(error.downcast_ref(), Some(Error::Conflict(_) | Error::NotFound(_))) => {
+                Err(error)
+                    if matches!(
+                        error.downcast_ref().map(Error::kind),
+                        Some(ErrorKind::Conflict | ErrorKind::NotFound)
+                    ) =>
+                {
                     output::warn(error)
                 }
                 settled => settled?,
@@ -172,20 +187,11 @@ impl Reviewer<'_> {
         }
     }
 
-    fn plan(&mut self) -> Result<()> {
-        if self.session.config.planner.is_some() {
-            let stop = Stop::on_signals()?;
-            planner::plan_proposals(&mut self.engine, &self.session.config, self.session.now(), &stop)?;
-            ensure!(!stop.is_asked(), "interrupted; the planner is asked again next time");
-        }
-        Ok(())
-    }
-
     /// With `may_ask`, a timed skill that is not scheduled yet is offered a schedule.
     fn approve(&mut self, name: &str, approval: &Approval, may_ask: bool) -> Result<()> {
-        let mut skill = self.engine.approve(name, approval, self.session.now())?;
+        let mut skill = self.session.habitude.approve(name, approval)?;
         if self.session.json {
-            return output::print_json(&json::approved(&skill, self.session.globals.user.as_deref()));
+            return output::print_json(&skill);
         }
         say!("Approved: {}", approval.name.as_deref().unwrap_or(name));
         output::paragraph("  Saved to ", &skill.location)?;
@@ -196,45 +202,26 @@ impl Reviewer<'_> {
             && skill.timing == Timing::Unscheduled
             && let Some(times) = ask_for_times(&skill.starts)?
         {
-            skill = self.engine.schedule(&skill.name, &times, self.session.now())?;
+            skill = self.session.habitude.schedule(&skill.name, &times)?;
         }
         skills::print_timing(&skill, self.session)
     }
 
     fn undismiss(&mut self, name: &str) -> Result<()> {
-        self.engine.undismiss(name, self.session.now())?;
-        self.print_proposed(name)
+        print_move("Proposed", &self.session.habitude.undismiss(name)?, self.session)
     }
 
     fn dismiss(&mut self, name: &str) -> Result<()> {
-        self.engine.dismiss(name, self.session.now())?;
-        if self.session.json {
-            return output::print_json(&json!({"name": name, "status": "dismissed"}));
-        }
-        say!("Dismissed: {name}");
-        Ok(())
-    }
-
-    fn view(&mut self, name: &str) -> Result<()> {
-        let document = self.engine.view(name)?;
-        if self.session.json {
-            output::print_json(&json!({"name": name, "document": document}))
-        } else {
-            output::document(&document)
-        }
+        print_move("Dismissed", &self.session.habitude.dismiss(name)?, self.session)
     }
 
     fn propose(&mut self, id: &str) -> Result<()> {
-        let name = self.engine.propose(id, self.session.now())?;
-        self.print_proposed(&name)
+        print_move("Proposed", &self.session.habitude.propose(id)?, self.session)
     }
 
-    fn print_proposed(&self, name: &str) -> Result<()> {
-        if self.session.json {
-            return output::print_json(&json!({"name": name, "status": "proposed"}));
-        }
-        say!("Proposed: {name}");
-        Ok(())
+    fn view(&mut self, name: &str) -> Result<()> {
+        let viewed = self.session.habitude.view(name)?;
+        if self.session.json { output::print_json(&viewed) } else { output::document(&viewed.document) }
     }
 }
 
@@ -246,7 +233,7 @@ fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
             Some("y" | "yes") => return Ok(Some(times)),
             Some("" | "n" | "no" | "q") | None => return Ok(None),
             // A bare number is more likely a slip than an hour.
-            Some(other) => times.at.extend(skills::time_of_day(other).ok().filter(|_| other.parse::<u8>().is_err())),
+            Some(other) => times.at.extend(time::time_of_day(other).ok().filter(|_| other.parse::<u8>().is_err())),
         }
         if !times.at.is_empty() {
             return Ok(Some(times));

@@ -1,4 +1,4 @@
-//! One file for each command: its arguments, its calls to the engine and its printing.
+//! One file for each command: its arguments, its calls to the library and its printing.
 
 pub mod backtest;
 pub mod backup;

@@ -4,7 +4,6 @@ use anyhow::Result;
 use habitude_core::{Confidence, Forecast, Slot};
 
 use crate::{
-    json,
     output::{self, COLUMNS, say},
     session::Session,
 };
@@ -12,12 +11,12 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, session: &Session) -> Result<()> {
-    let forecast = session.engine()?.next(session.now())?;
+pub fn run(_args: Args, session: &mut Session) -> Result<()> {
+    let forecast = session.habitude.forecast()?;
     if session.json {
-        return output::print_json(&json::forecast(&forecast, session.globals.user.as_deref()));
+        return output::print_json(&forecast);
     }
-    if forecast == Forecast::default() {
+    if *forecast == Forecast::default() {
         say!("Nothing is due, and no next step stands out yet.");
     }
     let slots = |slots: &[Slot]| slots.iter().map(slot_row).collect();

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use console::style;
 use habitude_core::{Explanation, Pattern, PatternKind, Status, Weekday};
+use habitude_host::ErrorKind;
 
 use crate::{
-    json,
+    advice::{Advise, LIST_PATTERNS},
     output::{self, COLUMNS, cell, say},
     session::Session,
 };
@@ -35,19 +36,15 @@ pub struct Args {
     all: bool,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
-    let (mut engine, now) = (session.engine()?, session.now());
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let habitude = &mut session.habitude;
     if let Some(id) = args.id {
-        let explanation = engine.explain(&id, now)?;
-        return if session.json {
-            output::print_json(&[json::explanation(&explanation)])
-        } else {
-            explain(&explanation)
-        };
+        let explanation = habitude.explain(&id).advise(ErrorKind::NotFound, LIST_PATTERNS)?;
+        return if session.json { output::print_json(&[explanation]) } else { explain(&explanation) };
     }
-    let patterns = if args.all { engine.all_patterns(now)? } else { engine.patterns(now)? };
+    let patterns = if args.all { habitude.all_patterns()? } else { habitude.patterns()? };
     if session.json {
-        return output::print_json(&json::patterns(&patterns));
+        return output::print_json(&patterns);
     }
     if patterns.is_empty() {
         return output::paragraph("", "No patterns yet. `habitude learn` says what evidence is still missing.");
@@ -113,7 +110,15 @@ fn explain(explanation: &Explanation) -> Result<()> {
         print_heat_map(heat_map)?;
     }
     say!();
-    output::paragraph("", standing)
+    output::paragraph("", standing)?;
+    match pattern.status {
+        Status::Proposed => say!("`habitude learn` reviews the proposals."),
+        Status::Detected | Status::Confirmed | Status::Dismissed if !pattern.tasks.is_empty() => {
+            say!("`habitude learn propose {}` asks for a skill now.", pattern.id)
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 fn print_heat_map(hours_by_day: &[[u16; 24]; 7]) -> Result<()> {

@@ -8,7 +8,6 @@ use habitude_core::{
 };
 
 use crate::{
-    json,
     output::{self, counted, say},
     session::Session,
 };
@@ -16,12 +15,12 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, session: &Session) -> Result<()> {
-    let profile = session.engine()?.profile(session.now())?;
+pub fn run(_args: Args, session: &mut Session) -> Result<()> {
+    let profile = session.habitude.profile()?;
     if session.json {
-        return output::print_json(&json::profile(&profile));
+        return output::print_json(&profile);
     }
-    let Profile { summary, distinctive, dimensions, insights, recommendations, totals, needs, .. } = &profile;
+    let Profile { summary, distinctive, dimensions, insights, recommendations, totals, needs, .. } = &*profile;
     let headline = match (summary.is_empty(), distinctive.is_empty(), dimensions.is_empty()) {
         (false, ..) => summary,
         (_, _, true) => "No work profile yet.",

@@ -1,19 +1,17 @@
 //! `habitude rebuild`: learns everything again from the log.
 
 use anyhow::Result;
-use serde_json::json;
+use habitude_host::Rebuilt;
 
 use crate::{
     output::{self, counted, say},
     session::Session,
 };
 
-pub fn run(session: &Session) -> Result<()> {
-    let mut engine = session.engine()?;
-    let events = engine.rebuild(session.now())?;
-    let embedder = engine.embedder().name;
+pub fn run(session: &mut Session) -> Result<()> {
+    let rebuilt @ Rebuilt { events, embedder, .. } = session.habitude.rebuild()?;
     if session.json {
-        return output::print_json(&json!({"events": events, "embedder": embedder}));
+        return output::print_json(&rebuilt);
     }
     say!("Learned again from {} with the {embedder} embedder. Your decisions are kept.", counted(events, "event"));
     Ok(())

@@ -3,14 +3,12 @@
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use habitude_core::{Actor, EventKind, Outcome};
-
+use habitude_host::time;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
-    event_json,
     output::{self, say},
-    recording,
     session::Session,
 };
 
@@ -86,15 +84,14 @@ pub struct Args {
     outcome: Option<String>,
 }
 
-pub fn run(mut args: Args, session: &Session) -> Result<()> {
+pub fn run(mut args: Args, session: &mut Session) -> Result<()> {
     // Written out, so that `--utc-offset` applies to it too.
-    args.timestamp.get_or_insert_with(|| crate::when::format(session.now()));
-    let entry = event_json::parse(&serde_json::to_string(&args)?, &session.zone)?;
-    let id = recording::store(&mut session.engine_without_model()?, entry.event, session.now())?;
-    match id {
-        _ if session.json => output::print_json(&json!({"id": id}))?,
-        Some(id) if output::is_watched() => say!("Recorded as {}", habitude_core::text::one_line(&id)),
-        Some(id) => say!("{}", habitude_core::text::one_line(&id)),
+    args.timestamp.get_or_insert_with(|| time::format(session.habitude.now()));
+    let recorded = session.habitude.record_json(&serde_json::to_string(&args)?)?;
+    match &recorded.id {
+        _ if session.json => output::print_json(&recorded)?,
+        Some(id) if output::is_watched() => say!("Recorded as {}", habitude_core::text::one_line(id)),
+        Some(id) => say!("{}", habitude_core::text::one_line(id)),
         None => output::warn("not recorded: the config keeps it out"),
     }
     Ok(())

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use habitude_redb::DataDir;
 
 use super::backup;
 use crate::session::Session;
@@ -14,8 +13,8 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     backup::check_scope(&args.file, session)?;
-    let summary = DataDir::restore(&session.root, &args.file)?;
-    backup::report(&summary, "Restored", &session.root, session)
+    let summary = session.habitude.restore(&args.file)?;
+    backup::report(&summary, "Restored", session.habitude.data_dir(), session)
 }

@@ -1,17 +1,14 @@
 //! `habitude skills`: lists, ranks, schedules, retires and installs approved skills.
 
-mod install;
-mod times;
+use std::{env, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 use console::style;
-use habitude_core::{Skill, SkillKind, Start, Timing, text::one_line};
-use serde_json::json;
-pub use times::{TimesArgs, time_of_day};
+use habitude_core::{DaySet, Layout, MinuteOfDay, Skill, SkillKind, Start, Times, Timing, text::one_line};
+use habitude_host::{ErrorKind, Moved, Stop, time};
 
 use crate::{
-    child::{Stop, runner},
-    json,
+    advice::Advise,
     output::{self, say},
     session::Session,
 };
@@ -68,48 +65,108 @@ enum Action {
         name: String,
     },
     /// Copy a skill into a host's skills folder
-    Install(install::Args),
+    Install(InstallArgs),
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+#[derive(clap::Args)]
+struct InstallArgs {
+    /// The skill
+    name: String,
+    /// Whose skills folder, below your home folder
+    #[arg(long, value_enum, default_value_t = Host::Agents)]
+    host: Host,
+    /// Any other skills folder
+    #[arg(long, value_name = "DIR", conflicts_with = "host")]
+    to: Option<PathBuf>,
+    /// Add the nested metadata that OpenClaw and OpenKoi read; strict validators reject it
+    #[arg(long)]
+    nested: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Host {
+    /// ~/.agents/skills
+    Agents,
+    /// ~/.claude/skills
+    #[value(alias = "claude-code")]
+    Claude,
+    /// ~/.openclaw/skills
+    Openclaw,
+}
+
+#[derive(Default, clap::Args)]
+pub struct TimesArgs {
+    /// The local time, such as 08:30 or 7pm; several are set apart by commas
+    #[arg(long, value_name = "TIME", value_delimiter = ',', value_parser = time::time_of_day)]
+    at: Vec<MinuteOfDay>,
+    /// daily, weekdays, weekends, or days such as mon,wed-fri or 1-5
+    #[arg(long, value_parser = time::days)]
+    days: Option<DaySet>,
+}
+
+impl From<TimesArgs> for Times {
+    fn from(args: TimesArgs) -> Self {
+        let mut times = Self::default();
+        (times.at, times.days) = (args.at, args.days);
+        times
+    }
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     if args.query.is_some() && args.action.is_some() {
         bail!("give either a request in quotes or a command");
     }
     let Some(action) = args.action else { return list(args.query.as_deref().unwrap_or_default(), session) };
-    let (mut engine, now) = (session.engine_without_model()?, session.now());
+    act(action, session)
+        .advise(ErrorKind::NotFound, "see `habitude skills`, `habitude skills reinstate` and `habitude learn approve`")
+}
+
+fn act(action: Action, session: &mut Session) -> Result<()> {
+    const SET_SCHEDULE: &str = "`habitude skills schedule NAME` does that";
+    let habitude = &mut session.habitude;
     let skill = match action {
         Action::List => return list("", session),
-        Action::Run { name } => return try_out(&engine.skill(&name, now)?, session),
-        Action::Schedule { name, times } => engine.schedule(&name, &times.into(), now)?,
-        Action::Pause { name } => engine.pause(&name, now)?,
-        Action::Resume { name } => engine.resume(&name, now)?,
-        Action::Unschedule { name } => engine.unschedule(&name, now)?,
-        Action::Retire { name } => return print_move(&name, "Retired", &engine.retire(&name)?, session),
-        Action::Reinstate { name } => return print_move(&name, "Reinstated", &engine.reinstate(&name)?, session),
-        Action::Install(args) => {
-            let path = install::install(&args, &mut engine, session)?;
-            return print_move(&args.name, "Installed", &path.to_string_lossy(), session);
+        Action::Run { name } => return try_out(&name, session),
+        Action::Schedule { name, times } => {
+            habitude.schedule(&name, &times.into()).advise(ErrorKind::BadInput, "--at and --days set the times")?
         }
+        Action::Pause { name } => habitude.pause(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
+        Action::Resume { name } => habitude.resume(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
+        Action::Unschedule { name } => habitude.unschedule(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
+        Action::Retire { name } => return print_move("Retired", &habitude.retire(&name)?, session),
+        Action::Reinstate { name } => return print_move("Reinstated", &habitude.reinstate(&name)?, session),
+        Action::Install(args) => return install(args, session),
     };
     if session.json {
-        return output::print_json(&json::skill(&skill, session.globals.user.as_deref()));
+        return output::print_json(&skill);
     }
     output::heading(&skill.name)?;
     print_timing(&skill, session)
 }
 
-fn list(query: &str, session: &Session) -> Result<()> {
-    let mut engine = if query.is_empty() { session.engine_without_model()? } else { session.engine()? };
-    let skills = engine.skills(Some(query), session.now())?;
+fn install(args: InstallArgs, session: &mut Session) -> Result<()> {
+    let below_home = match args.host {
+        Host::Agents => ".agents/skills",
+        Host::Claude => ".claude/skills",
+        Host::Openclaw => ".openclaw/skills",
+    };
+    let folder = args.to.or_else(|| env::home_dir().map(|home| home.join(below_home)));
+    let folder = folder.context("there is no home folder; name a skills folder with --to")?;
+    let layout = if args.nested { Layout::Nested } else { Layout::Flat };
+    print_move("Installed", &session.habitude.install(&args.name, &folder, layout)?, session)
+}
+
+fn list(query: &str, session: &mut Session) -> Result<()> {
+    let (skills, now) = (session.habitude.skills(Some(query))?, session.habitude.now());
     if session.json {
-        return output::print_json(&json::skills(&skills, session.globals.user.as_deref()));
+        return output::print_json(&skills);
     }
     match query {
         _ if !skills.is_empty() => {}
         "" => say!("No skill is in use; `habitude learn` reviews the proposals."),
         _ => say!("No skill matches."),
     }
-    for skill in &skills {
+    for skill in skills.iter() {
         let mut facts = vec![output::counted(skill.uses.into(), "use")];
         facts.extend(skill.effectiveness.map(|mean| format!("effectiveness {mean:.2}")));
         facts.extend(skill.relevance.map(|relevance| format!("match {relevance:.2}")));
@@ -122,7 +179,7 @@ fn list(query: &str, session: &Session) -> Result<()> {
             output::paragraph("  ", &timing(skill))?;
         }
         if let Some(missed) = skill.last_missed.filter(|missed| {
-            missed.instant <= session.now().instant && skill.last_used.is_none_or(|used| used.instant < missed.instant)
+            missed.instant <= now.instant && skill.last_used.is_none_or(|used| used.instant < missed.instant)
         }) {
             say!("  Missed its last slot, {} at {}.", missed.day().weekday().name(), missed.minute());
         }
@@ -130,20 +187,17 @@ fn list(query: &str, session: &Session) -> Result<()> {
             output::paragraph("  Check its SKILL.md: ", &format!("{problem}."))?;
         }
     }
-    if session.config.runner.is_none() && skills.iter().any(|skill| skill.timing == Timing::Scheduled) {
-        output::warn(runner::missing(session));
+    if let Err(missing) = session.habitude.runner()
+        && skills.iter().any(|skill| skill.timing == Timing::Scheduled)
+    {
+        output::warn(missing);
     }
     Ok(())
 }
 
-fn try_out(skill: &Skill, session: &Session) -> Result<()> {
-    let command = session.config.runner.as_ref().with_context(|| runner::missing(session))?;
-    runner::carry_out(skill, session.now(), command, session, &Stop::on_signals()?)
-        .with_context(|| format!("{} failed", skill.name))?;
-    if session.json {
-        return output::print_json(&json!({"name": skill.name, "outcome": "completed"}));
-    }
-    output::log(&format!("{} completed", skill.name))
+fn try_out(name: &str, session: &mut Session) -> Result<()> {
+    let run = session.habitude.try_skill(name, &Stop::on_signals()?)?;
+    if session.json { output::print_json(&run) } else { output::log(&format!("{} completed", run.name)) }
 }
 
 fn timing(skill: &Skill) -> String {
@@ -159,16 +213,21 @@ fn timing(skill: &Skill) -> String {
 /// Says whether a skill starts by itself, and warns if nothing could start it.
 pub fn print_timing(skill: &Skill, session: &Session) -> Result<()> {
     output::paragraph("  ", &timing(skill))?;
-    if skill.timing == Timing::Scheduled && session.config.runner.is_none() {
-        output::warn(format_args!("`habitude daemon` can't start it, since {}", runner::missing(session)));
+    if skill.timing == Timing::Scheduled
+        && let Err(missing) = session.habitude.runner()
+    {
+        output::warn(format_args!("`habitude daemon` can't start it, since {missing}"));
     }
     Ok(())
 }
 
-fn print_move(name: &str, done: &str, path: &str, session: &Session) -> Result<()> {
+pub fn print_move(done: &str, moved: &Moved, session: &Session) -> Result<()> {
     if session.json {
-        return output::print_json(&json!({"name": name, "status": done.to_lowercase(), "path": path}));
+        return output::print_json(moved);
     }
-    say!("{done}: {}\n  {}", one_line(name), one_line(path));
+    say!("{done}: {}", one_line(&moved.name));
+    if let Some(path) = &moved.path {
+        say!("  {}", one_line(path));
+    }
     Ok(())
 }

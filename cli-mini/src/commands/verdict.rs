@@ -2,8 +2,13 @@
 
 use anyhow::Result;
 use habitude_core::{Pattern, Skill, Timing};
+use habitude_host::ErrorKind;
 
-use crate::{json, output, session::Session};
+use crate::{
+    advice::{Advise, LIST_PATTERNS},
+    output,
+    session::Session,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -11,15 +16,23 @@ pub struct Args {
     id: String,
 }
 
-pub fn confirm(args: Args, session: &Session) -> Result<()> {
-    let pattern = session.engine()?.confirm(&args.id, session.now())?;
-    print(&pattern, "Confirmed: ", || Ok(format!("Its confidence is {}.", pattern.confidence)), session)
+pub fn confirm(args: Args, session: &mut Session) -> Result<()> {
+    let pattern = session.habitude.confirm(&args.id).advise(ErrorKind::NotFound, LIST_PATTERNS)?;
+    if session.json {
+        return output::print_json(&pattern);
+    }
+    output::paragraph("Confirmed: ", &pattern.description)?;
+    output::paragraph("", &format!("Its confidence is {}.", pattern.confidence))
 }
 
-pub fn deny(args: Args, session: &Session) -> Result<()> {
-    let mut engine = session.engine()?;
-    let pattern = engine.deny(&args.id, session.now())?;
-    print(&pattern, "Denied: ", || Ok(effect_of_denying(&pattern, &engine.skills(None, session.now())?)), session)
+pub fn deny(args: Args, session: &mut Session) -> Result<()> {
+    let pattern = session.habitude.deny(&args.id).advise(ErrorKind::NotFound, LIST_PATTERNS)?;
+    if session.json {
+        return output::print_json(&pattern);
+    }
+    let effect = effect_of_denying(&pattern, &session.habitude.skills(None)?);
+    output::paragraph("Denied: ", &pattern.description)?;
+    output::paragraph("", &effect)
 }
 
 fn effect_of_denying(pattern: &Pattern, skills: &[Skill]) -> String {
@@ -29,14 +42,4 @@ fn effect_of_denying(pattern: &Pattern, skills: &[Skill]) -> String {
         effect += &format!(" Its skill is still {state}; `habitude skills retire {name}` ends that.");
     }
     effect
-}
-
-/// JSON leaves the effect out, so it is worked out only for text.
-fn print(pattern: &Pattern, lead: &str, effect: impl FnOnce() -> Result<String>, session: &Session) -> Result<()> {
-    if session.json {
-        return output::print_json(&json::pattern(pattern));
-    }
-    let effect = effect()?;
-    output::paragraph(lead, &pattern.description)?;
-    output::paragraph("", &effect)
 }

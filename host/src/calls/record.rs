@@ -2,24 +2,56 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::Result;
-use habitude_core::{Actor, Engine, Event, Moment, store::Imported};
-use habitude_redb::DataDir;
+use habitude_core::{Actor, Event, Message, Moment, conversation::Signal, store::Imported};
+use serde::Serialize;
 
-/// Stores `event`, dated `now` unless it has a time, and returns its id; `None` if the config
-/// keeps it out.
-pub fn store(engine: &mut Engine<DataDir>, mut event: Event, now: Moment) -> Result<Option<String>> {
-    event.time.get_or_insert(now);
-    // What a skill's runner does must never be learned as the person's habit.
-    if event.actor == Actor::Human && std::env::var_os(crate::child::UNATTENDED).is_some() {
-        event.actor = Actor::Automation;
+use crate::{Error, Habitude, Result, child, event_json, household::Embeds};
+
+/// What became of an event.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// Its id; `None` if the config keeps it out.
+    pub id: Option<String>,
+}
+
+impl Habitude {
+    /// Stores `event` durably, dated now unless it has a time. It never loads the model.
+    ///
+    /// The same `id` and description again is stored once; the same `id` with another description is a conflict.
+    pub fn record(&mut self, mut event: Event) -> Result<Recorded> {
+        // What a skill's runner does must never be learned as the person's habit.
+        if event.actor == Actor::Human && child::is_unattended() {
+            event.actor = Actor::Automation;
+        }
+        let id = self.with_engine(Embeds::Never, |engine, now| {
+            event.time.get_or_insert(now);
+            if let Some(id) = event.id.clone() {
+                return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
+            }
+            let id = new_id(now);
+            event.id = Some(id.clone());
+            Ok(engine.record(event)?.then_some(id))
+        })?;
+        Ok(Recorded { id })
     }
-    if let Some(id) = event.id.clone() {
-        return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
+
+    /// [`record`](Self::record)s an event given as a JSON object, for the `user` that it names if any.
+    pub fn record_json(&mut self, json: &str) -> Result<Recorded> {
+        let parse = |this: &Self| event_json::parse(json, &this.session.zone).map_err(Error::bad_input);
+        let entry = parse(self)?;
+        match entry.user {
+            // A local time is read in that user's zone.
+            Some(user) => self.for_user(Some(&user), |this| this.record(parse(this)?.event)),
+            None => self.record(entry.event),
+        }
     }
-    let id = new_id(now);
-    event.id = Some(id.clone());
-    Ok(engine.record(event)?.then_some(id))
+
+    /// Stores one exchange with an assistant, and returns the signal in what the person `said`.
+    /// `history` is the conversation before it, oldest first.
+    pub fn analyze(&mut self, said: &str, reply: &str, history: &[Message]) -> Result<Option<Signal>> {
+        self.with_engine(Embeds::Never, |engine, now| engine.analyze(said, reply, history, now))
+    }
 }
 
 /// Ids that rise with time land on one page of the index, which spares the disk.

@@ -20,12 +20,17 @@ use nix::{
 pub use stop::Stop;
 
 /// Set for every child, and so for whatever it starts.
-pub const UNATTENDED: &str = "HABITUDE_UNATTENDED";
+const UNATTENDED: &str = "HABITUDE_UNATTENDED";
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long a child has between SIGTERM and SIGKILL, or to close its output after it has ended.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const MOST_OUTPUT_BYTES: u64 = 64 * 1024;
+
+/// Whether this process was started by a skill's runner or a planner, so that what it sees is not the person's doing.
+pub fn is_unattended() -> bool {
+    std::env::var_os(UNATTENDED).is_some()
+}
 
 /// Why a child did not do its job.
 #[derive(Debug, thiserror::Error)]

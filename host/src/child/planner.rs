@@ -2,20 +2,21 @@
 
 use std::process::Stdio;
 
-use anyhow::Result;
-use habitude_core::{Engine, Error, Moment};
+use habitude_core::{Engine, ErrorKind, Moment};
 use habitude_redb::DataDir;
 
 use super::{Failure, Stop};
-use crate::{config::Config, output};
+use crate::{Error, Result, session::Session};
 
 /// Asks the planner, if there is one, about each proposal that it hasn't seen. Where it fails, the
 /// template stands.
-pub fn plan_proposals(engine: &mut Engine<DataDir>, config: &Config, now: Moment, stop: &Stop) -> Result<()> {
+pub fn plan_proposals(engine: &mut Engine<DataDir>, session: &Session, now: Moment, stop: &Stop) -> Result<()> {
+    let config = &session.config;
     let Some(planner) = &config.planner else { return Ok(()) };
     for brief in engine.briefs(now)? {
         let falls_back = |why: &dyn std::fmt::Display| {
-            output::warn(format_args!("the planner failed on {}, so the template stands: {why}", brief.name));
+            let warning = format!("the planner failed on {}, so the template stands: {why}", brief.name);
+            session.warn(&Error::other(warning));
         };
         // The planner's model needs the memory more.
         engine.rest();
@@ -35,9 +36,9 @@ pub fn plan_proposals(engine: &mut Engine<DataDir>, config: &Config, now: Moment
             }
         };
         match engine.plan(&brief.name, answer.as_deref(), now) {
-            Err(Error::Invalid(why)) => falls_back(&why),
+            Err(why) if why.kind() == ErrorKind::BadInput => falls_back(&why),
             // It was answered or withdrawn while the planner worked.
-            Err(Error::NotFound(_)) => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
             planned => planned?,
         }
     }

@@ -1,7 +1,7 @@
-//! Turns SIGTERM and SIGINT into a request to stop, so that no child is left behind.
+//! A request to stop, so that no child is left behind.
 
 use std::{
-    io::{self, Read},
+    io::{self, Read, Write},
     os::unix::net::UnixStream,
     sync::{
         Arc,
@@ -16,38 +16,62 @@ use signal_hook::{
     low_level::pipe,
 };
 
-/// Catches the signals for as long as it lives.
-pub struct Stop {
+use crate::{Error, Result};
+
+/// Ends the daemon, a planner or a runner early. Clones share one request, which any thread may make.
+#[derive(Clone, Debug)]
+pub struct Stop(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
     asked: Arc<AtomicBool>,
     dropped: Arc<AtomicBool>,
+    /// A byte written to the bell wakes a reader of the alarm; a signal handler may do no more than that.
+    bell: UnixStream,
     alarm: UnixStream,
 }
 
 impl Stop {
-    pub fn on_signals() -> io::Result<Self> {
-        let (alarm, bell) = UnixStream::pair()?;
-        let stop = Self { asked: Arc::default(), dropped: Arc::default(), alarm };
-        for signal in [SIGTERM, SIGINT] {
-            flag::register_conditional_default(signal, Arc::clone(&stop.dropped))?;
-            flag::register(signal, Arc::clone(&stop.asked))?;
-            pipe::register(signal, bell.try_clone()?)?;
-        }
+    /// One that only [`Stop::ask`] sets off.
+    pub fn new() -> Result<Self> {
+        let (alarm, bell) = UnixStream::pair().map_err(Error::io)?;
+        Ok(Self(Arc::new(Shared { asked: Arc::default(), dropped: Arc::default(), bell, alarm })))
+    }
+
+    /// One that SIGTERM and SIGINT set off too. It installs handlers for the whole process; once it is
+    /// dropped, those signals end the process.
+    pub fn on_signals() -> Result<Self> {
+        let stop = Self::new()?;
+        let catch = |signal| -> io::Result<()> {
+            flag::register_conditional_default(signal, Arc::clone(&stop.0.dropped))?;
+            flag::register(signal, Arc::clone(&stop.0.asked))?;
+            pipe::register(signal, stop.0.bell.try_clone()?).map(drop)
+        };
+        [SIGTERM, SIGINT].into_iter().try_for_each(catch).map_err(Error::io)?;
         Ok(stop)
     }
 
-    pub fn is_asked(&self) -> bool {
-        self.asked.load(Ordering::SeqCst)
+    /// Makes the request. It stands for good.
+    pub fn ask(&self) {
+        if !self.0.asked.swap(true, Ordering::SeqCst) {
+            let _ = (&self.0.bell).write(&[0]);
+        }
     }
 
-    /// Sleeps for `duration`, or until a signal comes.
-    pub fn sleep(&self, duration: Duration) {
-        if self.alarm.set_read_timeout(Some(duration)).is_ok() {
-            let _ = (&self.alarm).read(&mut [0]);
+    /// Whether the request was made.
+    pub fn is_asked(&self) -> bool {
+        self.0.asked.load(Ordering::SeqCst)
+    }
+
+    /// Sleeps for `duration`, or until the request is made.
+    pub(crate) fn sleep(&self, duration: Duration) {
+        if !self.is_asked() && self.0.alarm.set_read_timeout(Some(duration)).is_ok() {
+            let _ = (&self.0.alarm).read(&mut [0]);
         }
     }
 }
 
-impl Drop for Stop {
+impl Drop for Shared {
     fn drop(&mut self) {
         self.dropped.store(true, Ordering::SeqCst);
     }

@@ -16,7 +16,7 @@ use crate::{json, when};
 /// An event and whose it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// The event's `user`, which overrides `--user`.
+    /// The event's `user`, which overrides the current one.
     pub user: Option<String>,
     pub event: Event,
 }

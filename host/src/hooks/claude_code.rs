@@ -2,16 +2,17 @@
 
 use std::{env, path::Path};
 
-use anyhow::{Context, Result};
-use habitude_core::{Actor, Engine, Error, Event, EventKind, Outcome, conversation::LearnedContext, store::Imported};
+use habitude_core::{Actor, Engine, ErrorKind, Event, EventKind, Outcome, store::Imported};
 use habitude_redb::DataDir;
 use serde::Deserialize;
-use serde_json::{json, value::RawValue};
+use serde_json::value::RawValue;
 
 use super::repository::Repository;
 use crate::{
+    Error, Habitude, Result,
+    calls::record::new_id,
+    household::Embeds,
     import::agent::{PromptKey, Scope, claude_code},
-    output, recording,
     session::Session,
 };
 
@@ -32,34 +33,44 @@ struct Payload<'a> {
     last_assistant_message: Option<String>,
 }
 
-/// Records the payload, and at a session's start prints the context.
-pub fn answer(input: &str, session: &Session) -> Result<()> {
-    let payload: Payload = serde_json::from_str(input.trim_start_matches('\u{feff}'))
-        .context("the payload is not a Claude Code hook's JSON")?;
-    let scope = scope_of(&payload, session);
-    let mut engine = session.engine_without_model()?;
-    let events = match payload.hook_event_name.as_str() {
-        "SessionStart" => {
-            // A full disk should not cost the session its context.
-            let recorded = engine.record(scope.session_start());
-            print_context(&scope, session)?;
-            return Ok(recorded.map(drop)?);
-        }
-        "UserPromptSubmit" => return record_prompt(&payload, &scope, &mut engine),
-        "PostToolUse" => tool_call(&payload, &scope, Outcome::Completed)?,
-        "PostToolUseFailure" if payload.is_interrupt == Some(true) => tool_call(&payload, &scope, Outcome::Canceled)?,
-        "PostToolUseFailure" => {
-            tool_call(&payload, &scope, claude_code::outcome_of_error(payload.error.as_deref().unwrap_or_default()))?
-        }
-        // The reply tells what the next prompt praises or corrects.
-        "Stop" => {
-            let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());
-            reply.map(|reply| scope.unkeyed(EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
-        }
-        "SessionEnd" => vec![scope.unkeyed(EventKind::SessionEnd, "", Actor::Human)],
-        _ => Vec::new(),
-    };
-    events.into_iter().try_for_each(|event| Ok(engine.record(event).map(drop)?))
+impl Habitude {
+    /// Records the JSON that Claude Code gives a hook. At a session's start, `add_context` gets the block for
+    /// the prompt if there is one, even if the recording fails.
+    pub fn record_claude_code(&mut self, payload: &str, add_context: impl FnOnce(&str)) -> Result<()> {
+        let payload: Payload = serde_json::from_str(payload.trim_start_matches('\u{feff}'))
+            .map_err(|cause| Error::bad_input(cause).context("the payload is not a Claude Code hook's JSON"))?;
+        let scope = scope_of(&payload, &self.session);
+        let engine = self.household.engine(&self.session, Embeds::Never)?;
+        let events = match payload.hook_event_name.as_str() {
+            "SessionStart" => {
+                // A full disk should not cost the session its context.
+                let recorded = engine.record(scope.session_start());
+                let context = self.context(scope.project.as_deref(), None)?;
+                if !context.text.is_empty() {
+                    add_context(&context.text);
+                }
+                return Ok(recorded.map(drop)?);
+            }
+            "UserPromptSubmit" => return record_prompt(&payload, &scope, engine),
+            "PostToolUse" => tool_call(&payload, &scope, Outcome::Completed)?,
+            "PostToolUseFailure" if payload.is_interrupt == Some(true) => {
+                tool_call(&payload, &scope, Outcome::Canceled)?
+            }
+            "PostToolUseFailure" => tool_call(
+                &payload,
+                &scope,
+                claude_code::outcome_of_error(payload.error.as_deref().unwrap_or_default()),
+            )?,
+            // The reply tells what the next prompt praises or corrects.
+            "Stop" => {
+                let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());
+                reply.map(|reply| scope.unkeyed(EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
+            }
+            "SessionEnd" => vec![scope.unkeyed(EventKind::SessionEnd, "", Actor::Human)],
+            _ => Vec::new(),
+        };
+        events.into_iter().try_for_each(|event| Ok(engine.record(event).map(drop)?))
+    }
 }
 
 fn scope_of(payload: &Payload, session: &Session) -> Scope {
@@ -77,7 +88,7 @@ fn scope_of(payload: &Payload, session: &Session) -> Scope {
 }
 
 fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>) -> Result<()> {
-    let Some(text) = claude_code::typed_text(payload.prompt.as_deref().context("the payload has no prompt")?) else {
+    let Some(text) = claude_code::typed_text(payload.prompt.as_deref().ok_or_else(|| lacks("prompt"))?) else {
         return Ok(());
     };
     if let Some(id) = &payload.prompt_id {
@@ -86,7 +97,8 @@ fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>)
     // Older versions give no id. A repeat is numbered as the transcript's reader will number it.
     for repeat in 0.. {
         match engine.record_unique(scope.prompt(&text, PromptKey::Repeat(repeat))) {
-            Ok(Imported::Duplicate) | Err(Error::Conflict(_)) => {}
+            Ok(Imported::Duplicate) => {}
+            Err(error) if error.kind() == ErrorKind::Conflict => {}
             recorded => return Ok(recorded.map(drop)?),
         }
     }
@@ -94,17 +106,11 @@ fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>)
 }
 
 fn tool_call(payload: &Payload, scope: &Scope, outcome: Outcome) -> Result<Vec<Event>> {
-    let name = payload.tool_name.as_deref().context("the payload has no tool_name")?;
-    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| recording::new_id(scope.time));
+    let name = payload.tool_name.as_deref().ok_or_else(|| lacks("tool_name"))?;
+    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| new_id(scope.time));
     Ok(scope.tool_call(&call_id, name, payload.tool_input.map_or("{}", RawValue::get), Some(outcome)))
 }
 
-fn print_context(scope: &Scope, session: &Session) -> Result<()> {
-    let context = session.engine()?.context(scope.project.as_deref(), LearnedContext::DEFAULT_BUDGET, scope.time)?;
-    if context.text.is_empty() {
-        return Ok(());
-    }
-    output::print_json(
-        &json!({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context.text}}),
-    )
+fn lacks(field: &str) -> Error {
+    Error::bad_input(format!("the payload has no {field}"))
 }

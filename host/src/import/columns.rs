@@ -2,14 +2,15 @@
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
-
-use crate::event_json::{Field, Naming, squash};
+use crate::{
+    Error, Result,
+    event_json::{Field, Naming, squash},
+};
 
 /// Keys that exports derive from other fields: `task` by habitude, the rest by OpenKoi.
 const DERIVED: [&str; 3] = ["task", "hour", "dayofweek"];
 
-/// The user's word that a column holds a field: `description=What I did`, or `description=3`.
+/// The user's word that a column holds a field. It parses from `description=What I did`, or `description=3`.
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub(super) naming: Naming,
@@ -28,13 +29,15 @@ impl Mapping {
 }
 
 impl FromStr for Mapping {
-    type Err = anyhow::Error;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (field, column) = text.split_once('=').context("write it as FIELD=COLUMN, such as description=Task")?;
-        let naming = Naming::of(field).with_context(|| {
+        let (field, column) = text
+            .split_once('=')
+            .ok_or_else(|| Error::bad_input("write it as FIELD=COLUMN, such as description=Task"))?;
+        let naming = Naming::of(field).ok_or_else(|| {
             let fields: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
-            format!("no such field; use one of {}", fields.join(", "))
+            Error::bad_input(format!("no such field; use one of {}", fields.join(", ")))
         })?;
         Ok(Self { naming: Naming { rank: Naming::MAPPED, ..naming }, column: column.trim().to_owned() })
     }

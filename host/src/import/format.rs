@@ -1,46 +1,77 @@
 //! The formats that can be imported.
 
-use clap::ValueEnum;
+use std::str::FromStr;
 
-/// A format of history.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum Format {
-    /// Events as JSON Lines or a JSON array
-    #[value(alias = "json", alias = "ndjson")]
-    Jsonl,
-    /// Events in a table parted by commas, semicolons, tabs or bars
-    #[value(alias = "tsv")]
-    Csv,
-    /// bash history
-    Bash,
-    /// zsh history
-    Zsh,
-    /// fish history
-    Fish,
-    /// One author's commits in a git repository
-    Git,
-    /// Claude Code transcripts
-    #[value(alias = "claude")]
-    ClaudeCode,
-    /// Codex transcripts
-    Codex,
-    /// OpenClaw transcripts
-    Openclaw,
-    /// Home Assistant's logbook, history or history CSV
-    HomeAssistant,
-    /// TinyClaw's patterns.json
-    Tinyclaw,
-    /// OpenKoi's usage_events, from `sqlite3 -json` or `sqlite3 -csv`
-    Openkoi,
+use crate::{Error, Result};
+
+/// Declares the formats, each with its name, its other names and what it is.
+macro_rules! formats {
+    ($($format:ident = $name:literal $(| $alias:literal)*: $about:literal,)+) => {
+        /// A format of history. It parses from its name or an alias, in any letter case.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Format {
+            $(#[doc = $about] $format,)+
+        }
+
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Self] = &[$(Self::$format),+];
+
+            /// Its name, such as `claude-code`.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$format => $name,)+
+                }
+            }
+
+            /// Its other names.
+            pub const fn aliases(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$format => &[$($alias),*],)+
+                }
+            }
+
+            /// What it is, in a line.
+            pub const fn about(self) -> &'static str {
+                match self {
+                    $(Self::$format => $about,)+
+                }
+            }
+        }
+    };
+}
+
+formats! {
+    Jsonl = "jsonl" | "json" | "ndjson": "Events as JSON Lines or a JSON array",
+    Csv = "csv" | "tsv": "Events in a table parted by commas, semicolons, tabs or bars",
+    Bash = "bash": "bash history",
+    Zsh = "zsh": "zsh history",
+    Fish = "fish": "fish history",
+    Git = "git": "One author's commits in a git repository",
+    ClaudeCode = "claude-code" | "claude": "Claude Code transcripts",
+    Codex = "codex": "Codex transcripts",
+    Openclaw = "openclaw": "OpenClaw transcripts",
+    HomeAssistant = "home-assistant": "Home Assistant's logbook, history or history CSV",
+    Tinyclaw = "tinyclaw": "TinyClaw's patterns.json",
+    Openkoi = "openkoi": "OpenKoi's usage_events, from `sqlite3 -json` or `sqlite3 -csv`",
 }
 
 impl Format {
-    /// The name that `--format` takes.
-    pub fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
     pub(super) fn is_transcript(self) -> bool {
         matches!(self, Self::ClaudeCode | Self::Codex | Self::Openclaw)
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.to_ascii_lowercase();
+        let found = Self::ALL.iter().find(|format| format.name() == name || format.aliases().contains(&name.as_str()));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
+            Error::bad_input(format!("no such format; use one of {}", names.join(", ")))
+        })
     }
 }

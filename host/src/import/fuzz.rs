@@ -4,8 +4,6 @@
 
 use std::{env, fs, path::Path};
 
-use anyhow::Result;
-use clap::ValueEnum;
 use fastrand::Rng;
 use habitude_core::{Error, Event, store::Imported};
 use jiff::tz::TimeZone;
@@ -16,7 +14,7 @@ use super::{
     objects::Wanted,
     source::{read_source, read_stream},
 };
-use crate::{event_json, when};
+use crate::{Result, event_json, when};
 
 const ROUNDS: u64 = 150;
 /// Bytes that mean something to one of the readers.
@@ -78,7 +76,7 @@ fn damaged_files_are_read_or_refused() {
             let mut random = Rng::with_seed(seed);
             let mut bytes = original.clone();
             damage(&mut bytes, &mut random);
-            let format = random.choice(Format::value_variants()).copied().filter(|_| seed % 8 == 0);
+            let format = random.choice(Format::ALL).copied().filter(|_| seed % 8 == 0);
             let options = Options { zone: TimeZone::UTC, format, date_order: None, columns: Vec::new(), author: None };
             let mut checker = Checker;
             let mut sink = Sink::new(&options, &mut checker);

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, anyhow};
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::Error;
+
 /// The longest line, table row or array item. Transcripts hold images, in lines of several MB.
 pub const MAX_RECORD_BYTES: usize = 16 << 20;
 
@@ -56,8 +58,8 @@ impl<'a> Lines<'a> {
     }
 
     /// The lines of the file at `path`, or of standard input for `-`.
-    pub fn open(path: &Path) -> Result<Self> {
-        open(path).map(Self::new).with_context(|| path.display().to_string())
+    pub fn open(path: &Path) -> crate::Result<Self> {
+        open(path).map(Self::new).map_err(|cause| Error::bad_input(cause).context(path.display()))
     }
 
     /// The lines of input that has been through [`without_bom`].
@@ -100,10 +102,11 @@ impl<'a> Lines<'a> {
 }
 
 impl Iterator for Lines<'_> {
-    type Item = (u64, Result<String>);
+    type Item = (u64, crate::Result<String>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_bytes().map(|(number, line)| (number, line.map(|bytes| decode(bytes).into_owned())))
+        self.next_bytes()
+            .map(|(number, line)| (number, line.map(|bytes| decode(bytes).into_owned()).map_err(Error::bad_input)))
     }
 }
 

@@ -23,6 +23,6 @@ mod fuzz;
 pub use columns::Mapping;
 pub use format::Format;
 pub use lines::{Lines, MAX_RECORD_BYTES};
-pub use report::Report;
+pub use report::ImportReport;
 pub use sink::{Destination, Options, Sink};
 pub use source::import;

@@ -2,13 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use habitude_core::EventKind;
+use habitude_core::{Event, EventKind};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::format::Format;
+use crate::event_json;
 
 /// The totals of an import.
-#[derive(Debug, Default)]
-pub struct Report {
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ImportReport {
     /// New events, by kind.
     pub stored: BTreeMap<EventKind, u64>,
     /// Events that were stored before.
@@ -23,11 +27,29 @@ pub struct Report {
     pub formats: BTreeMap<Format, u64>,
     /// What the person should know about how their files were read.
     pub notes: BTreeSet<String>,
+    /// In a dry run, the first events that would be stored.
+    pub preview: Option<Vec<Event>>,
 }
 
-impl Report {
+impl ImportReport {
     /// How many events are new.
     pub fn stored_count(&self) -> u64 {
         self.stored.values().sum()
+    }
+}
+
+impl Serialize for ImportReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut totals = json!({
+            "stored": self.stored_count(),
+            "duplicates": self.duplicates,
+            "rejected": self.rejected,
+            "skipped": self.skipped,
+            "formats": self.formats.keys().map(|format| format.name()).collect::<Vec<_>>(),
+        });
+        if let Some(preview) = &self.preview {
+            totals["preview"] = preview.iter().map(event_json::to_json).collect();
+        }
+        totals.serialize(serializer)
     }
 }

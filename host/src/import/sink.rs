@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use habitude_core::{Error, Event, EventKind, Moment, store::Imported};
 use jiff::tz::TimeZone;
 
-use super::{columns::Mapping, format::Format, report::Report};
+use super::{columns::Mapping, format::Format, report::ImportReport};
 use crate::{
     event_json::{Entry, quoted},
     when::{DateOrder, Reading},
@@ -46,7 +46,7 @@ pub trait Destination {
     fn advance(&mut self, bytes: u64);
 
     /// Takes one user's next events and says what became of each. An error ends the import.
-    fn take(&mut self, user: Option<&str>, events: Vec<Event>) -> Result<Vec<Result<Imported, Error>>>;
+    fn take(&mut self, user: Option<&str>, events: Vec<Event>) -> crate::Result<Vec<Result<Imported, Error>>>;
 
     /// Reports rejected input.
     fn complain(&mut self, message: &str);
@@ -84,7 +84,7 @@ struct Source {
 pub struct Sink<'a> {
     pub(super) options: &'a Options,
     destination: &'a mut dyn Destination,
-    report: Report,
+    report: ImportReport,
     source: Source,
     queue: BTreeMap<Option<String>, Batch>,
     queued_events: usize,
@@ -97,7 +97,7 @@ impl<'a> Sink<'a> {
         Self { options, destination, report, source, queue, queued_events: 0, queued_input_bytes: 0 }
     }
 
-    pub fn into_report(self) -> Report {
+    pub fn into_report(self) -> ImportReport {
         self.report
     }
 
@@ -225,7 +225,7 @@ impl<'a> Sink<'a> {
             events[index].time = time.moment(self.source.date_order);
         }
         events.iter().for_each(|event| self.source.count_time(event.time));
-        let fates = self.destination.take(user, events).map_err(|cause| cause.context(Stopped))?;
+        let fates = self.destination.take(user, events).map_err(|cause| anyhow!(cause).context(Stopped))?;
         for ((line, kind), fate) in origins.into_iter().zip(fates) {
             match fate {
                 Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,

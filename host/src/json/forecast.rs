@@ -1,10 +1,11 @@
 //! What is due, missed and likely.
 
-use habitude_core::{Expected, Forecast, Likely, Slot};
+use habitude_core::{Expected, Forecast, Likely, Slot, text::one_line};
 use serde_json::{Value, json};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{action, confidence, schedule};
-use crate::{output, when};
+use crate::when;
 
 const HEADLINE_COLUMNS: usize = 120;
 
@@ -40,5 +41,20 @@ fn likely_json(likely: &Likely) -> Value {
 
 fn step_json(step: &Expected) -> Value {
     let action = step.action.as_deref().map(action);
-    json!({"task": step.task, "description": output::headline(&step.wording, HEADLINE_COLUMNS), "wording": step.wording, "action": action})
+    json!({"task": step.task, "description": headline(&step.wording), "wording": step.wording, "action": action})
+}
+
+/// The first line of `text`, cut to size. Lines are never run together: a command would change its meaning.
+fn headline(text: &str) -> String {
+    let first = text.trim().split_once('\n').map(|(first, _)| format!("{} …", first.trim_end()));
+    let line = one_line(first.as_deref().unwrap_or(text));
+    if line.width() <= HEADLINE_COLUMNS {
+        return line.trim_end().to_owned();
+    }
+    let mut columns = 0;
+    let fits = |c: &char| {
+        columns += c.width().unwrap_or(0);
+        columns < HEADLINE_COLUMNS
+    };
+    line.chars().take_while(fits).chain(['…']).collect()
 }

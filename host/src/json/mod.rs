@@ -1,16 +1,25 @@
-//! The JSON shapes that commands and the server share.
+//! The JSON shapes of results.
 
+mod answer;
+mod data;
 mod forecast;
 mod patterns;
 mod profile;
 mod skills;
 
-use habitude_core::{Confidence, DaySet, Forgotten, Schedule, Start, Weekday, conversation::LearnedContext};
+use std::path::Path;
+
+use habitude_core::{
+    Confidence, DaySet, Forgotten, Moment, Outcome, Schedule, Start, Weekday, conversation::LearnedContext,
+};
+use serde::Serializer;
 use serde_json::{Value, json};
 
 pub use self::{
+    answer::Answer,
+    data::{backup, repair, status},
     forecast::forecast,
-    patterns::{explanation, pattern, patterns, proposal, review},
+    patterns::{explanation, pattern, patterns, review},
     profile::profile,
     skills::{approved, skill, skills},
 };
@@ -53,4 +62,18 @@ pub fn context(context: &LearnedContext) -> Value {
 
 pub fn forgotten(forgotten: &Forgotten) -> Value {
     json!({"events": forgotten.events, "skills": forgotten.skills})
+}
+
+// For `serialize_with`.
+
+pub fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+pub fn outcome<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(outcome.name())
+}
+
+pub fn moment<S: Serializer>(moment: &Moment, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&crate::when::format(*moment))
 }

@@ -45,7 +45,7 @@ pub fn explanation(explanation: &Explanation) -> Value {
     fields
 }
 
-pub fn proposal(proposal: &Proposal) -> Value {
+fn proposal(proposal: &Proposal) -> Value {
     json!({
         "name": proposal.name,
         "kind": proposal.kind.name(),

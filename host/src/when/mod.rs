@@ -5,6 +5,8 @@
 
 mod spelled;
 
+use std::str::FromStr;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitude_core::{Moment, Timestamp, UtcOffset, text::one_line};
 use jiff::{
@@ -17,13 +19,26 @@ use jiff::{
 /// No spelling of a time is longer.
 const MAX_TIME_BYTES: usize = 80;
 
-/// Which comes first in a date such as 03/04/2026.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// Which comes first in a date such as 03/04/2026. It parses from `dmy` or `mdy`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// 03/04/2026 is 3 April
     Dmy,
     /// 03/04/2026 is 4 March
     Mdy,
+}
+
+impl FromStr for DateOrder {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "dmy" => Ok(Self::Dmy),
+            "mdy" => Ok(Self::Mdy),
+            _ => Err(crate::Error::bad_input("the date order is dmy or mdy")),
+        }
+    }
 }
 
 /// What a written time can mean.

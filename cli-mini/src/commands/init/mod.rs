@@ -66,7 +66,7 @@ fn invocation(session: &Session) -> Result<Vec<String>> {
         words.push(format!("--data-dir={}", text(&path::absolute(data_dir)?)?));
     }
     words.extend(session.globals.user.iter().map(|user| format!("--user={user}")));
-    words.extend(session.globals.tz.iter().filter_map(|zone| zone.iana_name()).map(|zone| format!("--tz={zone}")));
+    words.extend(session.globals.tz.iter().map(|zone| format!("--tz={zone}")));
     Ok(words)
 }
 

@@ -1,5 +1,7 @@
 //! What the server tells a client about its tools and its prompt.
 
+use std::sync::LazyLock;
+
 use habitude_core::{Actor, EventKind, Outcome};
 use serde_json::{Value, json};
 
@@ -140,6 +142,12 @@ pub fn tools() -> Vec<Value> {
             &[],
         ),
     ]
+}
+
+/// The library has more calls than a client may make.
+pub fn offers(name: &str) -> bool {
+    static NAMES: LazyLock<Vec<Value>> = LazyLock::new(|| tools().iter().map(|tool| tool["name"].clone()).collect());
+    NAMES.iter().any(|offered| offered == name)
 }
 
 pub fn prompts() -> Value {

@@ -1,16 +1,15 @@
 //! `habitude serve`: an MCP server on standard input and output.
 
 mod catalogue;
-mod household;
 mod protocol;
 mod tools;
 
 use std::io;
 
 use anyhow::Result;
+use habitude_host::Lines;
 
-use self::household::Household;
-use crate::{import::Lines, output, session::Session};
+use crate::{output, session::Session};
 
 #[derive(clap::Args)]
 #[command(
@@ -18,13 +17,12 @@ use crate::{import::Lines, output, session::Session};
 )]
 pub struct Args {}
 
-pub fn run(_args: Args, session: &Session) -> Result<()> {
-    let mut household = Household::new(session);
+pub fn run(_args: Args, session: &mut Session) -> Result<()> {
     for (_, line) in Lines::new(io::stdin()) {
-        if let Some(reply) = protocol::reply(line, &mut household) {
+        if let Some(reply) = protocol::reply(line, session) {
             output::print_json(&reply)?;
         }
     }
-    household.rest();
+    session.habitude.rest();
     Ok(())
 }

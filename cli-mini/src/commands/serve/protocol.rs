@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{
     catalogue,
-    household::Household,
     tools::{self, Answer},
 };
+use crate::session::Session;
 
 const STATELESS_VERSION: &str = "2026-07-28";
 /// Newest first.
@@ -82,24 +82,24 @@ fn response(id: &Value, outcome: Result<Success, Failure>) -> Response {
 }
 
 /// What to send back for one line of input, if anything.
-pub fn reply(line: anyhow::Result<String>, household: &mut Household) -> Option<Reply> {
+pub fn reply(line: habitude_host::Result<String>, session: &mut Session) -> Option<Reply> {
     if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
         return None;
     }
-    match line.and_then(|line| Ok(serde_json::from_str(&line)?)) {
+    match line.map_err(anyhow::Error::from).and_then(|line| Ok(serde_json::from_str(&line)?)) {
         Err(error) => Some(Reply::One(response(&Value::Null, Err(failure(PARSE_ERROR, format!("{error:#}")))))),
         // Only revision 2025-03-26 has batches.
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<Response> = batch.iter().filter_map(|message| reply_to(message, household)).collect();
+            let replies: Vec<Response> = batch.iter().filter_map(|message| reply_to(message, session)).collect();
             (!replies.is_empty()).then_some(Reply::Batch(replies))
         }
-        Ok(message) => reply_to(&message, household).map(Reply::One),
+        Ok(message) => reply_to(&message, session).map(Reply::One),
     }
 }
 
-fn reply_to(message: &Value, household: &mut Household) -> Option<Response> {
+fn reply_to(message: &Value, session: &mut Session) -> Option<Response> {
     match (message["method"].as_str(), message.get("id")) {
-        (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], household))),
+        (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], session))),
         // A notification or a response asks for nothing.
         (Some(_), None) => None,
         (None, _) if message.get("result").or(message.get("error")).is_some() => None,
@@ -107,7 +107,7 @@ fn reply_to(message: &Value, household: &mut Household) -> Option<Response> {
     }
 }
 
-fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Success, Failure> {
+fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success, Failure> {
     let versions = || [STATELESS_VERSION].into_iter().chain(HANDSHAKE_VERSIONS).collect::<Vec<_>>();
     let stated = params["_meta"][VERSION_KEY].as_str();
     if let Some(requested) = stated.filter(|requested| !versions().contains(requested)) {
@@ -131,7 +131,7 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Suc
         "tools/list" => json!({"tools": catalogue::tools()}),
         "prompts/list" => json!({"prompts": catalogue::prompts()}),
         // A tool that fails answers with the cause, so that a model can put its call right.
-        "tools/call" => match tool_named(params)?(&params["arguments"], household) {
+        "tools/call" => match tools::call(tool_named(params)?, &params["arguments"], session) {
             Ok(given) => {
                 answer = Some(given);
                 json!({"isError": false})
@@ -139,7 +139,7 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Suc
             Err(error) => json!({"content": [{"type": "text", "text": format!("{error:#}")}], "isError": true}),
         },
         "prompts/get" if params["name"] == "learn" => {
-            let text = tools::learn_prompt(&params["arguments"], household)
+            let text = tools::learn_prompt(&params["arguments"], session)
                 .map_err(|error| failure(INTERNAL_ERROR, format!("{error:#}")))?;
             json!({"messages": [{"role": "user", "content": {"type": "text", "text": text}}]})
         }
@@ -156,7 +156,9 @@ fn answer(method: &str, params: &Value, household: &mut Household) -> Result<Suc
     Ok(Success { fields: result, answer })
 }
 
-fn tool_named(params: &Value) -> Result<tools::Tool, Failure> {
+fn tool_named(params: &Value) -> Result<&str, Failure> {
     let name = params["name"].as_str().unwrap_or_default();
-    tools::named(name).ok_or_else(|| failure(INVALID_PARAMS, format!("there is no tool \"{name}\"")))
+    catalogue::offers(name)
+        .then_some(name)
+        .ok_or_else(|| failure(INVALID_PARAMS, format!("there is no tool \"{name}\"")))
 }

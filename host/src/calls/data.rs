@@ -1,0 +1,98 @@
+//! The person's data: exporting, erasing, copying and mending it.
+
+use std::{ops::ControlFlow, path::Path};
+
+use habitude_core::{Event, Forgotten, Selection};
+use habitude_redb::{BackupSummary, DataDir, Repair};
+use serde::{Serialize, Serializer};
+
+use crate::{Answer, Error, ErrorKind, Habitude, Result, event_json, household::Embeds};
+
+/// An event of the log. It serializes as a line that an import reads back.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoggedEvent<'a> {
+    /// The event, as it is stored.
+    pub event: &'a Event,
+    /// The id of the job that it now belongs to.
+    pub task: Option<String>,
+}
+
+impl Serialize for LoggedEvent<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = event_json::to_json(self.event);
+        fields.insert("task".into(), self.task.as_deref().into());
+        fields.serialize(serializer)
+    }
+}
+
+/// What everything was learned again from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Rebuilt {
+    /// How many events.
+    pub events: u64,
+    /// The embedder's name.
+    pub embedder: &'static str,
+}
+
+impl Habitude {
+    /// Visits every event in time order, holding one at a time.
+    pub fn events(&mut self, mut visit: impl FnMut(LoggedEvent) -> ControlFlow<()>) -> Result<()> {
+        self.with_engine(Embeds::Maybe, |engine, now| {
+            engine.events(now, |event, task| visit(LoggedEvent { event, task }))
+        })
+    }
+
+    /// Visits the events that [`forget`](Self::forget) would erase.
+    pub fn selected(&mut self, selection: &Selection, visit: impl FnMut(&Event)) -> Result<()> {
+        self.with_engine(embeds_for(selection), |engine, now| engine.selected(selection, now, visit))
+    }
+
+    /// Erases events and all that came of them, for good and without asking.
+    pub fn forget(&mut self, selection: &Selection) -> Result<Answer<Forgotten>> {
+        let forgotten = self.ask(embeds_for(selection), |engine, now| engine.forget(selection, now))?;
+        // `context` and hooks never load the model, so they need the vectors made again.
+        if let Err(error) = self.with_engine(Embeds::Maybe, |engine, now| engine.catch_up(now)) {
+            self.session.warn(&error.context("erased, but not yet learned again from the rest"));
+        }
+        Ok(forgotten)
+    }
+
+    /// Writes one portable file with every user's events, decisions, skills and config. It is not encrypted.
+    /// A file that exists is a conflict, unless `replace` is set.
+    pub fn backup(&mut self, file: &Path, replace: bool) -> Result<Answer<BackupSummary>> {
+        let root = self.data_dir();
+        if !root.is_dir() {
+            return Err(Error::new(ErrorKind::NotFound, format!("there is nothing to back up in {}", root.display())));
+        }
+        if !replace && file.exists() {
+            return Err(Error::new(ErrorKind::Conflict, format!("{} exists", file.display())));
+        }
+        Ok(self.answer(DataDir::backup(root, file)?))
+    }
+
+    /// Brings a backup into the data directory, which must be empty. [`set_user`](Self::set_user) reads its config.
+    pub fn restore(&mut self, file: &Path) -> Result<Answer<BackupSummary>> {
+        self.rest();
+        Ok(self.answer(DataDir::restore(self.data_dir(), file)?))
+    }
+
+    /// Saves all that is readable of a damaged store; `None` if it is sound.
+    pub fn repair(&mut self) -> Result<Answer<Option<Repair>>> {
+        self.rest();
+        Ok(self.answer(DataDir::open(self.folder())?.repair()?))
+    }
+
+    /// Learns everything again from the log. The person's decisions are kept.
+    pub fn rebuild(&mut self) -> Result<Rebuilt> {
+        self.with_engine(Embeds::Maybe, |engine, now| {
+            Ok(Rebuilt { events: engine.rebuild(now)?, embedder: engine.embedder().name })
+        })
+    }
+}
+
+/// A damaged model must not stand between a person and erasing their data.
+fn embeds_for(selection: &Selection) -> Embeds {
+    if selection.pattern.is_some() { Embeds::Maybe } else { Embeds::Never }
+}

@@ -1,0 +1,12 @@
+//! The calls of [`Habitude`](crate::Habitude), by subject.
+
+pub mod backtest;
+pub mod data;
+pub mod ingest;
+mod install;
+mod learned;
+pub mod record;
+pub mod review;
+pub mod signals;
+pub mod skills;
+pub mod status;
