@@ -2,22 +2,20 @@
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, Schedule,
+    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, Start,
     deeds::{Pitfall, Procedure, template},
     embed::term::Term,
     ledger::{self, Entry},
-    mining::{ActKind, Finding, Shape, Step as MinedStep, command_form},
-    text,
+    mining::{ActKind, Finding, Shape, Step as MinedStep, When, command_form},
+    start, text,
 };
 
 const TITLE_CHARS: usize = 72;
 const STEP_TITLE_CHARS: usize = 40;
 
-/// One step of a habit. The ledger stores it, so its fields are part of the stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One step of a habit.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Step {
     /// `None` for a step that is any work of its category.
     pub kind: Option<ActKind>,
@@ -60,17 +58,27 @@ impl Step {
     }
 }
 
-/// A reliable window and the usual minute within it. Part of the stored format.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A reliable window and the usual minute within it.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {
-    pub schedule: Schedule,
+    pub when: When,
     pub usual: MinuteOfDay,
 }
 
 impl Window {
     pub fn of(finding: &Finding) -> Option<Self> {
-        finding.schedule.map(|schedule| Self { schedule, usual: finding.usual_time.unwrap_or(schedule.start) })
+        finding.when.map(|when| Self { when, usual: finding.usual_time.unwrap_or(when.opens()) })
     }
+
+    /// When a skill for it would start.
+    pub fn start(self) -> Option<Start> {
+        self.when.start(self.usual)
+    }
+}
+
+/// When a skill for all of `windows` would start.
+pub(crate) fn starts(windows: &[Window]) -> Vec<Start> {
+    start::tidied(windows.iter().filter_map(|window| window.start()))
 }
 
 /// A window as the miner sees it today, whatever was decided about it.
@@ -195,11 +203,11 @@ pub(crate) fn pattern_of(finding: &Finding, steps: &[Step]) -> Pattern {
         _ => steps.iter().map(|step| step.wording().into()).collect(),
     };
     Pattern {
-        schedule: finding.schedule,
         frequency: Some(finding.frequency),
         evidence: evidence(finding),
         examples,
         ..Pattern::new(kind, finding.identity, description(finding, steps), finding.confidence, finding.samples)
+            .timed(finding.when)
     }
 }
 
@@ -217,18 +225,11 @@ fn description(finding: &Finding, steps: &[Step]) -> String {
 fn evidence(finding: &Finding) -> String {
     let Finding { kept, chances, samples, days, frequency, .. } = *finding;
     if finding.shape == Shape::Workflow {
-        let when = finding.schedule.map(|schedule| format!("; {schedule}")).unwrap_or_default();
+        let when = finding.when.map(|when| format!("; {when}")).unwrap_or_default();
         return format!("The rest followed the first step {kept} of the last {chances} times{when}");
     }
-    if let Some(schedule) = finding.schedule {
-        let slots = match schedule.days.len() {
-            7 => "days".into(),
-            1 => format!("{}", schedule.days),
-            _ if schedule.days == crate::DaySet::WEEKDAYS => "weekdays".into(),
-            _ if schedule.days == crate::DaySet::WEEKENDS => "weekend days".into(),
-            _ => format!("chances ({})", schedule.days),
-        };
-        return format!("{kept} of the last {chances} {slots}, {} to {}", schedule.start, schedule.end());
+    if let Some(when) = finding.when {
+        return format!("{}", when.evidence(kept, chances));
     }
     let when = finding.usual_time.map(|time| format!(", mostly in the {}", time.part_of_day())).unwrap_or_default();
     match days {

@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Confidence, Frequency, Schedule, event::named_enum, text};
+use crate::{Actor, Confidence, Frequency, Schedule, event::named_enum, mining::When, text};
 
 named_enum! {
     /// What sort of pattern it is.
@@ -97,6 +97,8 @@ pub struct Pattern {
     pub status: Status,
     /// The ids of the jobs it is about, in step order for a workflow.
     pub tasks: Vec<String>,
+    /// When it happens, of which `schedule` is the weekly kind's view.
+    pub(crate) when: Option<When>,
     /// Its window, if it has a reliable one.
     pub schedule: Option<Schedule>,
     /// How often a job or workflow happens.
@@ -132,6 +134,7 @@ impl Pattern {
             samples,
             status: Status::Detected,
             tasks: Vec::new(),
+            when: None,
             schedule: None,
             frequency: None,
             key: None,
@@ -141,6 +144,11 @@ impl Pattern {
             evidence: String::new(),
             examples: Vec::new(),
         }
+    }
+
+    /// The same pattern, happening `when`.
+    pub(crate) fn timed(self, when: Option<When>) -> Self {
+        Self { when, schedule: when.and_then(When::schedule), ..self }
     }
 
     /// Orders by confidence, then by samples; the id makes the order total.

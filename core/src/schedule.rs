@@ -56,18 +56,6 @@ pub enum Frequency {
     AdHoc,
 }
 
-impl Frequency {
-    /// The frequency of a schedule on `days`.
-    pub(crate) fn on(days: DaySet) -> Self {
-        match days.len() {
-            7 => Self::Daily,
-            _ if days == DaySet::WEEKDAYS => Self::Weekdays,
-            1 => Self::Weekly,
-            times => Self::TimesAWeek(times as u8),
-        }
-    }
-}
-
 impl fmt::Display for Frequency {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

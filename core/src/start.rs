@@ -10,7 +10,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DaySet, Error, MinuteOfDay, Weekday, habit::Window};
+use crate::{DaySet, Error, MinuteOfDay, Weekday};
 
 /// More would be a polling loop rather than a habit.
 const MOST_STARTS: usize = 24;
@@ -34,15 +34,6 @@ impl Start {
     /// Several starts in words, as in `weekdays at 07:00; weekends at 09:00`.
     pub fn in_words(starts: &[Self]) -> String {
         starts.iter().map(Self::to_string).collect::<Vec<_>>().join("; ")
-    }
-
-    /// A window's usual time, to the nearest quarter of an hour if that is within the window.
-    pub(crate) fn of(window: Window) -> Self {
-        let rounded = |step: i64| MinuteOfDay::wrapping((i64::from(window.usual.get()) + step / 2) / step * step);
-        let at = [rounded(15), rounded(5)].into_iter().find(|at| window.schedule.covers(*at)).unwrap_or(window.usual);
-        let after_midnight = u8::from(at < window.schedule.start);
-        let days = window.schedule.days.iter();
-        Self { days: days.filter_map(|day| Weekday::from_iso((day.iso() - 1 + after_midnight) % 7 + 1)).collect(), at }
     }
 
     pub(crate) fn minutes_from(self, time: MinuteOfDay) -> u16 {
@@ -96,10 +87,6 @@ pub(crate) fn tidied(starts: impl IntoIterator<Item = Start>) -> Vec<Start> {
     }
     kept.sort_by_key(|start| start.at);
     kept
-}
-
-pub(crate) fn of_windows(windows: &[Window]) -> Vec<Start> {
-    tidied(windows.iter().copied().map(Start::of))
 }
 
 /// In local time, as in `0 7 * * 1-5; 0 9 * * 6,0`.

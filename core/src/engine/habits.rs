@@ -85,7 +85,7 @@ impl<S: Store> Mined<'_, S> {
         match habits.iter_mut().find(|habit| habit.pattern.id == entry.id) {
             Some(habit)
                 if habit.pattern.confidence >= kept.pattern.confidence
-                    && (habit.pattern.schedule.is_some() || kept.pattern.schedule.is_none()) => {}
+                    && (habit.pattern.when.is_some() || kept.pattern.when.is_none()) => {}
             Some(habit) => {
                 habit.pattern = Pattern {
                     tasks: mem::take(&mut habit.pattern.tasks),
@@ -180,11 +180,11 @@ impl<'f> Sightings<'f> {
     fn windows(&self, finding: &Finding) -> Vec<Window> {
         let opens_it = |other: &Finding| {
             other.steps == finding.steps
-                || (finding.schedule.is_none() && other.steps.len() == 1 && finding.steps.starts_with(&other.steps))
+                || (finding.when.is_none() && other.steps.len() == 1 && finding.steps.starts_with(&other.steps))
         };
         let mut windows: Vec<Window> =
             self.shown.iter().filter(|other| opens_it(other)).filter_map(|other| Window::of(other)).collect();
-        windows.sort_by_key(|window| (window.usual, window.schedule.days.bits()));
+        windows.sort_by_key(|window| (window.usual, window.when.schedule().map(|schedule| schedule.days.bits())));
         windows
     }
 

@@ -40,7 +40,7 @@ impl Survey {
         // A step of a workflow is listed only for a schedule or a decision of its own.
         self.habits.retain(|habit @ Habit { pattern, within_workflow, .. }| {
             let is_noise = worth::is_topic(habit) || habit.mistyped.is_some();
-            pattern.status != Status::Detected || !is_noise && (!within_workflow || pattern.schedule.is_some())
+            pattern.status != Status::Detected || !is_noise && (!within_workflow || pattern.when.is_some())
         });
         // `ls` and `cd` are the surest habits of all, and the least worth reading about.
         let trivial: Vec<Habit> = self.habits.extract_if(.., |habit| worth::is_trivial(habit)).collect();

@@ -50,18 +50,16 @@ impl<S: Store> Mined<'_, S> {
     pub fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
         let least = self.settings.min_confidence;
         let habits = self.routines(ledger, now)?;
-        let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
+        let line = |habit: &Habit| match (habit.pattern.when, habit.steps.len()) {
             _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
             _ if worth::is_noise(habit) => None,
             (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
-            (Some(schedule), _) => {
-                Some(format!("{} ({}, {})", habit.pattern.description, schedule.days, schedule.middle().part_of_day()))
-            }
+            (Some(when), _) => Some(format!("{} ({})", habit.pattern.description, when.roughly())),
             (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
             (None, _) => None,
         };
         let mut lines: Vec<(bool, String)> =
-            habits.iter().filter_map(|habit| Some((habit.pattern.schedule.is_none(), line(habit)?))).collect();
+            habits.iter().filter_map(|habit| Some((habit.pattern.when.is_none(), line(habit)?))).collect();
         // A time tells an assistant more than an order does, so those routines get the room and come first.
         lines.sort_by_key(|(is_untimed, _)| *is_untimed);
         lines.truncate(ROUTINE_LINES);
@@ -75,7 +73,7 @@ impl<S: Store> Mined<'_, S> {
 pub(super) fn opens_a_timed_workflow(habit: &Habit, habits: &[Habit], least: Confidence) -> bool {
     habits.iter().any(|other| {
         other.steps.len() > habit.steps.len()
-            && (other.first_step, other.pattern.schedule) == (habit.first_step, habit.pattern.schedule)
+            && (other.first_step, other.pattern.when) == (habit.first_step, habit.pattern.when)
             && !other.pattern.tasks.is_empty()
             && other.pattern.confidence >= least
     })

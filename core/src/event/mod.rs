@@ -42,7 +42,6 @@ macro_rules! named_enum {
 #[cfg(feature = "alloc")]
 pub(crate) use named_enum;
 
-// Stored records hold a variant's position, so these enums only ever grow at the end.
 named_enum! {
     /// What sort of thing happened.
     EventKind {

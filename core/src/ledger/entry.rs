@@ -1,26 +1,21 @@
-//! One decision and what it is about. These types are the stored format: they change only with
-//! [`VERSION`] and a migration.
+//! One decision and what it is about.
 
-use alloc::{format, string::String, vec, vec::Vec};
-
-use serde::{Deserialize, Serialize};
+use alloc::{format, string::String, vec::Vec};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, ErrorKind, Frequency, Pattern, PatternKind, Schedule, SkillKind, Status,
-    habit::{Habit, Step, Window},
-    project, start,
-    store::StoreError,
-    text,
+    Confidence, Pattern, PatternKind, SkillKind, Status,
+    habit::{self, Habit, Step, Window},
+    mining::When,
+    project, text,
 };
 
-const VERSION: u8 = 1;
 /// The least confidence of a pattern that the person confirmed.
 const CONFIRMED_FLOOR: Confidence = Confidence::new(0.9);
 
 /// What was decided about one pattern. It says what it is about in words, so it outlives replays,
 /// merges and a change of embedder.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     /// Permanent, and from now on the pattern's id too.
     pub id: String,
@@ -33,7 +28,7 @@ pub(crate) struct Entry {
 }
 
 /// A pattern as it was when last decided on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Subject {
     pub kind: PatternKind,
     pub description: String,
@@ -43,11 +38,11 @@ pub(crate) struct Subject {
     /// habit of reviewing or a pitfall by its id. For a procedure it is a hash of its project.
     pub key: Option<String>,
     pub steps: Vec<Step>,
-    pub schedule: Option<Schedule>,
+    pub when: Option<When>,
     pub windows: Vec<Window>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Confirmed,
     Denied,
@@ -62,7 +57,7 @@ impl Subject {
             samples: pattern.samples,
             key: pattern.key.clone(),
             steps: Vec::new(),
-            schedule: pattern.schedule,
+            when: pattern.when,
             windows: Vec::new(),
         }
     }
@@ -108,23 +103,23 @@ impl Entry {
 
     /// The habit as it was stored.
     pub fn habit(&self) -> Habit {
-        let (Subject { steps, windows, .. }, schedule) = (self.subject.clone(), self.kept_schedule());
-        let examples = steps.iter().map(|step| step.wording().into()).collect();
-        let frequency = schedule.map(|schedule| Frequency::on(schedule.days));
-        let habit = Habit::new(Pattern { schedule, examples, frequency, ..self.remembered() }, steps);
+        let Subject { steps, windows, .. } = self.subject.clone();
+        let (examples, when) = (steps.iter().map(|step| step.wording().into()).collect(), self.kept_when());
+        let pattern = Pattern { examples, frequency: when.map(When::frequency), ..self.remembered() };
+        let habit = Habit::new(pattern.timed(when), steps);
         Habit { windows, skill_entry: self.skill.is_some().then(|| self.id.clone()), ..habit }
     }
 
     /// Its window, following its skill where the user or an adjustment gave that other times.
-    fn kept_schedule(&self) -> Option<Schedule> {
-        let schedule = self.subject.schedule?;
-        let Some(timer) = self.skill.as_ref().and_then(|skill| skill.timer.as_ref()) else { return Some(schedule) };
-        if timer.starts == start::of_windows(&self.subject.windows) {
-            return Some(schedule);
+    fn kept_when(&self) -> Option<When> {
+        let when = self.subject.when?;
+        match self.skill.as_ref().and_then(|skill| skill.timer.as_ref()) {
+            Some(timer) if timer.starts != habit::starts(&self.subject.windows) => {
+                let nearest = timer.times().min_by_key(|time| time.opens().minutes_from(when.opens()))?;
+                Some(when.moved_to(nearest))
+            }
+            _ => Some(when),
         }
-        let nearest = timer.starts.iter().min_by_key(|start| start.minutes_from(schedule.start))?;
-        let is_within = schedule.covers(nearest.at) && schedule.start <= nearest.at;
-        Some(Schedule { days: nearest.days, start: if is_within { schedule.start } else { nearest.at }, ..schedule })
     }
 
     /// Whether the person denied its pattern, or dismissed or retired its skill.
@@ -169,35 +164,15 @@ impl Entry {
 
     /// The pattern as it was stored, for when no finding matches it any longer.
     pub fn remembered(&self) -> Pattern {
-        let Subject { kind, description, confidence, samples, key, schedule, .. } = self.subject.clone();
+        let Subject { kind, description, confidence, samples, key, when, .. } = self.subject.clone();
         let mut pattern = Pattern {
             id: self.id.clone(),
             key,
-            schedule,
             evidence: "No longer seen".into(),
-            ..Pattern::new(kind, 0, description, confidence, samples)
+            ..Pattern::new(kind, 0, description, confidence, samples).timed(when)
         };
         apply(self.verdict, self.stage(), &mut pattern);
         pattern
-    }
-
-    pub fn encode(&self) -> Result<Vec<u8>, StoreError> {
-        postcard::to_extend(self, vec![VERSION])
-            .map_err(|cause| StoreError::new(format!("cannot encode decision {}: {cause}", self.id)))
-    }
-
-    pub fn decode(id: &str, record: &[u8]) -> Result<Self, StoreError> {
-        match record.split_first() {
-            Some((&VERSION, fields)) => postcard::from_bytes(fields).ok(),
-            Some((version, _)) if *version > VERSION => {
-                return Err(StoreError::with_kind(
-                    ErrorKind::NewerFormat,
-                    format!("decision {id} was written by a newer habitude (version {version}); upgrade to read it"),
-                ));
-            }
-            _ => None,
-        }
-        .ok_or_else(|| StoreError::with_kind(ErrorKind::Damaged, format!("decision {id} is damaged; restore a backup")))
     }
 }
 
@@ -220,6 +195,8 @@ pub(crate) fn apply(verdict: Option<Verdict>, stage: Option<Stage>, pattern: &mu
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec;
+
     use super::*;
     use crate::DaySet;
     use crate::{Start, ledger::Cause};

@@ -4,13 +4,10 @@ use alloc::{vec, vec::Vec};
 
 use super::{Entry, Verdict};
 use crate::{
-    Schedule,
-    mining::{Finding, JobSlot, Step},
+    mining::{Finding, JobSlot, Step, When},
     time::MINUTES_PER_DAY,
 };
 
-/// A differing weekday weighs as much as half an hour.
-const MINUTES_PER_DIFFERING_DAY: u32 = 30;
 /// A slot with no job has only its time to be known by, so it can't move further than this.
 const SAME_SLOT_DISTANCE: u32 = 180;
 
@@ -41,7 +38,7 @@ pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Fin
             .enumerate()
             .filter(|(_, finding)| same_steps(steps, &finding.steps))
             .map(|(index, finding)| {
-                (steps.len().abs_diff(finding.steps.len()), distance(entry.subject.schedule, finding.schedule), index)
+                (steps.len().abs_diff(finding.steps.len()), distance(entry.subject.when, finding.when), index)
             })
             .filter(|(_, distance, _)| !steps.is_empty() || *distance <= SAME_SLOT_DISTANCE)
             .collect();
@@ -50,7 +47,7 @@ pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Fin
         matches.retain(|(length, ..)| *length == nearest_length);
         for (rank, &(_, _, index)) in matches.iter().enumerate() {
             // A verdict on one window leaves the job's other windows alone.
-            let other_window = entry.subject.schedule.is_some()
+            let other_window = entry.subject.when.is_some()
                 && matches[..rank].iter().any(|&(_, _, nearer)| findings[nearer].steps == findings[index].steps);
             let claim = &mut claims[index];
             if !other_window && claim.verdict != Some(Verdict::Denied) {
@@ -84,12 +81,9 @@ fn same_steps(decided: &[Resolved], found: &[Step]) -> bool {
 }
 
 /// How far apart two schedules are, in minutes.
-fn distance(a: Option<Schedule>, b: Option<Schedule>) -> u32 {
+fn distance(a: Option<When>, b: Option<When>) -> u32 {
     match (a, b) {
-        (Some(a), Some(b)) => {
-            u32::from(a.start.minutes_from(b.start))
-                + (a.days.bits() ^ b.days.bits()).count_ones() * MINUTES_PER_DIFFERING_DAY
-        }
+        (Some(a), Some(b)) => a.distance(b),
         (None, None) => 0,
         _ => u32::from(MINUTES_PER_DAY),
     }

@@ -3,6 +3,7 @@
 mod entry;
 mod matching;
 mod skill;
+mod stored;
 mod timer;
 
 use alloc::{format, vec::Vec};

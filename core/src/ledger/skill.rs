@@ -1,4 +1,4 @@
-//! What the ledger holds of a skill. Part of the stored format; enums only grow at the end.
+//! What the ledger holds of a skill.
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -25,7 +25,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SkillRecord {
     pub name: String,
     pub kind: SkillKind,
@@ -43,7 +43,7 @@ pub(crate) struct SkillRecord {
 }
 
 /// Who wanted the skill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     /// The evidence earned it.
     Mined,
@@ -54,7 +54,7 @@ pub(crate) enum Origin {
 }
 
 /// Later stages outrank earlier ones when a merge brings two entries to one habit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
     Proposed,
     Dismissed,
@@ -63,7 +63,7 @@ pub(crate) enum Stage {
 }
 
 /// What the user approved a proposal as.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Terms {
     pub name: String,
     pub starts: Vec<Start>,
@@ -72,7 +72,7 @@ pub(crate) struct Terms {
 }
 
 /// The state of a skill's feedback loop.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tuning {
     /// When its times last changed; earlier runs say nothing of the present ones.
     pub since: Timestamp,
@@ -82,7 +82,7 @@ pub(crate) struct Tuning {
 }
 
 /// A proposed change to an approved skill.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Adjustment {
     pub cause: Cause,
     /// The evidence in a sentence, which holds none of the person's text.
@@ -92,7 +92,7 @@ pub(crate) struct Adjustment {
     pub starts: Vec<Start>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     FailsOnDays(DaySet),
     /// Bit 0 is the hour after midnight.

@@ -3,21 +3,22 @@
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Moment, Start};
+use crate::{Moment, Start, mining::When};
 
 /// How many fired slots are remembered singly; all before them count as used.
 const REMEMBERED_SLOTS: usize = 64;
 /// After a longer absence only the last week's slots are reported.
 const REPORTED_DAYS: i32 = 7;
+/// How far to look for an unused slot: a clock that was set back finds the nearest ones used.
+const SLOTS_AHEAD: usize = 8;
 /// Clocks go forward before this hour, and by an hour at most.
 const CLOCK_CHANGE_HOUR: u8 = 4;
 
-/// Part of the stored format: a schedule and the slots that it has used up. A slot is a reading of the person's clock, in
-/// minutes since 1970, so that it stays the same slot when the clock is changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A schedule and the slots that it has used up. A slot is a reading of the person's clock, in minutes since 1970,
+/// so that it stays the same slot when the clock is changed.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timer {
+    /// Its times of the weekly kind.
     pub starts: Vec<Start>,
     pub paused: bool,
     /// No slot up to this one fires.
@@ -43,20 +44,27 @@ impl Timer {
         Self { starts, paused: false, floor: now.local_minutes(), fired, settled: now, last_missed: None }
     }
 
-    /// The unused slots of the `days` around today, in order, each with its start.
-    pub fn open_slots(&self, now: Moment, days: RangeInclusive<i32>) -> impl Iterator<Item = (Start, Moment)> {
-        days.filter(|_| !self.paused)
-            .map(move |ahead| now.day().plus(ahead))
-            .flat_map(move |day| {
-                let starts = self.starts.iter().filter(move |start| start.days.contains(day.weekday()));
-                starts.map(move |start| (*start, Moment::from_local(day, start.at, now.offset)))
-            })
-            .filter(|(_, slot)| slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes()))
+    /// All its times, of whatever kind.
+    pub fn times(&self) -> impl Iterator<Item = When> {
+        self.starts.iter().copied().map(When::from)
+    }
+
+    fn is_open(&self, slot: Moment) -> bool {
+        !self.paused && slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes())
+    }
+
+    /// The unused slots of the `days` around today, in order, each with the time that it is of.
+    pub fn open_slots(&self, now: Moment, days: RangeInclusive<i32>) -> impl Iterator<Item = (When, Moment)> {
+        let slots = self.times().flat_map(|when| when.slots_around(now, days.clone()).map(move |slot| (when, slot)));
+        let mut open: Vec<_> = slots.filter(|(_, slot)| self.is_open(*slot)).collect();
+        open.sort_by_key(|(_, slot)| slot.instant);
+        open.into_iter()
     }
 
     /// The first slot after `now`.
     pub fn next(&self, now: Moment) -> Option<Moment> {
-        self.open_slots(now, 0..=7).map(|(_, slot)| slot).find(|slot| slot.instant > now.instant)
+        let ahead = self.times().flat_map(|when| when.slots_from(now.day(), now.offset).take(SLOTS_AHEAD));
+        ahead.filter(|slot| slot.instant > now.instant && self.is_open(*slot)).min_by_key(|slot| slot.instant)
     }
 
     /// Uses up the latest slot that is at most `grace_minutes` late, and notes the others as

@@ -1,6 +1,6 @@
 //! What the miners report.
 
-use super::{Category, JobSlot};
+use super::{Category, JobSlot, When};
 use crate::{Confidence, Frequency, MinuteOfDay, Moment, Schedule};
 
 /// The most steps that a workflow has.
@@ -39,6 +39,8 @@ pub struct Finding {
     pub(crate) steps: heapless::Vec<Step, MAX_STEPS>,
     /// For each step of a workflow, the share of its acts that are part of it.
     pub(crate) step_shares: [f32; MAX_STEPS],
+    /// When it happens, of which `schedule` is the weekly kind's view.
+    pub(crate) when: Option<When>,
     /// Its window, if chance doesn't explain it. A workflow's is that of its first step.
     pub schedule: Option<Schedule>,
     /// The typical time of day, within the window if there is one.

@@ -17,6 +17,7 @@ mod stamp;
 mod survey;
 #[cfg(all(test, feature = "alloc"))]
 mod tests;
+mod when;
 mod workflow;
 
 pub use crate::state::StateError;
@@ -29,3 +30,4 @@ pub(crate) use jobs::{command_form, contrasts, invocation_form, is_known_program
 pub use miner::{Miner, MinerTables};
 #[cfg(feature = "alloc")]
 pub(crate) use predictor::{Guess, REMEMBERED_ACTS};
+pub(crate) use when::When;

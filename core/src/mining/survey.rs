@@ -6,11 +6,12 @@ use super::{
     Finding, Job, JobSlot, Miner, Shape, Step,
     cadence::{mean_time, observed_frequency, unscheduled_confidence, usual_time},
     finding::MAX_STEPS,
-    schedule::{Calendar, Subject, Window},
+    schedule::{Calendar, Subject},
     stamp::{Days, Lookback, Stamp},
+    when::{self, Found, When},
     workflow::{Chain, Workflows},
 };
-use crate::{Confidence, Frequency, LocalDay, Moment, Schedule, text::hash};
+use crate::{Confidence, LocalDay, Moment, text::hash};
 
 /// The fewest occurrences that are reported at all.
 const MIN_SAMPLES: u32 = 3;
@@ -58,7 +59,7 @@ struct BusySlot {
     subject: Subject,
     /// Its place among the subject's windows.
     ordinal: usize,
-    window: Window,
+    window: Found,
 }
 
 type BusySlots = Vec<BusySlot, 32>;
@@ -80,11 +81,11 @@ impl<'a> Survey<'a> {
     fn report(&self, busy: &mut BusySlots, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
         let miner = self.miner;
         let chains = miner.job_flows.chains(self.lookback);
-        let mut timed = Vec::<(&Chain, Schedule), 64>::new();
+        let mut timed = Vec::<(&Chain, When), 64>::new();
         for chain in &chains {
             let Some(finding) = self.workflow(chain, &miner.job_flows, Subject::Job) else { continue };
-            if let Some(schedule) = finding.schedule.filter(|_| finding.confidence >= Confidence::SHOWN) {
-                timed.push((chain, schedule)).ok();
+            if let Some(when) = finding.when.filter(|_| finding.confidence >= Confidence::SHOWN) {
+                timed.push((chain, when)).ok();
             }
             report(&finding);
         }
@@ -96,15 +97,14 @@ impl<'a> Survey<'a> {
 
         for (slot, job) in miner.jobs.iter().filter(|(_, job)| job.samples() >= MIN_SAMPLES) {
             self.report_job(slot, job, wanted, &mut |finding| {
-                if let Some(schedule) = finding.schedule.filter(|_| !busy.is_empty()) {
+                if let Some(when) = finding.when.filter(|_| !busy.is_empty()) {
                     let category = self.category_row(slot.index()).map(Subject::Category);
                     let holds_job =
                         |slot: &BusySlot| slot.subject == Subject::Anything || Some(slot.subject) == category;
                     // With half of its days, one job's habit is all the evidence that a busy slot needs.
-                    let is_carried = |busy: Schedule| days_met(schedule, busy) * 2 >= busy.days.len();
-                    busy.retain(|slot| !(holds_job(slot) && is_carried(slot.window.schedule)));
+                    busy.retain(|slot| !(holds_job(slot) && when.overlap(slot.window.when, 0) >= 0.5));
                 }
-                if !timed.iter().any(|(chain, schedule)| self.is_later_step(slot, finding, chain, *schedule)) {
+                if !timed.iter().any(|(chain, when)| self.is_later_step(slot, finding, chain, *when)) {
                     report(finding);
                 }
             });
@@ -116,18 +116,14 @@ impl<'a> Survey<'a> {
         let Some(timeline) = self.miner.schedules.timeline(slot.index()) else { return };
         let steps = Vec::from_array([Step::Job(slot)]);
         let occurrences = timeline.occurrences(self.lookback);
-        let windows = self.miner.schedules.windows(Subject::Job(slot.index()), &self.calendar);
+        let windows = when::find(&self.miner.schedules, Subject::Job(slot.index()), &self.calendar);
         for (ordinal, window) in windows.iter().enumerate() {
             let inside = occurrences.clone().filter(|occurrence| self.keeps(window, occurrence.stamp()));
             let stamps = inside.clone().map(|occurrence| occurrence.stamp());
             // The first window goes by the job's own identity, so gaining a schedule doesn't change it.
             let identity = identity(Shape::Recurring, [job.id(), ordinal as u64]);
             report(&Finding {
-                usual_time: mean_time(
-                    stamps.clone().map(Stamp::minute),
-                    window.schedule.start,
-                    window.schedule.minutes,
-                ),
+                usual_time: mean_time(stamps.clone().map(Stamp::minute), window.when.opens(), window.when.minutes()),
                 samples: inside.map(|occurrence| occurrence.acts()).sum(),
                 last: stamps.max().map(|stamp| stamp.at(self.lookback.now.offset)),
                 ..self.scheduled(Shape::Recurring, identity, steps.clone(), window)
@@ -147,19 +143,20 @@ impl<'a> Survey<'a> {
     }
 
     /// A finding that rests on the slots of `window`.
-    fn scheduled(&self, shape: Shape, identity: u64, steps: Vec<Step, MAX_STEPS>, window: &Window) -> Finding {
-        let Window { schedule, confidence, slots, kept } = *window;
-        let (now, middle) = (self.lookback.now, i64::from(schedule.minutes / 2));
-        let last = Moment::from_local(now.day().plus(-(kept.newest() as i32)), schedule.start, now.offset)
-            .plus_minutes(middle);
+    fn scheduled(&self, shape: Shape, identity: u64, steps: Vec<Step, MAX_STEPS>, window: &Found) -> Finding {
+        let Found { when, confidence, slots, kept } = *window;
+        let (now, middle) = (self.lookback.now, i64::from(when.minutes() / 2));
+        let last =
+            Moment::from_local(now.day().plus(-(kept.newest() as i32)), when.opens(), now.offset).plus_minutes(middle);
         Finding {
             shape,
             identity,
             steps,
             step_shares: Default::default(),
-            schedule: Some(schedule),
+            when: Some(when),
+            schedule: when.schedule(),
             usual_time: Some(last.minute()),
-            frequency: Frequency::on(schedule.days),
+            frequency: when.frequency(),
             confidence,
             samples: kept.len(),
             days: kept.len(),
@@ -187,6 +184,7 @@ impl<'a> Survey<'a> {
             identity,
             steps,
             step_shares: Default::default(),
+            when: None,
             schedule: None,
             // Midnight stands for a date with no time of day.
             usual_time: usual_time(stamps.map(Stamp::minute).filter(|minute| minute.get() > 0)),
@@ -208,10 +206,10 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether an act at `stamp` kept one of the slots of `window`.
-    fn keeps(&self, window: &Window, stamp: Stamp) -> bool {
-        let after_midnight = stamp.minute() < window.schedule.start;
+    fn keeps(&self, window: &Found, stamp: Stamp) -> bool {
+        let after_midnight = stamp.minute() < window.when.opens();
         let opened = self.lookback.age(stamp.day()).map(|age| age + u32::from(after_midnight));
-        window.schedule.covers(stamp.minute()) && opened.is_some_and(|age| window.kept.contains(age))
+        window.when.covers(stamp.minute()) && opened.is_some_and(|age| window.kept.contains(age))
     }
 
     /// The step that `subject` stands for, and its lasting identity.
@@ -243,16 +241,17 @@ impl<'a> Survey<'a> {
             confidence: chain.confidence().faded(flows.idle_days(chain, self.lookback)),
             ..self.unscheduled(Shape::Workflow, identity, steps, stamps.clone(), |_| chain.confidence())
         };
-        let windows = self.miner.schedules.windows(subject(chain.first()), &self.calendar);
-        let holds_most = |window: &&Window| {
+        let windows = when::find(&self.miner.schedules, subject(chain.first()), &self.calendar);
+        let holds_most = |window: &&Found| {
             let held = stamps.clone().filter(|stamp| self.keeps(window, *stamp)).count();
             window.confidence >= Confidence::SHOWN && held * 2 > stamps.clone().count()
         };
-        let Some(&Window { schedule, .. }) = windows.iter().find(holds_most) else { return Some(finding) };
+        let Some(&Found { when, .. }) = windows.iter().find(holds_most) else { return Some(finding) };
         Some(Finding {
-            schedule: Some(schedule),
-            usual_time: mean_time(stamps.map(Stamp::minute), schedule.start, schedule.minutes),
-            frequency: Frequency::on(schedule.days),
+            when: Some(when),
+            schedule: when.schedule(),
+            usual_time: mean_time(stamps.map(Stamp::minute), when.opens(), when.minutes()),
+            frequency: when.frequency(),
             ..finding
         })
     }
@@ -271,12 +270,11 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether `finding`, about the job in `slot`, only tells of its part in a timed `chain`.
-    fn is_later_step(&self, slot: JobSlot, finding: &Finding, chain: &Chain, schedule: Schedule) -> bool {
+    fn is_later_step(&self, slot: JobSlot, finding: &Finding, chain: &Chain, when: When) -> bool {
         let flows = &self.miner.job_flows;
-        let under_way = Schedule { minutes: schedule.minutes + WORKFLOW_MINUTES, ..schedule };
         chain.rows().skip(1).any(|row| row == slot.index())
-            && match finding.schedule {
-                Some(own) => explains(under_way, own),
+            && match finding.when {
+                Some(own) => explains(when, own, WORKFLOW_MINUTES),
                 None => flows.count(slot.index()) <= flows.count(chain.first()) * 3 / 2,
             }
     }
@@ -286,8 +284,9 @@ impl<'a> Survey<'a> {
         let categories = (0..self.miner.categories.iter().count()).map(Subject::Category);
         let mut busy = BusySlots::new();
         for subject in categories.chain([Subject::Anything]) {
-            for (ordinal, window) in self.miner.schedules.windows(subject, &self.calendar).into_iter().enumerate() {
-                let explained = |other: &BusySlot| explains(other.window.schedule, window.schedule);
+            for (ordinal, window) in when::find(&self.miner.schedules, subject, &self.calendar).into_iter().enumerate()
+            {
+                let explained = |other: &BusySlot| explains(other.window.when, window.when, 0);
                 if subject != Subject::Anything || !busy.iter().any(explained) {
                     busy.push(BusySlot { subject, ordinal, window }).ok();
                 }
@@ -307,16 +306,7 @@ fn identity(shape: Shape, parts: impl IntoIterator<Item = u64>) -> u64 {
     hash(parts.into_iter().flat_map(u64::to_le_bytes).chain([shape as u8]))
 }
 
-/// Whether `other` adds nothing to `known`, which it meets on most of its days.
-fn explains(known: Schedule, other: Schedule) -> bool {
-    days_met(known, other) * 2 > other.days.len()
-}
-
-/// On how many of its days `other` meets `known`: the middle of one lies in the other.
-fn days_met(known: Schedule, other: Schedule) -> u32 {
-    // Windows that meet across midnight open on neighbouring days.
-    let day_shift = libm::roundf((f32::from(known.start.get()) - f32::from(other.start.get())) / 1440.0) as i32;
-    let doubled = u16::from(known.days.bits()) << 7 | u16::from(known.days.bits());
-    let shared = (doubled >> (-day_shift).rem_euclid(7)) as u8 & other.days.bits();
-    if known.covers(other.middle()) || other.covers(known.middle()) { shared.count_ones() } else { 0 }
+/// Whether `other` adds nothing to `known`, which it meets in most of its slots if that may overrun so many minutes.
+fn explains(known: When, other: When, overrun: u16) -> bool {
+    known.overlap(other, overrun) > 0.5
 }

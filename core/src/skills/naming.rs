@@ -76,7 +76,7 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
     }
     let when = match habit.windows.as_slice() {
         [] => None,
-        [window] if window.schedule.days.len() == 1 => Some("weekly"),
+        [window] if window.when.frequency() == crate::Frequency::Weekly => Some("weekly"),
         [window] => Some(window.usual.part_of_day()),
         _ => Some("daily"),
     };
@@ -167,7 +167,7 @@ mod tests {
     use std::vec;
 
     use super::*;
-    use crate::{Confidence, DaySet, MinuteOfDay, Pattern, PatternKind, Schedule, habit::Window};
+    use crate::{Confidence, DaySet, MinuteOfDay, Pattern, PatternKind, Schedule, habit::Window, mining::When};
 
     fn habit(kind: ActKind, steps: &[&[&str]], days: Option<DaySet>) -> Habit {
         let step = |wordings: &&[&str]| Step {
@@ -178,7 +178,8 @@ mod tests {
             category: None,
         };
         let usual = MinuteOfDay::wrapping(540);
-        let window = days.map(|days| Window { schedule: Schedule { days, start: usual, minutes: 30 }, usual });
+        let window =
+            days.map(|days| Window { when: When::Weekly(Schedule { days, start: usual, minutes: 30 }), usual });
         let pattern = Pattern::new(PatternKind::Recurring, 0xabc, String::new(), Confidence::SHOWN, 3);
         Habit { windows: window.into_iter().collect(), ..Habit::new(pattern, steps.iter().map(step).collect()) }
     }

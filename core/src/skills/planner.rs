@@ -3,7 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{document::Draft, frontmatter, inert, procedure, selector::content_terms, template};
-use crate::{Start, embed::term::spellings, habit::Habit, mining::ActKind, start, text};
+use crate::{
+    Start,
+    embed::term::spellings,
+    habit::{self, Habit},
+    mining::ActKind,
+    text,
+};
 
 const LEAST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * 1024;
@@ -23,7 +29,7 @@ pub struct Brief {
 
 /// In prose, with the request last: given labelled fields, a very small model only copies them.
 pub(crate) fn prompt(habit: &Habit) -> String {
-    let times = Start::in_words(&start::of_windows(&habit.windows));
+    let times = Start::in_words(&habit::starts(&habit.windows));
     let when = if times.is_empty() { times } else { format!(", {times}") };
     let mut prompt =
         format!("A user often asks their assistant for the same thing{when} ({}).\n", habit.pattern.evidence);
@@ -47,7 +53,7 @@ pub(crate) fn prompt(habit: &Habit) -> String {
 
 /// Changes only when a plan for `habit` would no longer fit it.
 pub(crate) fn fingerprint(habit: &Habit) -> u64 {
-    let times = Start::in_words(&start::of_windows(&habit.windows));
+    let times = Start::in_words(&habit::starts(&habit.windows));
     let deeds = habit.procedure.iter().flat_map(|known| procedure::names(known));
     let steps = habit.steps.iter().map(|step| step.wording()).chain(deeds);
     text::hash(steps.flat_map(|step| step.bytes().chain([0])).chain(times.bytes()))

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     SkillKind, Start,
     deeds::programs::programs,
-    habit::{Habit, Step},
+    habit::{self, Habit, Step},
     mining::ActKind,
     project, shell, start,
     text::{self, capitalized},
@@ -34,7 +34,7 @@ const WORDING_CHARS: usize = 400;
 
 /// The skill that carries out `habit`. A planner's `instructions` lead, and the exact steps follow.
 pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructions: Option<String>) -> Draft {
-    let (starts, commands) = (start::of_windows(&habit.windows), habit.commands());
+    let (starts, commands) = (habit::starts(&habit.windows), habit.commands());
     let programs = needed_programs(&commands);
     let mut metadata = common_metadata(SkillKind::Task, pattern_id, habit);
     if !starts.is_empty() {

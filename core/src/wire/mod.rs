@@ -20,6 +20,7 @@ mod frame;
 mod owned;
 #[cfg(feature = "embedded-io")]
 mod snapshot;
+pub(crate) mod stored;
 #[cfg(all(test, feature = "alloc", feature = "embedded-io"))]
 mod tests;
 mod view;

@@ -5,8 +5,8 @@ use alloc::{string::String, vec::Vec};
 use postcard::ser_flavors::AllocVec;
 
 use super::view::{Encoder, text};
-use super::{EventView, WireError};
-use crate::{Event, Outcome};
+use super::{EventView, WireError, stored::Outcome};
+use crate::Event;
 
 /// The tags that follow the view's. A tag's meaning never changes.
 mod tag {
@@ -87,7 +87,7 @@ fn encode(event: &Event) -> postcard::Result<Vec<u8>> {
     encoder.texts(tag::DECISION_MADE, decisions_made)?;
     encoder.texts(tag::REFERENCE, reference)?;
     if let Some(outcome) = outcome {
-        encoder.field(tag::OUTCOME, &[*outcome as u8])?;
+        encoder.field(tag::OUTCOME, &[Outcome::from(*outcome) as u8])?;
     }
     encoder.finish()
 }
@@ -124,7 +124,9 @@ fn set_field(event: &mut Event, tag: u8, value: &[u8]) -> Result<(), WireError> 
         tag::NEXT_STEP => event.next_steps.push(string()?),
         tag::DECISION_MADE => event.decisions_made.push(string()?),
         tag::REFERENCE => event.reference = Some(string()?),
-        tag::OUTCOME => event.outcome = Some(postcard::from_bytes::<Outcome>(value).map_err(|_| WireError::Damaged)?),
+        tag::OUTCOME => {
+            event.outcome = Some(postcard::from_bytes::<Outcome>(value).map_err(|_| WireError::Damaged)?.into())
+        }
         _ => {}
     }
     Ok(())

@@ -5,9 +5,9 @@
 use postcard::ser_flavors::{Flavor, Slice};
 use serde::Serialize;
 
-use super::WireError;
+use super::{WireError, stored::EventHead};
 use crate::mining::{Act, ActKind};
-use crate::{Actor, EventKey, EventKind, Moment, UtcOffset};
+use crate::{Actor, EventKey, EventKind, Moment};
 
 /// The tags of the fields that a view shows. A tag's meaning never changes.
 mod tag {
@@ -71,12 +71,9 @@ impl<'a> EventView<'a> {
         payload: &'a [u8],
         mut other: impl FnMut(u8, &'a [u8]) -> Result<(), WireError>,
     ) -> Result<Self, WireError> {
-        let ((kind, actor, time, description), mut fields) =
+        let (EventHead { kind, actor, time, description }, mut fields) =
             postcard::take_from_bytes(payload).map_err(|_| WireError::Damaged)?;
-        let mut view = Self { actor, time, ..Self::new(kind, description) };
-        if view.time.is_some_and(|time| UtcOffset::from_minutes(time.offset.minutes()).is_none()) {
-            return Err(WireError::Damaged);
-        }
+        let mut view = Self { actor: actor.into(), time: time.map(Into::into), ..Self::new(kind.into(), description) };
         while !fields.is_empty() {
             let ((tag, value), rest) = postcard::take_from_bytes(fields).map_err(|_| WireError::Damaged)?;
             match tag {
@@ -121,7 +118,9 @@ impl<F: Flavor> Encoder<F> {
     }
 
     pub(super) fn view(&mut self, view: &EventView<'_>) -> postcard::Result<()> {
-        (view.kind, view.actor, view.time, view.description).serialize(&mut self.0)?;
+        let EventView { kind, actor, time, description, .. } = *view;
+        EventHead { kind: kind.into(), actor: actor.into(), time: time.map(Into::into), description }
+            .serialize(&mut self.0)?;
         self.texts(tag::ID, view.id)?;
         self.texts(tag::SESSION, view.session)?;
         self.texts(tag::PROJECT, view.project)?;

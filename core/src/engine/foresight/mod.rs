@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Confidence, Error, Event, Moment, PatternKind, Schedule, Status,
     habit::{Habit, Step},
-    mining::{ActKind, Guess, Step as MinedStep},
+    mining::{ActKind, Guess, Step as MinedStep, When},
     pattern::short_id,
     skills::worth,
     store::Store,
@@ -108,8 +108,9 @@ impl<S: Store> Engine<S> {
                 slots.extend(mined.unkept_slots(habit, now).into_iter().filter_map(|slot| skills.named(habit, slot)));
             }
             slots.sort_by_key(|slot| slot.opens.instant);
-            let (missed, due) =
-                slots.into_iter().partition(|slot| closes(slot.opens, slot.schedule).instant <= now.instant);
+            let (missed, due) = slots
+                .into_iter()
+                .partition(|slot| slot.opens.plus_minutes(slot.schedule.minutes.into()).instant <= now.instant);
             let likely = mined.likely(&denied, &habits, now)?.into_iter().map(|likely| skills.doing(likely)).collect();
             Ok(Forecast { due, missed, likely })
         })
@@ -119,7 +120,7 @@ impl<S: Store> Engine<S> {
 /// The scheduled habits with a job to do.
 fn scheduled(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
     habits.iter().filter(|habit @ Habit { pattern, .. }| {
-        pattern.schedule.is_some()
+        pattern.when.is_some()
             && !pattern.tasks.is_empty()
             && habit.mistyped.is_none()
             && pattern.confidence >= Confidence::SHOWN
@@ -127,25 +128,26 @@ fn scheduled(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
     })
 }
 
-fn closes(opens: Moment, schedule: Schedule) -> Moment {
-    opens.plus_minutes(schedule.minutes.into())
+/// What a [`Slot`] shows of `when`: a kind with no weekly view shows the one day.
+fn schedule_of(when: When, opens: Moment) -> Schedule {
+    let days = [opens.day().weekday()].into_iter().collect();
+    when.schedule().unwrap_or(Schedule { days, start: when.opens(), minutes: when.minutes() })
 }
 
 /// Whether a slot closes today or later, and opens soon at the latest.
-fn is_in_view(opens: Moment, schedule: Schedule, now: Moment) -> bool {
-    closes(opens, schedule).plus_minutes(-1).day() >= now.day()
+fn is_in_view(opens: Moment, when: When, now: Moment) -> bool {
+    opens.plus_minutes(i64::from(when.minutes()) - 1).day() >= now.day()
         && opens.instant <= now.instant.plus_minutes(SOON_MINUTES)
 }
 
 impl<S: Store> Mined<'_, S> {
     /// The slots of `habit` from those that closed today to those that open soon, unless its job was done.
     fn unkept_slots(&self, habit: &Habit, now: Moment) -> Vec<Slot> {
-        let (Some(schedule), Some(MinedStep::Job(job))) = (habit.pattern.schedule, habit.first_step) else {
+        let (Some(when), Some(MinedStep::Job(job))) = (habit.pattern.when, habit.first_step) else {
             return Vec::new();
         };
-        let days = (-1..=1).map(|days| now.day().plus(days)).filter(|day| schedule.days.contains(day.weekday()));
-        let openings = days.map(|day| Moment::from_local(day, schedule.start, now.offset)).filter(|opens| {
-            is_in_view(*opens, schedule, now) && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
+        let openings = when.slots_around(now, -1..=1).filter(|opens| {
+            is_in_view(*opens, when, now) && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
         });
         let slot = |opens| Slot {
             pattern: Some(habit.pattern.id.clone()),
@@ -157,7 +159,7 @@ impl<S: Store> Mined<'_, S> {
                 .zip(&habit.steps)
                 .map(|(task, step)| expected(task.clone(), step))
                 .collect(),
-            schedule,
+            schedule: schedule_of(when, opens),
             opens,
             probability: self.slot_chance(habit, now),
             skill: None,
@@ -172,7 +174,7 @@ impl<S: Store> Mined<'_, S> {
         let mut chance = habit.pattern.confidence.get();
         if let (PatternKind::Workflow, Some(MinedStep::Job(first))) = (habit.pattern.kind, habit.first_step) {
             self.miner.job_findings(first, now, self.settings.lookback_days, &mut |finding| {
-                if finding.schedule == habit.pattern.schedule {
+                if finding.when == habit.pattern.when {
                     chance *= finding.confidence.get();
                 }
             });

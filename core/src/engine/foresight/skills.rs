@@ -2,11 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{EARLY_MINUTES, Expected, Likely, Slot, is_in_view};
-use crate::{Confidence, Moment, Schedule, Skill, SkillStep, Timing, habit::Habit, ledger::Ledger};
-
-/// How long a scheduled skill's slot is shown as open: the default time by which it may be late.
-const OPEN_MINUTES: u16 = 30;
+use super::{EARLY_MINUTES, Expected, Likely, Slot, is_in_view, schedule_of};
+use crate::{Confidence, Moment, Skill, SkillStep, Timing, habit::Habit, ledger::Ledger};
 
 /// The approved skills, with what ties them to habits.
 pub(super) struct Skills<'s> {
@@ -40,14 +37,13 @@ impl Skills<'_> {
                 wording: step.wording.clone(),
                 action: step.action.clone(),
             };
-            for (start, opens) in timer.open_slots(now, -1..=1) {
-                let schedule = Schedule { days: start.days, start: start.at, minutes: OPEN_MINUTES };
-                if is_in_view(opens, schedule, now) && !was_used(skill, opens) {
+            for (when, opens) in timer.open_slots(now, -1..=1) {
+                if is_in_view(opens, when, now) && !was_used(skill, opens) {
                     slots.push(Slot {
                         pattern: skill.pattern.clone(),
                         description: habit.map_or(&skill.name, |habit| &habit.pattern.description).clone(),
                         steps: skill.steps.iter().enumerate().map(step).collect(),
-                        schedule,
+                        schedule: schedule_of(when, opens),
                         opens,
                         probability: Confidence::new(skill.effectiveness.unwrap_or(1.0)).capped(),
                         skill: Some(skill.name.clone()),

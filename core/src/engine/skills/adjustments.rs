@@ -4,8 +4,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Approval;
 use crate::{
-    Error, Moment, SkillKind, Start,
+    Error, Moment, SkillKind,
     engine::{Engine, patterns::Survey},
+    habit,
     ledger::{Adjustment, Entry, Ledger, SkillRecord, Stage, Timer, Tuning, adjustment_name},
     skills::{
         Proposal, Skill,
@@ -15,7 +16,6 @@ use crate::{
         revision::Revision,
         risk,
     },
-    start,
     store::{Shelf, Store},
 };
 
@@ -78,9 +78,11 @@ impl<S: Store> Engine<S> {
             habits.filter_map(|habit| habit.sighting).filter(|seen| seen.confidence >= least).collect();
         let is_recent =
             |last: Moment| last.instant > tuning.since && now.instant.days_since(last.instant) <= RECENT_DAYS;
-        let mined =
-            sightings.iter().filter(|seen| is_recent(seen.last)).map(|seen| (Start::of(seen.window), seen.confidence));
-        let known = start::of_windows(&entry.subject.windows);
+        let mined = sightings
+            .iter()
+            .filter(|seen| is_recent(seen.last))
+            .filter_map(|seen| Some((seen.window.start()?, seen.confidence)));
+        let known = habit::starts(&entry.subject.windows);
         for (seen, confidence) in mined.chain(adjustment::usual_call(&uses, &skill.starts, now)) {
             found.extend(adjustment::for_move(seen, confidence, &skill.starts, &known));
         }

@@ -50,9 +50,9 @@ pub(super) fn check_waiting(skill: &SkillRecord) -> Result<(), Error> {
 /// A skill's stage, and what changes it.
 fn whereabouts(SkillRecord { name, stage, .. }: &SkillRecord) -> String {
     match stage {
-        Stage::Proposed => format!("{name} awaits review; approve it first"),
+        Stage::Proposed => "it awaits review; approve it first".into(),
         Stage::Approved => format!("{name} is already approved; it can be scheduled or retired"),
-        Stage::Dismissed => format!("{name} was dismissed; undo the dismissal to bring it back"),
+        Stage::Dismissed => format!("{name} was dismissed; undismiss it to bring it back"),
         Stage::Retired => format!("{name} was retired; reinstate it to bring it back"),
     }
 }

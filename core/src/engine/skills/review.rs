@@ -5,10 +5,9 @@ use alloc::{format, string::String, vec::Vec};
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind,
     engine::{Engine, patterns::Survey},
-    habit::Habit,
+    habit::{self, Habit},
     ledger::{Entry, SkillRecord, Stage},
     skills::{Proposal, evaluator, pitfall, risk, template, worth},
-    start,
     store::{Shelf, Store},
     text,
 };
@@ -87,7 +86,7 @@ impl<S: Store> Engine<S> {
         now: Moment,
     ) -> Result<Proposal, Error> {
         let habit = survey.habit_of(entry);
-        let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| start::of_windows(&entry.subject.windows));
+        let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| habit::starts(&entry.subject.windows));
         let procedure = self.proposed_commands(&skill.name)?;
         let pitfall = habit.filter(|habit| habit.pitfall.is_some());
         Ok(Proposal {

@@ -20,7 +20,7 @@ mod weekdays;
 pub(super) use self::{
     calendar::Calendar,
     diary::Diary,
-    search::{Window, Windows},
+    search::{MAX_WINDOWS, Window, Windows},
     timeline::Timeline,
 };
 use self::{grid::Grid, histogram::Histogram, record::MIN_KEPT, rhythm::Rhythm, search::Search};

@@ -17,7 +17,7 @@ use super::{
 use crate::{Confidence, DaySet, Schedule, mining::stamp::Days};
 
 /// The most windows that one job has in a day.
-const MAX_WINDOWS: usize = 8;
+pub(in crate::mining) const MAX_WINDOWS: usize = 8;
 /// The lengths, in quarter hours, that are tried across the whole day.
 const NOMINAL_QUARTERS: [usize; 3] = [2, 4, MAX_QUARTERS];
 /// A span with less promise isn't examined. Lowering it to 4 found nothing more in the diary.
