@@ -69,6 +69,8 @@ pub mod profile;
 #[cfg(feature = "alloc")]
 mod project;
 #[cfg(feature = "alloc")]
+mod replies;
+#[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]
 mod skills;

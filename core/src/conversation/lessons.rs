@@ -8,10 +8,9 @@ use super::{
     finding::{Claim, Nature, Reach, Strength},
     gist::Relation,
     lesson::{Lesson, Occasion, Scope},
-    sessions::LastReplies,
     signal, tinyclaw,
 };
-use crate::{Actor, Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, pattern::Judge};
+use crate::{replies::LastReplies, Actor, Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, pattern::Judge};
 
 const MAX_LESSONS: usize = 256;
 
@@ -25,20 +24,15 @@ pub(crate) struct Lessons {
 impl Lessons {
     /// Takes the next event in time order. Only a person's message teaches.
     pub fn observe(&mut self, key: EventKey, event: &Event) {
-        if event.kind != EventKind::Message {
-            return;
-        }
-        if event.actor != Actor::Human {
-            let reply = (event.actor == Actor::Agent).then_some(event.description.as_str());
-            return self.replies.remember(event, reply);
+        if (event.kind, event.actor) != (EventKind::Message, Actor::Human) {
+            return self.replies.observe(event);
         }
         let finding = if tinyclaw::is_import(event) {
             tinyclaw::find(event)
         } else {
-            let given = event.previous_assistant.as_deref().filter(|turn| !turn.trim().is_empty());
-            signal::find(&event.description, given.or_else(|| self.replies.before(event)))
+            signal::find(&event.description, self.replies.previous_turn(event))
         };
-        self.replies.remember(event, event.assistant.as_deref());
+        self.replies.observe(event);
 
         let time = event.trusted_time().map(|time| time.instant);
         let occasion = Occasion { key, time, text: &event.description, channel: event.channel.as_deref() };

@@ -18,7 +18,6 @@ mod mood;
 mod preference;
 mod prior;
 mod reading;
-mod sessions;
 mod signal;
 mod style;
 #[cfg(test)]

@@ -52,7 +52,7 @@ impl<S: Store> Engine<S> {
         }
         // The signal is read from what is stored, so that it repeats no secret.
         let Some(event) = self.admit(event)? else { return Ok(None) };
-        self.call(|engine| Ok(engine.store.append(&event)?))?;
+        self.call(|engine| engine.append(&event))?;
         Ok(Signal::detect(&event.description, event.previous_assistant.as_deref()))
     }
 

@@ -11,6 +11,7 @@ use crate::{
     Error, Event, Moment, Timestamp,
     pattern::short_id,
     privacy,
+    replies::LastReplies,
     store::{Imported, Store},
     text,
 };
@@ -19,14 +20,21 @@ impl<S: Store> Engine<S> {
     /// What would be stored of `event`: it is checked, redacted and cut to size.
     /// `None` means that the settings keep it out.
     pub fn admit(&self, event: Event) -> Result<Option<Event>, Error> {
-        privacy::admit(event, &self.settings)
+        privacy::admit(event, &self.settings, &self.replies)
     }
 
     /// Stores one event durably, with one sync and no model. Returns false if the settings keep
     /// it out. A repeated `id` is sorted out later; [`Engine::record_unique`] tells at once.
     pub fn record(&mut self, event: Event) -> Result<bool, Error> {
         let Some(event) = self.admit(event)? else { return Ok(false) };
-        self.call(|engine| Ok(engine.store.append(&event).map(|()| true)?))
+        self.call(|engine| engine.append(&event).map(|()| true))
+    }
+
+    /// Stores an admitted event, and notes the reply that it holds.
+    pub(super) fn append(&mut self, event: &Event) -> Result<(), Error> {
+        self.store.append(event)?;
+        self.replies.observe(event);
+        Ok(())
     }
 
     /// Like [`Engine::record`], but looks the event's `id` up first. A duplicate is not stored,
@@ -37,7 +45,8 @@ impl<S: Store> Engine<S> {
             if let Some(id) = &event.id
                 && let Some(stored) = engine.store.event_with_id(id)?
             {
-                return if stored.description == event.description {
+                // An answer that was a secret is no longer known for one when it is sent again.
+                return if stored.description == event.description || stored.description == privacy::MARK {
                     Ok(Imported::Duplicate)
                 } else {
                     let (id, description) = (text::one_line(id), text::excerpt(&stored.description, 60));
@@ -46,7 +55,7 @@ impl<S: Store> Engine<S> {
                     )))
                 };
             }
-            engine.store.append(&event)?;
+            engine.append(&event)?;
             Ok(Imported::Stored)
         })
     }
@@ -54,6 +63,8 @@ impl<S: Store> Engine<S> {
     /// Starts importing one source, such as a file. Follow with [`Engine::import`] for each batch,
     /// and [`Engine::catch_up`] after the last source.
     pub fn begin_import(&mut self) -> Result<(), Error> {
+        // A source must be redacted alike however often it is imported.
+        self.replies = LastReplies::default();
         self.call(|engine| Ok(engine.store.begin_import()?))
     }
 
@@ -65,6 +76,7 @@ impl<S: Store> Engine<S> {
             .into_iter()
             .map(|event| match self.admit(event)? {
                 Some(event) => {
+                    self.replies.observe(&event);
                     admitted.push(event);
                     Ok(Imported::Stored)
                 }
@@ -96,8 +108,11 @@ impl<S: Store> Engine<S> {
             let jobs = mined.miner.jobs();
             // `visit` may wait long on its reader, and no snapshot should wait with it.
             mined.store.release();
+            let mut replies = LastReplies::default();
             visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-                let slot = match act_kind(event).filter(|_| key.instant <= now.instant) {
+                let kind = act_kind(event, &replies);
+replies.observe(event);
+let slot = match kind.filter(|_| key.instant <= now.instant) {
                     Some(kind) => mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?,
                     None => None,
                 };

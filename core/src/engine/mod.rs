@@ -26,6 +26,7 @@ use self::folds::{Conduct, Habits, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
+    replies::LastReplies,
     store::Store,
 };
 
@@ -37,6 +38,9 @@ pub struct Engine<S> {
     store: S,
     vectors: Vectors,
     settings: Settings,
+    /// What the gate knows of open conversations: only what this engine stored, since reading the log would slow
+    /// every `record`.
+    replies: LastReplies,
     conduct: Option<Replay<Conduct>>,
     habits: Option<Replay<Habits>>,
 }
@@ -44,7 +48,7 @@ pub struct Engine<S> {
 impl<S: Store> Engine<S> {
     /// An engine over `store`. Nothing is read or loaded until a call needs it.
     pub fn new(store: S, embedder: Box<dyn Embedder>, settings: Settings) -> Self {
-        Self { store, vectors: Vectors::new(embedder), settings, conduct: None, habits: None }
+        Self { store, vectors: Vectors::new(embedder), settings, replies: LastReplies::default(), conduct: None, habits: None }
     }
 
     /// The settings it was made with.

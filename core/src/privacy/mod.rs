@@ -13,16 +13,16 @@ pub(crate) use limits::is_cut;
 pub(crate) use secrets::MARK;
 
 use self::secrets::Rules;
-use crate::{Error, Event, Settings, text};
+use crate::{Error, Event, Settings, replies::LastReplies, text};
 
-/// What may be stored of `event`; `None` if the settings keep it out.
-pub(crate) fn admit(mut event: Event, settings: &Settings) -> Result<Option<Event>, Error> {
+/// What may be stored of `event`, which follows `replies`; `None` if the settings keep it out.
+pub(crate) fn admit(mut event: Event, settings: &Settings, replies: &LastReplies) -> Result<Option<Event>, Error> {
     if !settings.enabled || ignore::is_ignored(&event, &settings.ignore) {
         return Ok(None);
     }
     limits::check(&event)?;
     // Redacting comes before cutting, which could leave half a secret that no rule knows.
-    redact_event(&mut event);
+    redact_event(&mut event, replies);
     limits::cut_to_size(&mut event);
     Ok(Some(event))
 }
@@ -32,12 +32,8 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     secrets::redact(text, Rules::All)
 }
 
-fn redact_event(event: &mut Event) {
-    if event
-        .previous_assistant
-        .as_deref()
-        .is_some_and(|question| secrets::answers_with_secret(question, &event.description))
-    {
+fn redact_event(event: &mut Event, replies: &LastReplies) {
+    if replies.previous_turn(event).is_some_and(|question| secrets::answers_with_secret(question, &event.description)) {
         event.description = MARK.into();
     }
     for prose in fields::prose_mut(event) {
@@ -90,14 +86,14 @@ mod tests {
             reference: one,
             ..Event::new(EventKind::Handoff, secret)
         };
-        let admitted = admit(event, &Settings::default()).unwrap().unwrap();
+        let admitted = admit(event, &Settings::default(), &LastReplies::default()).unwrap().unwrap();
         assert!(!format!("{admitted:?}").contains("0a1B"));
-        assert_eq!(admit(admitted.clone(), &Settings::default()), Ok(Some(admitted)));
+        assert_eq!(admit(admitted.clone(), &Settings::default(), &LastReplies::default()), Ok(Some(admitted)));
     }
 
     #[test]
     fn an_id_that_looks_like_a_card_is_kept() {
         let event = Event { id: Some("4111111111111111".into()), ..Event::new(EventKind::Task, "hello") };
-        assert_eq!(admit(event.clone(), &Settings::default()), Ok(Some(event)));
+        assert_eq!(admit(event.clone(), &Settings::default(), &LastReplies::default()), Ok(Some(event)));
     }
 }

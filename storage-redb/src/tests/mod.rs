@@ -11,6 +11,7 @@ mod kinds;
 mod lasting;
 mod log;
 mod power_cuts;
+mod replies;
 mod sharing;
 mod skills;
 

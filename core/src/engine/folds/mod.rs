@@ -22,6 +22,7 @@ use crate::{
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
     profile::Counters,
+    replies::LastReplies,
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
@@ -54,6 +55,7 @@ impl Fold for Conduct {
 pub(super) struct Habits {
     miner: Miner<'static>,
     episodes: Episodes,
+    replies: LastReplies,
     /// Dropped at each act.
     routines: Option<Routines>,
     quotes: Quotes,
@@ -64,20 +66,22 @@ impl Fold for Habits {
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
-        writer.put(&self.episodes)
+        writer.put(&self.episodes)?;
+writer.put(&self.replies)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
-        reader.take().map(|episodes| self.episodes = episodes)
+        self.episodes = reader.take()?;
+reader.take().map(|replies| self.replies = replies)
     }
 }
 
-/// How `event` is told from other acts, if it is one of the person's own acts at all.
-pub(super) fn act_kind(event: &Event) -> Option<ActKind> {
+/// How `event`, which follows `replies`, is told from other acts, if it is one of the person's own acts at all.
+pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> {
     match (event.kind, event.actor) {
         (EventKind::Message, Actor::Human) => {
-            conversation::is_request(&event.description, event.previous_assistant.as_deref())
+            conversation::is_request(&event.description, replies.previous_turn(event))
                 .then_some(ActKind::Request)
         }
         (kind, actor) => ActKind::of(kind, actor),
@@ -166,6 +170,7 @@ impl<S: Store> Engine<S> {
         let blank = || Habits {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
+            replies: LastReplies::default(),
             routines: None,
             quotes: Quotes::default(),
         };
@@ -173,7 +178,7 @@ impl<S: Store> Engine<S> {
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
             replay.advance(store, now.instant, saving, |habits, store, key, event| {
-                let kind = act_kind(event);
+                let kind = act_kind(event, &habits.replies);
                 let vector = match kind {
                     Some(ActKind::Request) => match vectors.of(store, &event.description, model)? {
                         None => return Ok(ControlFlow::Break(())),
@@ -181,6 +186,7 @@ impl<S: Store> Engine<S> {
                     },
                     _ => None,
                 };
+                habits.replies.observe(event);
                 habits.episodes.observe(key, event, &settings.tools);
                 if let Some(kind) = kind {
                     habits.miner.observe(&act(key, kind, event, vector.as_ref()));
@@ -190,7 +196,7 @@ impl<S: Store> Engine<S> {
             })?;
         }
         vectors.flush_if_due(store);
-        let Habits { miner, episodes, routines, quotes } = &mut replay.state;
+        let Habits { miner, episodes, routines, quotes, .. } = &mut replay.state;
         Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
     }
 }

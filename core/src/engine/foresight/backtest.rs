@@ -13,6 +13,7 @@ use crate::{
     engine::folds::{act, act_kind},
     mining::{ActKind, Guess, Miner, REMEMBERED_ACTS},
     privacy,
+    replies::LastReplies,
 };
 
 /// How many vectors are kept, so that a request which keeps coming back is embedded once.
@@ -25,6 +26,7 @@ pub struct Backtest {
     /// The text of each act that the predictor remembers, latest first.
     texts: VecDeque<String>,
     acts: u64,
+    replies: LastReplies,
     vectors: BTreeMap<String, Vector>,
 }
 
@@ -44,7 +46,7 @@ impl Backtest {
     /// A backtest for the vectors of `embedder`.
     pub fn new(embedder: EmbedderInfo, settings: Settings) -> Self {
         let miner = Miner::owned(embedder, settings.similarity_threshold);
-        Self { miner, settings, texts: VecDeque::new(), acts: 0, vectors: BTreeMap::new() }
+        Self { miner, settings, texts: VecDeque::new(), acts: 0, replies: LastReplies::default(), vectors: BTreeMap::new() }
     }
 
     /// Guesses `event` from its time, session and project alone, and then learns from it.
@@ -55,8 +57,10 @@ impl Backtest {
             guesses.into_iter().filter_map(|guess| Some((guess, self.wording(&guess)?))).unzip();
         let mut trial = Trial { guesses: texts, ..Trial::default() };
 
-        let Some(event) = privacy::admit(event, &self.settings)? else { return Ok(trial) };
-        let Some(kind) = act_kind(&event) else { return Ok(trial) };
+        let Some(event) = privacy::admit(event, &self.settings, &self.replies)? else { return Ok(trial) };
+        let kind = act_kind(&event, &self.replies);
+self.replies.observe(&event);
+let Some(kind) = kind else { return Ok(trial) };
         let vector = (kind == ActKind::Request).then(|| self.vector(&event.description, embedder)).transpose()?;
         let key = EventKey { instant: event.time.map_or(EventKey::UNDATED, |time| time.instant), position: self.acts };
         let placed = self.miner.observe(&act(key, kind, &event, vector.as_ref()));

@@ -12,6 +12,7 @@ use crate::{
     },
     pattern::short_id,
     privacy,
+    replies::LastReplies,
     store::Store,
 };
 
@@ -109,9 +110,9 @@ impl<S: Store> Engine<S> {
             )));
         }
         let mined = self.mined(now, ModelUse::Allowed)?;
-        let (jobs, mut keys) = (mined.miner.jobs(), BTreeSet::new());
+        let (jobs, mut keys, mut replies) = (mined.miner.jobs(), BTreeSet::new(), LastReplies::default());
         visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-            let is_behind = match act_kind(event) {
+            let is_behind = match act_kind(event, &replies) {
                 _ if is_taught => teaches(key, event, pattern, now),
                 Some(kind) => {
                     let slot = mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?;
@@ -119,6 +120,7 @@ impl<S: Store> Engine<S> {
                 }
                 None => false,
             };
+            replies.observe(event);
             keys.extend(is_behind.then_some(key));
             Ok(ControlFlow::Continue(()))
         })?;

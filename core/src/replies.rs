@@ -1,10 +1,11 @@
-//! The assistant's last reply in each open session, for hosts that don't repeat it with the next message.
+//! The assistant's previous turn, as the gate and both folds see it. Its last reply in each open session is kept,
+//! for hosts that don't repeat it with the next message.
 
 use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Event, Timestamp, text, time::SESSION_GAP_MILLIS};
+use crate::{Actor, Event, EventKind, Timestamp, text, time::SESSION_GAP_MILLIS};
 
 const MAX_SESSIONS: usize = 16;
 /// Of a long reply, this much of each end is kept: its manner shows early, its question comes last.
@@ -12,7 +13,7 @@ const END_BYTES: usize = 512;
 
 /// The latest replies, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct LastReplies(Vec<Reply>);
+pub(crate) struct LastReplies(Vec<Reply>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Reply {
@@ -22,8 +23,25 @@ struct Reply {
 }
 
 impl LastReplies {
+    /// The assistant's turn before `event`: the one that it gives, or else the reply that a person's message follows.
+    pub fn previous_turn<'a>(&'a self, event: &'a Event) -> Option<&'a str> {
+        let given = event.previous_assistant.as_deref().filter(|turn| !turn.trim().is_empty());
+        let is_said = (event.kind, event.actor) == (EventKind::Message, Actor::Human);
+        given.or_else(|| is_said.then(|| self.before(event)).flatten())
+    }
+
+    /// Takes the next event, once its own previous turn has been asked for.
+    pub fn observe(&mut self, event: &Event) {
+        match (event.kind, event.actor) {
+            (EventKind::Message, Actor::Human) => self.remember(event, event.assistant.as_deref()),
+            (EventKind::Message, Actor::Agent) => self.remember(event, Some(&event.description)),
+            (EventKind::Message, Actor::Automation) => self.remember(event, None),
+            _ => {}
+        }
+    }
+
     /// The reply that `event` follows. Without a named session, a long gap has ended the conversation.
-    pub fn before(&self, event: &Event) -> Option<&str> {
+    fn before(&self, event: &Event) -> Option<&str> {
         let session = session_of(event);
         let reply = self.0.iter().find(|reply| reply.session == session)?;
         let is_open = match (reply.time, event.trusted_time()) {
@@ -34,7 +52,7 @@ impl LastReplies {
     }
 
     /// Makes `reply` the last in the session of `event`.
-    pub fn remember(&mut self, event: &Event, reply: Option<&str>) {
+    fn remember(&mut self, event: &Event, reply: Option<&str>) {
         let session = session_of(event);
         self.0.retain(|reply| reply.session != session);
         let Some(reply) = reply.filter(|reply| !reply.trim().is_empty()) else { return };
