@@ -3,13 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    folds::{Mined, ModelUse},
+    folds::{Mined, ModelUse, Routines},
     habits::Breadth,
 };
 use crate::{
     Confidence, Error, Moment,
     habit::Habit,
-    ledger::{Entry, Ledger},
+    ledger::Ledger,
     skills::worth,
     store::Store,
 };
@@ -17,14 +17,6 @@ use crate::{
 /// Steps that followed each other in a burst or two are no routine to tell an assistant of.
 const ROUTINE_DAYS: u32 = 3;
 const ROUTINE_LINES: usize = 5;
-
-/// The routines as last worked out, with all that they depend on besides the miner.
-pub(super) struct Routines {
-    quarter_hour: Moment,
-    decisions: Vec<Entry>,
-    model: ModelUse,
-    habits: Vec<Habit>,
-}
 
 impl<S: Store> Mined<'_, S> {
     /// The routines that are shown or decided on, most confident first.

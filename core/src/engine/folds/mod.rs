@@ -1,6 +1,7 @@
 //! The two folds of the log: conduct, which needs no model, and habits, which may.
 
 mod checkpoint;
+mod recent;
 mod replay;
 mod vectors;
 
@@ -9,12 +10,13 @@ use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use self::replay::{Fold, Saving};
+use self::{recent::Quotes, replay::{Fold, Saving}};
 pub(super) use self::{
+    recent::Routines,
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
-use super::{Engine, routines::Routines, wordings::Quotes};
+use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     conversation::{self, Lessons},
