@@ -59,6 +59,8 @@ mod error;
 #[cfg(feature = "alloc")]
 mod habit;
 #[cfg(feature = "alloc")]
+mod json;
+#[cfg(feature = "alloc")]
 mod ledger;
 #[cfg(feature = "alloc")]
 mod pattern;

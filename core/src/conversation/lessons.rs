@@ -10,7 +10,9 @@ use super::{
     lesson::{Lesson, Occasion, Scope},
     signal, tinyclaw,
 };
-use crate::{replies::LastReplies, Actor, Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, pattern::Judge};
+use crate::{
+    Actor, Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, pattern::Judge, replies::LastReplies,
+};
 
 const MAX_LESSONS: usize = 256;
 

@@ -2,10 +2,9 @@
 
 use alloc::{string::String, vec::Vec};
 
-use serde::Deserialize;
-
 use crate::{
     Actor, Event, EventKind, ToolCategories,
+    json::{self, Token},
     profile::call::{Category, split_description},
     text::is_listed,
 };
@@ -56,22 +55,19 @@ impl<'e> Call<'e> {
 
 /// The line in a shell tool's input. Of a list, only `sh -c LINE` holds one as it would be typed.
 fn command_line(input: &str) -> Option<String> {
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Line {
-        Text(String),
-        Words(Vec<String>),
-    }
-    #[derive(Deserialize)]
-    struct Input {
-        #[serde(alias = "cmd")]
-        command: Line,
-    }
-    match serde_json::from_str::<Input>(input).ok()?.command {
-        Line::Text(line) => Some(line),
-        Line::Words(words) => match <[String; 3]>::try_from(words) {
-            Ok([shell, flags, line]) if shell.ends_with("sh") && flags.ends_with('c') => Some(line),
-            _ => None,
-        },
+    let text = |escaped| json::unescape(escaped).collect::<String>();
+    let value: Vec<Token> = json::field(input, &["command", "cmd"])?.take(7).collect();
+    match value[..] {
+        [Token::String { escaped, closed: true }, ..] => Some(text(escaped)),
+        [
+            Token::Mark(b'['),
+            Token::String { escaped: shell, .. },
+            _,
+            Token::String { escaped: flags, .. },
+            _,
+            Token::String { escaped: line, .. },
+            Token::Mark(b']'),
+        ] if shell.ends_with("sh") && flags.ends_with('c') => Some(text(line)),
+        _ => None,
     }
 }

@@ -111,8 +111,8 @@ impl<S: Store> Engine<S> {
             let mut replies = LastReplies::default();
             visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
                 let kind = act_kind(event, &replies);
-replies.observe(event);
-let slot = match kind.filter(|_| key.instant <= now.instant) {
+                replies.observe(event);
+                let slot = match kind.filter(|_| key.instant <= now.instant) {
                     Some(kind) => mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?,
                     None => None,
                 };

@@ -48,7 +48,14 @@ pub struct Engine<S> {
 impl<S: Store> Engine<S> {
     /// An engine over `store`. Nothing is read or loaded until a call needs it.
     pub fn new(store: S, embedder: Box<dyn Embedder>, settings: Settings) -> Self {
-        Self { store, vectors: Vectors::new(embedder), settings, replies: LastReplies::default(), conduct: None, habits: None }
+        Self {
+            store,
+            vectors: Vectors::new(embedder),
+            settings,
+            replies: LastReplies::default(),
+            conduct: None,
+            habits: None,
+        }
     }
 
     /// The settings it was made with.

@@ -6,13 +6,7 @@ use super::{
     folds::{Mined, ModelUse, Routines},
     habits::Breadth,
 };
-use crate::{
-    Confidence, Error, Moment,
-    habit::Habit,
-    ledger::Ledger,
-    skills::worth,
-    store::Store,
-};
+use crate::{Confidence, Error, Moment, habit::Habit, ledger::Ledger, skills::worth, store::Store};
 
 /// Steps that followed each other in a burst or two are no routine to tell an assistant of.
 const ROUTINE_DAYS: u32 = 3;

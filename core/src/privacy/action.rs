@@ -1,9 +1,10 @@
 //! Redacts inside an action's JSON text, which must stay JSON.
 
-use alloc::{string::String, vec::Vec};
-use core::{fmt::Write, iter, ops::Range};
+use alloc::string::String;
+use core::{fmt::Write, ops::Range};
 
 use super::secrets::{self, MARK, Rules};
+use crate::json::{self, Token};
 
 /// A string or a number in JSON text.
 pub(super) struct Value {
@@ -14,41 +15,11 @@ pub(super) struct Value {
 
 /// The strings, keys among them, and the numbers of `json`, in order.
 pub(super) fn values(json: &str) -> impl Iterator<Item = Value> {
-    let mut at = 0;
-    iter::from_fn(move || {
-        let start = at + json[at..].find(|c: char| c == '"' || c == '-' || c.is_ascii_digit())?;
-        let (text, len) = match json[start..].strip_prefix('"') {
-            Some(rest) => read_string(rest),
-            None => {
-                let number = json[start..].split(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).next()?;
-                (number.into(), number.len())
-            }
-        };
-        at = start + len;
-        Some(Value { span: start..at, text })
+    json::tokens(json).filter_map(|(span, token)| match token {
+        Token::String { escaped, .. } => Some(Value { span, text: json::unescape(escaped).collect() }),
+        Token::Number(number) => Some(Value { span, text: number.into() }),
+        _ => None,
     })
-}
-
-/// The string that `rest` goes on with after its opening quote, and its length with both quotes.
-fn read_string(rest: &str) -> (String, usize) {
-    let (mut units, mut chars) = (Vec::new(), rest.chars());
-    while let Some(c) = chars.next().filter(|c| *c != '"') {
-        let c = match (c == '\\').then(|| chars.next()).flatten() {
-            None => c,
-            Some('u') => {
-                units.extend(u16::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16));
-                continue;
-            }
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            Some('b') => '\u{8}',
-            Some('f') => '\u{c}',
-            Some(escaped) => escaped,
-        };
-        units.extend_from_slice(c.encode_utf16(&mut [0; 2]));
-    }
-    (String::from_utf16_lossy(&units), 1 + rest.len() - chars.as_str().len())
 }
 
 fn write_string(json: &mut String, text: &str) {

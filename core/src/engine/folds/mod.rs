@@ -10,7 +10,10 @@ use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use self::{recent::Quotes, replay::{Fold, Saving}};
+use self::{
+    recent::Quotes,
+    replay::{Fold, Saving},
+};
 pub(super) use self::{
     recent::Routines,
     replay::{Replay, visit_log},
@@ -69,13 +72,13 @@ impl Fold for Habits {
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
         writer.put(&self.episodes)?;
-writer.put(&self.replies)
+        writer.put(&self.replies)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
         self.episodes = reader.take()?;
-reader.take().map(|replies| self.replies = replies)
+        reader.take().map(|replies| self.replies = replies)
     }
 }
 
@@ -83,8 +86,7 @@ reader.take().map(|replies| self.replies = replies)
 pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> {
     match (event.kind, event.actor) {
         (EventKind::Message, Actor::Human) => {
-            conversation::is_request(&event.description, replies.previous_turn(event))
-                .then_some(ActKind::Request)
+            conversation::is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
         }
         (kind, actor) => ActKind::of(kind, actor),
     }

@@ -24,7 +24,7 @@ pub(in crate::engine) struct Quotes(BTreeMap<EventKey, Quote>);
 
 impl Quotes {
     /// What the event at `key` says.
-pub fn of(&mut self, store: &mut impl EventLog, key: EventKey) -> Result<Option<Quote>, Error> {
+    pub fn of(&mut self, store: &mut impl EventLog, key: EventKey) -> Result<Option<Quote>, Error> {
         let Self(known) = self;
         if let Some(quote) = known.get(&key) {
             return Ok(Some(quote.clone()));
@@ -49,4 +49,3 @@ pub(in crate::engine) struct Routines {
     pub model: ModelUse,
     pub habits: Vec<Habit>,
 }
-

@@ -46,7 +46,14 @@ impl Backtest {
     /// A backtest for the vectors of `embedder`.
     pub fn new(embedder: EmbedderInfo, settings: Settings) -> Self {
         let miner = Miner::owned(embedder, settings.similarity_threshold);
-        Self { miner, settings, texts: VecDeque::new(), acts: 0, replies: LastReplies::default(), vectors: BTreeMap::new() }
+        Self {
+            miner,
+            settings,
+            texts: VecDeque::new(),
+            acts: 0,
+            replies: LastReplies::default(),
+            vectors: BTreeMap::new(),
+        }
     }
 
     /// Guesses `event` from its time, session and project alone, and then learns from it.
@@ -59,8 +66,8 @@ impl Backtest {
 
         let Some(event) = privacy::admit(event, &self.settings, &self.replies)? else { return Ok(trial) };
         let kind = act_kind(&event, &self.replies);
-self.replies.observe(&event);
-let Some(kind) = kind else { return Ok(trial) };
+        self.replies.observe(&event);
+        let Some(kind) = kind else { return Ok(trial) };
         let vector = (kind == ActKind::Request).then(|| self.vector(&event.description, embedder)).transpose()?;
         let key = EventKey { instant: event.time.map_or(EventKey::UNDATED, |time| time.instant), position: self.acts };
         let placed = self.miner.observe(&act(key, kind, &event, vector.as_ref()));

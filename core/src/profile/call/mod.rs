@@ -1,6 +1,6 @@
 //! What a tool call or a command is for.
 
-mod json;
+mod input;
 mod shell;
 
 use serde::{Deserialize, Serialize};
@@ -117,7 +117,7 @@ impl Call<'_> {
             return;
         }
         let mut call = Call::new(name, Category::of(name, extra));
-        let input = |names| json::text_field(event.action.as_deref()?, names);
+        let input = |names| input::text_field(event.action.as_deref()?, names);
         let field;
         match call.category {
             Some(Category::Run) => {
