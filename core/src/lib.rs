@@ -43,6 +43,7 @@ mod schedule;
 mod shell;
 mod state;
 mod stats;
+mod suffix;
 mod table;
 pub mod text;
 mod time;

@@ -16,8 +16,13 @@ pub(crate) fn id(folder: &str) -> u32 {
 }
 
 /// Whether `asked` is the project `own`, a folder inside it, or its folder's name.
+pub(crate) fn holds(own: &str, asked: &str) -> bool {
+    inside(asked, own).is_some() || own.rsplit(SEPARATORS).next() == Some(asked)
+}
+
+/// Whether `own` [`holds`] `asked`, or has it as a worktree.
 pub(crate) fn covers(own: &str, asked: &str) -> bool {
-    inside(asked, own).is_some() || root(asked) == own || own.rsplit(SEPARATORS).next() == Some(asked)
+    holds(own, asked) || root(asked) == own
 }
 
 /// `folder` from within `project`, where it is inside it; empty for the project itself.

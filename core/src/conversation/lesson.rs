@@ -8,7 +8,7 @@ use super::{
     finding::{Claim, Nature, Strength},
     gist::Gist,
 };
-use crate::{Confidence, EventKey, Pattern, Timestamp, text, time::MILLIS_PER_MINUTE};
+use crate::{Confidence, EventKey, Pattern, Timestamp, project, text, time::MILLIS_PER_MINUTE};
 
 const MAX_EXAMPLES: usize = 10;
 /// The examples share this many bytes, which keeps a lesson under 1 KB.
@@ -45,10 +45,7 @@ impl Scope {
     pub fn covers(&self, project: Option<&str>) -> bool {
         match (self, project) {
             (Self::Everywhere, _) | (Self::Project(None), None) => true,
-            (Self::Project(Some(own)), Some(project)) => {
-                project.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
-                    || own.rsplit(['/', '\\']).next() == Some(project)
-            }
+            (Self::Project(Some(own)), Some(asked)) => project::holds(own, asked),
             _ => false,
         }
     }

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lexicon::{FILLERS, NEGATIONS, NUMBERS, OPPOSITES, SIBLINGS, SYNONYMS};
+use crate::suffix;
 use crate::text::words;
 
 /// A word in lower case, without apostrophes, cut to fit.
@@ -154,20 +155,15 @@ fn look_up_inflected(word: &str) -> Option<Term> {
     let content =
         |stem: &[u8]| look_up(stem).filter(|term| stem.len() >= SHORTEST_STEM && term.role() == Role::Content);
     ENDINGS.into_iter().find_map(|(ending, replacement)| {
-        let mut stem = Spelling::try_from(word.strip_suffix(ending)?).ok()?;
+        let mut stem = Spelling::try_from(suffix::strip(word, &[ending], 0)?).ok()?;
         stem.push_str(replacement).ok()?;
-        let undoubled = stem.as_bytes().split_last().filter(|(last, rest)| rest.last() == Some(last));
-        content(stem.as_bytes()).or_else(|| content(undoubled?.1))
+        content(stem.as_bytes()).or_else(|| content(suffix::undoubled(&stem)?.as_bytes()))
     })
 }
 
 /// A hash of `word` without its ending, in which letters that sound alike are alike.
 fn sound_hash(word: &str) -> u32 {
-    let strip = |word, endings: &[&str]| {
-        let stems = endings.iter().filter_map(|ending| str::strip_suffix(word, ending));
-        stems.into_iter().find(|stem| stem.len() >= SHORTEST_STEM).unwrap_or(word)
-    };
-    let mut rest = strip(strip(word, &["ing", "ed", "s"]), &["e"]).as_bytes();
+    let mut rest = suffix::stem(word, &[&["ing", "ed", "s"], &["e"]], SHORTEST_STEM).as_bytes();
     let mut previous = 0;
     let sounds = core::iter::from_fn(|| {
         let (sound, len) = match rest {

@@ -6,6 +6,9 @@ use super::{
     lexicon::{self, Class},
     word::{Pause, Word, filter_bit},
 };
+use crate::suffix;
+
+const SHORTEST_STEM: usize = 3;
 
 /// A run of words, with a summary that lets most cues be ruled out at a glance.
 #[derive(Clone, Copy)]
@@ -121,15 +124,11 @@ impl<'a> Span<'a> {
 
     /// A hash of `word` that its plural, its past tense and its -ing form share.
     pub fn stem(self, word: &Word) -> u32 {
-        let spelling = self.source[word.start..word.end].trim_matches(|c: char| !c.is_alphanumeric()).as_bytes();
-        let mut stem =
-            [&b"'s"[..], "’s".as_bytes()].iter().find_map(|owns| spelling.strip_suffix(*owns)).unwrap_or(spelling);
-        for ending in [&b"s"[..], b"ing", b"ed", b"e", b"y", b"i"] {
-            stem = stem.strip_suffix(ending).filter(|rest| rest.len() >= 3).unwrap_or(stem);
-        }
-        if matches!(stem, [_, _, .., a, b] if a == b && a.is_ascii_alphabetic()) {
-            stem = &stem[..stem.len() - 1];
-        }
-        lexicon::spelling_hash(stem)
+        let spelling = self.source[word.start..word.end].trim_matches(|c: char| !c.is_alphanumeric());
+        let owner = suffix::stem(spelling, &[&["'s", "’s"]], 0);
+        let stem = suffix::stem(owner, &[&["s"], &["ing"], &["ed"], &["e"], &["y"], &["i"]], SHORTEST_STEM);
+        lexicon::spelling_hash(
+            suffix::undoubled(stem).filter(|stem| stem.len() >= SHORTEST_STEM).unwrap_or(stem).as_bytes(),
+        )
     }
 }

@@ -74,6 +74,7 @@ impl Picker<'_> {
     }
 }
 
+/// Narrower than `project::holds`, since erasing is final: a path never selects a project that is only a name.
 fn is_within(project: &str, wanted: &str) -> bool {
     let wanted = wanted.trim_end_matches('/');
     let is_below = project.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));

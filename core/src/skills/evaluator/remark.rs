@@ -4,6 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use crate::{
     embed::term::{Role, Term},
+    suffix,
     text::{self, is_listed},
 };
 
@@ -198,8 +199,7 @@ fn words(clause: &str) -> Vec<Word<'_>> {
     for written in text::words(clause) {
         let plain: String = written.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
         if let Some(verb) = words.last_mut().filter(|verb| verb.term.is_some() && is_listed(PARTICLES, &plain)) {
-            let stem =
-                ["ing", "ed", "s"].iter().find_map(|ending| verb.plain.strip_suffix(ending)).unwrap_or(&verb.plain);
+            let stem = suffix::stem(&verb.plain, &[&["ing", "ed", "s"]], 0);
             verb.plain = format!("{stem}{plain}");
             verb.term = term(&verb.plain);
             words.push(Word { written, plain, term: None });
