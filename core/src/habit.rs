@@ -83,7 +83,7 @@ pub(crate) fn starts(windows: &[Window]) -> Vec<Start> {
 
 /// A window as the miner sees it today, whatever was decided about it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sighting {
+pub(crate) struct MinedWindow {
     pub window: Window,
     pub confidence: Confidence,
     /// When the person last kept it.
@@ -128,7 +128,7 @@ pub(crate) struct Habit {
     pub skill_entry: Option<String>,
     /// Whether most of its occurrences are steps of a workflow that is shown.
     pub within_workflow: bool,
-    pub sighting: Option<Sighting>,
+    pub mined_window: Option<MinedWindow>,
     /// For a habit of reviewing, what the person looks for.
     pub rubric: Option<Rubric>,
     /// What already does the same, in words.
@@ -154,7 +154,7 @@ impl Habit {
             first_step: None,
             skill_entry: None,
             within_workflow: false,
-            sighting: None,
+            mined_window: None,
             rubric: None,
             covered_by: None,
             procedure: None,

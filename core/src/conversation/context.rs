@@ -5,10 +5,10 @@ use core::cmp::Reverse;
 
 use super::{
     block::{self, Section, TITLE},
-    finding::Nature,
-    gist::Relation,
+    detection::Nature,
     lesson::Lesson,
     lessons::Lessons,
+    signature::Relation,
 };
 use crate::{Confidence, EventKey, Status, Timestamp, pattern::Judge};
 
@@ -170,5 +170,5 @@ fn priority(lesson: &Lesson) -> (Option<Section>, Reverse<(EventKey, u32)>) {
 fn overrides(winner: &Lesson, loser: &Lesson) -> bool {
     (winner.scope.depth(), winner.sources[1]) > (loser.scope.depth(), loser.sources[1])
         && winner.nature.rivals(loser.nature)
-        && winner.gist.relation(&loser.gist) != Relation::Unrelated
+        && winner.signature.relation(&loser.signature) != Relation::Unrelated
 }

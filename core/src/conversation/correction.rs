@@ -1,7 +1,7 @@
 //! Noticing that the person puts the assistant right.
 
 use super::{
-    finding::Strength,
+    detection::Strength,
     mood,
     prior::{Move, Prior},
     reading::{Class, Cues, Span, Word, cues},

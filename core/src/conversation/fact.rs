@@ -4,11 +4,11 @@ use alloc::{format, string::String};
 
 use super::{
     correction::VERDICT,
-    finding::{Claim, Nature, Reach, Strength},
-    gist::{Gist, Stems},
+    detection::{Claim, Nature, Reach, Strength},
     mood,
     prior::{Move, Prior},
     reading::{Class, Cues, Span, cues},
+    signature::{Signature, Stems},
     wish::Part,
     wording::{QUOTED_CHARS, about_addressee, about_user},
 };
@@ -61,7 +61,7 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
         && !FLEETING.occur_in(turn)
         && !FLEETING.occur_in(said);
     let lasting = || {
-        let (draft, gist) =
+        let (draft, signature) =
             timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said)).or_else(|| {
                 let is_belief =
                     strength == Strength::Explicit && BELIEVES.start(said) && !REPORTS_A_STATE.occur_in(said);
@@ -70,15 +70,15 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
             })?;
         let is_personal =
             PERSONAL.occur_in(answer) || PERSONAL.occur_in(said) && !ACTS.start(said) || draft.starts_with("Timezone");
-        Some(Claim::new(Nature::Fact, &draft, gist, strength)?.reaching(if is_personal {
+        Some(Claim::new(Nature::Fact, &draft, signature, strength)?.reaching(if is_personal {
             Reach::Everywhere
         } else {
             Reach::WhereSaid
         }))
     };
     let passing = || {
-        let (draft, gist) = quoted(if answer.content().next().is_none() { turn } else { answer }, said);
-        Some(Claim::new(Nature::Passing, &draft, gist, strength)?.reaching(Reach::WhereSaid))
+        let (draft, signature) = quoted(if answer.content().next().is_none() { turn } else { answer }, said);
+        Some(Claim::new(Nature::Passing, &draft, signature, strength)?.reaching(Reach::WhereSaid))
     };
     may_last.then(lasting).flatten().or_else(passing)
 }
@@ -114,7 +114,7 @@ fn sides(answer: Span) -> (Span, Span) {
     (answer.before(not.start).trimmed(), answer.after(not.end))
 }
 
-fn timezone(answer: Span, said: Span) -> Option<(String, Gist)> {
+fn timezone(answer: Span, said: Span) -> Option<(String, Signature)> {
     const ZONE: Cues = cues!["timezone", "time zone"];
     let right = sides(answer).0;
     let is_offset = |word: &str| {
@@ -127,22 +127,22 @@ fn timezone(answer: Span, said: Span) -> Option<(String, Gist)> {
         None if ZONE.occur_in(said) => right.after(IT_IS.prefix_of(right)?),
         None => return None,
     };
-    let gist = Gist { topic: Stems::named("timezone"), choice: Stems::of(zone), ..Gist::default() };
-    (!zone.is_empty() && !right.has(Class::Negation)).then(|| (format!("Timezone is {}", zone.text()), gist))
+    let signature = Signature { topic: Stems::named("timezone"), choice: Stems::of(zone), ..Signature::default() };
+    (!zone.is_empty() && !right.has(Class::Negation)).then(|| (format!("Timezone is {}", zone.text()), signature))
 }
 
 /// "No, use pnpm" settles the same matter as "I prefer npm".
-fn style(answer: Span) -> Option<(String, Gist)> {
+fn style(answer: Span) -> Option<(String, Signature)> {
     cues!["we|i? use|prefer"].start(answer).then(|| Part::new(answer, false).as_style())?
 }
 
 /// A statement with a subject of its own, or with the one that the assistant's sentence lends it.
-fn fact(answer: Span, said: Span) -> Option<(String, Gist)> {
+fn fact(answer: Span, said: Span) -> Option<(String, Signature)> {
     let (right, wrong) = sides(answer);
     let believed = subject_and_value(said).filter(|_| !ACTS.start(said));
     let about = |subject: Span, value: Span| {
         let negated = value.has(Class::Negation);
-        Gist { topic: Stems::of(subject), choice: Stems::of(value), negated, ..Gist::default() }
+        Signature { topic: Stems::of(subject), choice: Stems::of(value), negated, ..Signature::default() }
     };
     if let Some(it_is) = right.clauses().next_back().and_then(|last| Some(last.after(IT_IS.prefix_of(last)?).trimmed()))
     {
@@ -200,12 +200,13 @@ fn fact(answer: Span, said: Span) -> Option<(String, Gist)> {
     let (ours, theirs) = (Stems::of(right), Stems::of(said));
     let topic = ours.shared_with(&theirs);
     let same_subject = right.content().next().zip(said.content().next()).is_some_and(|(a, b)| a.id() == b.id());
-    let gist = Gist { choice: ours.without(&topic), topic, negated: right.has(Class::Negation), ..Gist::default() };
-    (same_subject && right.content().count() >= 3 && !ACTS.start(said)).then(|| (about_user(right), gist))
+    let signature =
+        Signature { choice: ours.without(&topic), topic, negated: right.has(Class::Negation), ..Signature::default() };
+    (same_subject && right.content().count() >= 3 && !ACTS.start(said)).then(|| (about_user(right), signature))
 }
 
 /// The assistant's sentence with its one wrong number or date replaced by the one in `right`.
-fn swap(right: Span, wrong: Span, said: Span) -> Option<(String, Gist)> {
+fn swap(right: Span, wrong: Span, said: Span) -> Option<(String, Signature)> {
     fn only_value(span: Span, among: impl Fn(&super::reading::Word) -> bool) -> Option<usize> {
         let mut values = span.words.iter().enumerate().filter(|(_, word)| word.is(Class::Value) && among(word));
         values.next().filter(|_| values.next().is_none()).map(|(at, _)| at)
@@ -217,8 +218,9 @@ fn swap(right: Span, wrong: Span, said: Span) -> Option<(String, Gist)> {
         return None;
     }
     let (head, value, tail) = (said.before(old), right.slice(new..new + 1), said.after(old + 1));
-    let gist = Gist { topic: Stems::of(head).with(&Stems::of(tail)), choice: Stems::of(value), ..Gist::default() };
-    Some((format!("{} {} {}", about_addressee(head), value.text(), about_addressee(tail)), gist))
+    let signature =
+        Signature { topic: Stems::of(head).with(&Stems::of(tail)), choice: Stems::of(value), ..Signature::default() };
+    Some((format!("{} {} {}", about_addressee(head), value.text(), about_addressee(tail)), signature))
 }
 
 /// The three parts of "the capital is Manila".
@@ -230,7 +232,7 @@ fn subject_and_value(sentence: Span) -> Option<(Span, Span, Span)> {
 }
 
 /// Both sides in their own words, for want of a statement.
-fn quoted(answer: Span, said: Span) -> (String, Gist) {
+fn quoted(answer: Span, said: Span) -> (String, Signature) {
     let quote = |span: Span| text::excerpt(span.text(), QUOTED_CHARS);
     let draft = match said.is_empty() {
         true => format!("Corrected you: \"{}\"", quote(answer)),
@@ -238,5 +240,5 @@ fn quoted(answer: Span, said: Span) -> (String, Gist) {
     };
     let choice: Stems = answer.words.iter().map(|word| word.id()).collect();
     let topic = if said.is_empty() { choice.clone() } else { Stems::of(said) };
-    (draft, Gist { topic, choice, ..Gist::default() })
+    (draft, Signature { topic, choice, ..Signature::default() })
 }

@@ -1,7 +1,7 @@
 //! Noticing praise and complaints.
 
 use super::{
-    finding::Strength,
+    detection::Strength,
     mood,
     prior::{Move, Prior},
     reading::{Class, Cues, Span, cues},

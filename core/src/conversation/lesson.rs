@@ -5,8 +5,8 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    finding::{Claim, Nature, Strength},
-    gist::Gist,
+    detection::{Claim, Nature, Strength},
+    signature::Signature,
 };
 use crate::{Confidence, EventKey, Pattern, Timestamp, project, text, time::MILLIS_PER_MINUTE};
 
@@ -73,7 +73,7 @@ pub struct Occasion<'a> {
 pub struct Lesson {
     pub nature: Nature,
     pub statement: String,
-    pub gist: Gist,
+    pub signature: Signature,
     pub scope: Scope,
     /// A later, opposite statement holds in its place.
     pub superseded: bool,
@@ -95,7 +95,7 @@ impl Lesson {
         let mut lesson = Self {
             nature: claim.nature,
             statement: claim.statement,
-            gist: claim.gist,
+            signature: claim.signature,
             scope,
             superseded: false,
             sources: [occasion.key; 2],
@@ -178,7 +178,7 @@ impl Lesson {
         pattern
     }
 
-    /// A hash of the gist and the scope: it survives a rebuild and holds none of the person's words.
+    /// A hash of the signature and the scope: it survives a rebuild and holds none of the person's words.
     fn key(&self) -> String {
         let scope = match &self.scope {
             Scope::Everywhere => 0,
@@ -189,7 +189,7 @@ impl Lesson {
             Nature::Passing => "amendment",
             Nature::Feedback => "feedback",
         };
-        format!("{family}:{:016x}", self.gist.identity() ^ scope)
+        format!("{family}:{:016x}", self.signature.identity() ^ scope)
     }
 
     /// Keeps the last ten, shortening the longest until all fit.

@@ -5,10 +5,11 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    finding::{Claim, Nature, Reach, Strength},
-    gist::Relation,
+    detection::{Claim, Nature, Reach, Strength},
     lesson::{Lesson, Occasion, Scope},
-    signal, tinyclaw,
+    signal,
+    signature::Relation,
+    tinyclaw,
 };
 use crate::{
     Actor, Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, pattern::Judge, replies::LastReplies,
@@ -29,7 +30,7 @@ impl Lessons {
         if (event.kind, event.actor) != (EventKind::Message, Actor::Human) {
             return self.replies.observe(event);
         }
-        let finding = if tinyclaw::is_import(event) {
+        let detection = if tinyclaw::is_import(event) {
             tinyclaw::find(event)
         } else {
             signal::find(&event.description, self.replies.previous_turn(event))
@@ -38,7 +39,7 @@ impl Lessons {
 
         let time = event.trusted_time().map(|time| time.instant);
         let occasion = Occasion { key, time, text: &event.description, channel: event.channel.as_deref() };
-        for claim in finding.into_iter().flat_map(|finding| finding.claims) {
+        for claim in detection.into_iter().flat_map(|detection| detection.claims) {
             if !self.is_echoed_in(&event.description, &claim) {
                 let scope = scope_of(&claim, event);
                 self.learn(claim, scope, occasion);
@@ -77,7 +78,7 @@ impl Lessons {
             && self
                 .lessons
                 .iter()
-                .any(|lesson| lesson.gist.relation(&claim.gist) != Relation::Unrelated && is_quoted(lesson))
+                .any(|lesson| lesson.signature.relation(&claim.signature) != Relation::Unrelated && is_quoted(lesson))
     }
 
     fn learn(&mut self, claim: Claim, scope: Scope, occasion: Occasion) {
@@ -86,7 +87,7 @@ impl Lessons {
         for lesson in
             self.lessons.iter_mut().filter(|lesson| lesson.scope == scope && lesson.nature.rivals(claim.nature))
         {
-            match lesson.gist.relation(&claim.gist) {
+            match lesson.signature.relation(&claim.signature) {
                 Relation::Same if !is_known => {
                     lesson.reinforce(claim.strength, occasion);
                     is_known = true;

@@ -3,10 +3,10 @@
 use alloc::format;
 
 use super::{
-    finding::{Claim, Nature, Reach, Strength},
-    gist::{Gist, Stems},
+    detection::{Claim, Nature, Reach, Strength},
     prior::{Move, Prior},
     reading::{Cues, Span, cues},
+    signature::{Signature, Stems},
     wording::about_addressee,
 };
 use crate::text;
@@ -75,7 +75,7 @@ fn has_steps(text: &str) -> bool {
 pub fn claim(turn: Span, prior: &Prior, strength: Strength, faulted: bool) -> Option<Claim> {
     let claim = |what: &str, topic: Stems, strength| {
         let draft = format!("{}: {what}", if faulted { "Works badly" } else { "Works well" });
-        Claim::new(Nature::Feedback, &draft, Gist { topic, negated: faulted, ..Gist::default() }, strength)
+        Claim::new(Nature::Feedback, &draft, Signature { topic, negated: faulted, ..Signature::default() }, strength)
     };
     if let Some(manner) = MANNERS.iter().find(|manner| manner.named_by.occur_in(turn)) {
         // "The example doesn't compile" faults one example, not examples.

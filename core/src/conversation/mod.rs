@@ -2,15 +2,14 @@
 //!
 //! A turn is split into words (`reading`) and judged against what the assistant did before it (`prior`). The
 //! detectors (`preference`, `correction`, `feedback`) decide its `signal`; `wish`, `fact` and `manner` word what
-//! it teaches. `lessons` folds those claims by their `gist`, and `context` writes the prompt block.
+//! it teaches. `lessons` folds those claims by their `signature`, and `context` writes the prompt block.
 
 mod block;
 mod context;
 mod correction;
+mod detection;
 mod fact;
 mod feedback;
-mod finding;
-mod gist;
 mod lesson;
 mod lessons;
 mod manner;
@@ -19,6 +18,7 @@ mod preference;
 mod prior;
 mod reading;
 mod signal;
+mod signature;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -28,7 +28,7 @@ mod wording;
 
 pub(crate) use context::ContextBuilder;
 pub use context::LearnedContext;
-pub use finding::SignalKind;
+pub use detection::SignalKind;
 pub(crate) use lessons::Lessons;
 pub use signal::Signal;
 pub(crate) use signal::{is_request, is_small_talk, is_trivia};

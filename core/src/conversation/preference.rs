@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    finding::{Finding, SignalKind, Strength},
+    detection::{Detection, SignalKind, Strength},
     mood,
     prior::{Move, Prior},
     reading::{Class, Cues, Span, cues},
@@ -129,7 +129,7 @@ const SETS_A_MANNER: Cues = cues![
 ];
 
 /// The wishes in a turn.
-pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
+pub fn find(turn: Span, prior: &Prior) -> Option<Detection> {
     let lasting = FROM_NOW_ON.occur_in(turn);
     let mut wishes = Vec::new();
     for sentence in turn.sentences().flat_map(split_tastes) {
@@ -141,7 +141,7 @@ pub fn find(turn: Span, prior: &Prior) -> Option<Finding> {
     }
     let strength = wishes.iter().map(|(strength, _)| *strength).max()?;
     let claims = wishes.into_iter().flat_map(|(_, claims)| claims).take(MAX_WISHES_PER_TURN);
-    Some(Finding::new(SignalKind::Preference, strength, claims))
+    Some(Detection::new(SignalKind::Preference, strength, claims))
 }
 
 /// Whether `wish` is an order for a kind of occasion, not for one.

@@ -4,9 +4,9 @@ use alloc::{string::String, vec::Vec};
 
 use super::{
     block::without_block,
-    correction, fact, feedback,
-    finding::{Finding, SignalKind, Strength},
-    manner, mood, preference,
+    correction,
+    detection::{Detection, SignalKind, Strength},
+    fact, feedback, manner, mood, preference,
     prior::{Move, Prior},
     reading::{Span, Turn, cues},
 };
@@ -36,33 +36,33 @@ impl Signal {
     /// assert_eq!(Signal::detect("Can you open the garage?", None), None);
     /// ```
     pub fn detect(text: &str, previous_assistant: Option<&str>) -> Option<Self> {
-        let Finding { kind, strength, claims } = find(text, previous_assistant)?;
+        let Detection { kind, strength, claims } = find(text, previous_assistant)?;
         let learned = claims.into_iter().map(|claim| claim.statement).collect();
         Some(Self { kind, confidence: strength.confidence(), learned })
     }
 }
 
-pub(super) fn find(text: &str, previous_assistant: Option<&str>) -> Option<Finding> {
+pub(super) fn find(text: &str, previous_assistant: Option<&str>) -> Option<Detection> {
     find_in(Turn::own_words(&without_block(text)).span(), &Prior::new(previous_assistant))
 }
 
 /// A turn has one signal: a wish outranks a correction, which outranks a complaint, which outranks praise.
-fn find_in(turn: Span, prior: &Prior) -> Option<Finding> {
+fn find_in(turn: Span, prior: &Prior) -> Option<Detection> {
     if let Some(wishes) = preference::find(turn, prior) {
         return Some(wishes);
     }
     let complaint = feedback::complaint(turn, prior);
     if let Some(strength) = correction::strength(turn, prior, complaint.is_some()) {
-        return Some(Finding::new(SignalKind::Correction, strength, fact::claim(turn, prior, strength)));
+        return Some(Detection::new(SignalKind::Correction, strength, fact::claim(turn, prior, strength)));
     }
     let judged = |kind, strength: Strength| {
-        Finding::new(kind, strength, manner::claim(turn, prior, strength, kind == SignalKind::Negative))
+        Detection::new(kind, strength, manner::claim(turn, prior, strength, kind == SignalKind::Negative))
     };
     match complaint {
         Some(strength) => Some(judged(SignalKind::Negative, strength)),
         None => match feedback::praise(turn, prior) {
             Some(strength) => Some(judged(SignalKind::Positive, strength)),
-            None => feedback::grumbles(turn, prior).then(|| Finding::new(SignalKind::Negative, Strength::Weak, None)),
+            None => feedback::grumbles(turn, prior).then(|| Detection::new(SignalKind::Negative, Strength::Weak, None)),
         },
     }
 }
@@ -77,7 +77,7 @@ pub(crate) fn is_request(text: &str, previous_assistant: Option<&str>) -> bool {
     }
     let (turn, prior) = (Turn::own_words(&text), Prior::new(previous_assistant));
     let turn = turn.span();
-    match find_in(turn, &prior).map(|finding| finding.kind) {
+    match find_in(turn, &prior).map(|detection| detection.kind) {
         // "That worked. Now deploy it" asks for something new.
         Some(SignalKind::Positive) => mood::asks(turn),
         Some(_) => false,

@@ -4,8 +4,8 @@ use alloc::{format, string::String};
 use core::ops::Range;
 
 use super::{
-    gist::{Gist, Stems},
     reading::{Class, Cues, Span, cues},
+    signature::{Signature, Stems},
 };
 
 /// A matter on which a person wants one thing at a time.
@@ -97,7 +97,7 @@ pub struct Style {
     /// What is chosen, or what is refused.
     name: &'static str,
     is_refusal: bool,
-    pub gist: Gist,
+    pub signature: Signature,
     /// Whether the words say nothing else, so that the name can stand for them.
     pub is_bare: bool,
     pub is_manner: bool,
@@ -121,13 +121,13 @@ impl Style {
         let is_refusal = negated || turned_down && refused && axis.name != "length";
         let name = if is_refusal { named.name } else { chosen };
         let rest = axis.qualifiers(named, span, &[found, reversal.unwrap_or_default()]);
-        let gist = Gist {
+        let signature = Signature {
             topic: Stems::named(axis.name).with(&rest),
             choice: Stems::named(chosen),
             negated,
-            ..Gist::default()
+            ..Signature::default()
         };
-        Some(Self { name, is_refusal, gist, is_bare: rest.is_empty(), is_manner: axis.is_manner })
+        Some(Self { name, is_refusal, signature, is_bare: rest.is_empty(), is_manner: axis.is_manner })
     }
 
     pub fn statement(&self) -> String {

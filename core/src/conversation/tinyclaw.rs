@@ -3,10 +3,10 @@
 use alloc::format;
 
 use super::{
-    finding::{Claim, Finding, Nature, SignalKind, Strength},
-    gist::{Gist, Stems},
+    detection::{Claim, Detection, Nature, SignalKind, Strength},
     reading::Turn,
     signal,
+    signature::{Signature, Stems},
 };
 use crate::Event;
 
@@ -27,12 +27,12 @@ pub fn is_import(event: &Event) -> bool {
 
 /// What an imported message teaches. Its category stands in for the conversation that was lost, but the
 /// cues still decide, since TinyClaw files many plain requests as signals.
-pub fn find(event: &Event) -> Option<Finding> {
+pub fn find(event: &Event) -> Option<Detection> {
     let text = event.description.trim();
     if let Some(what) = text.strip_prefix("Works well: ") {
-        let gist = Gist { topic: Stems::of(Turn::verbatim(what).span()), ..Gist::default() };
-        let claim = Claim::new(Nature::Feedback, text, gist, Strength::Implicit);
-        return Some(Finding::new(SignalKind::Positive, Strength::Implicit, claim));
+        let signature = Signature { topic: Stems::of(Turn::verbatim(what).span()), ..Signature::default() };
+        let claim = Claim::new(Nature::Feedback, text, signature, Strength::Implicit);
+        return Some(Detection::new(SignalKind::Positive, Strength::Implicit, claim));
     }
     if let Some(reworded) =
         FIRST_PERSON.iter().find_map(|(third, first)| Some(format!("{first}{}", text.strip_prefix(third)?)))

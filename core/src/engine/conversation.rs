@@ -63,9 +63,9 @@ impl<S: Store> Engine<S> {
             let judge = |pattern: &mut Pattern| ledger.judge(pattern);
             let mut builder = ContextBuilder::new(budget);
             builder.pitfalls(&engine.pitfall_lines(&ledger, project, now)?);
-            let conduct = engine.conduct(now)?;
-            builder.lessons(&conduct.lessons, project, now.instant, least, &judge);
-            builder.profile(&conduct.counters.summary(now, least, &judge));
+            let model_free = engine.model_free(now)?;
+            builder.lessons(&model_free.lessons, project, now.instant, least, &judge);
+            builder.profile(&model_free.counters.summary(now, least, &judge));
             builder.routines(&engine.mined(now, ModelUse::Avoided)?.routine_lines(&ledger, now)?);
             Ok(builder.finish())
         })
@@ -75,7 +75,7 @@ impl<S: Store> Engine<S> {
     pub fn stats(&mut self, now: Moment) -> Result<LearningStats, Error> {
         self.call(|engine| {
             let (ledger, least) = (Ledger::load(&mut engine.store)?, engine.settings.min_confidence);
-            let patterns = engine.conduct(now)?.lessons.patterns(now, least, &|pattern| ledger.judge(pattern));
+            let patterns = engine.model_free(now)?.lessons.patterns(now, least, &|pattern| ledger.judge(pattern));
             let high_confidence_patterns = patterns.iter().filter(|pattern| pattern.confidence >= least).count();
             Ok(LearningStats { total_patterns: patterns.len(), high_confidence_patterns })
         })

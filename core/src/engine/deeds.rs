@@ -111,7 +111,7 @@ fn answering_in_scope(procedures: &[Procedure], subject: &Subject) -> Option<usi
 impl<S: Store> Engine<S> {
     /// Adds the pitfalls that stand, and notes each on the procedures that run its remedy.
     pub(super) fn add_pitfalls(&mut self, habits: &mut Vec<Habit>, ledger: &Ledger, now: Moment) -> Result<(), Error> {
-        for found in self.conduct(now)?.pitfalls.standing(now) {
+        for found in self.model_free(now)?.pitfalls.standing(now) {
             let pattern = pitfall::pattern(&found);
             let entry = ledger.get(&pattern.id);
             let is_refused = entry.is_some_and(Entry::is_refused);
@@ -132,7 +132,7 @@ impl<S: Store> Engine<S> {
         ledger: &'l Ledger,
         now: Moment,
     ) -> Result<Vec<(&'l Entry, &'l str, bool)>, Error> {
-        let overtaken: Vec<String> = self.conduct(now)?.pitfalls.overtaken().map(short_id).collect();
+        let overtaken: Vec<String> = self.model_free(now)?.pitfalls.overtaken().map(short_id).collect();
         let approved =
             ledger.skills().filter(|(_, skill)| (skill.kind, skill.stage) == (SkillKind::Pitfall, Stage::Approved));
         Ok(approved.map(|(entry, skill)| (entry, &*skill.name, overtaken.contains(&entry.id))).collect())

@@ -6,7 +6,7 @@ use core::mem;
 use super::folds::Mined;
 use crate::{
     Confidence, Error, Moment, Pattern,
-    habit::{self, Habit, Sighting, Step, Window},
+    habit::{self, Habit, MinedWindow, Step, Window},
     ledger::{self, Claim, Entry, Ledger, Resolved},
     mining::{ActKind, Finding, Shape, Step as MinedStep},
     pattern::short_id,
@@ -60,11 +60,11 @@ impl<S: Store> Mined<'_, S> {
         }
         findings.shrink_to_fit();
         let claims = ledger::claims(&entries, &findings);
-        let sightings = Sightings::new(&findings, &claims);
+        let shown = ShownFindings::new(&findings, &claims);
         let mut habits = Vec::with_capacity(findings.len());
         for (finding, claim) in findings.iter().zip(&claims) {
             if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
-                habits.push(self.describe(finding, claim, ledger, &sightings)?);
+                habits.push(self.describe(finding, claim, ledger, &shown)?);
             }
         }
         for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
@@ -122,7 +122,7 @@ impl<S: Store> Mined<'_, S> {
         finding: &Finding,
         claim: &Claim<'_>,
         ledger: &Ledger,
-        sightings: &Sightings<'_>,
+        shown: &ShownFindings<'_>,
     ) -> Result<Habit, Error> {
         let mut steps = Vec::with_capacity(finding.steps.len());
         for step in &finding.steps {
@@ -146,12 +146,16 @@ impl<S: Store> Mined<'_, S> {
                 && steps.iter().all(is_request)
                 && self.episodes.records_deeds(channel.as_deref()),
             channel,
-            windows: sightings.windows(finding),
-            sighting: seen.map(|(window, last)| Sighting { window, last, confidence: finding.confidence.capped() }),
+            windows: shown.windows(finding),
+            mined_window: seen.map(|(window, last)| MinedWindow {
+                window,
+                last,
+                confidence: finding.confidence.capped(),
+            }),
             days: finding.days,
             first_step: finding.steps.first().copied(),
             skill_entry: claim.skill.map(|entry| entry.id.clone()),
-            within_workflow: sightings.within_workflow(finding),
+            within_workflow: shown.within_workflow(finding),
             ..Habit::new(pattern, steps)
         })
     }
@@ -163,11 +167,11 @@ impl<S: Store> Mined<'_, S> {
 }
 
 /// The findings that are shown, which is what one finding is seen in the light of.
-struct Sightings<'f> {
+struct ShownFindings<'f> {
     shown: Vec<&'f Finding>,
 }
 
-impl<'f> Sightings<'f> {
+impl<'f> ShownFindings<'f> {
     fn new(findings: &'f [Finding], claims: &[Claim<'_>]) -> Self {
         let is_shown = |(finding, claim): &(&Finding, &Claim<'_>)| match claim.verdict {
             Some(verdict) => verdict == ledger::Verdict::Confirmed,

@@ -22,7 +22,7 @@ pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{Conduct, Habits, Replay, Vectors};
+use self::folds::{HabitsFold, ModelFreeFold, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
@@ -41,8 +41,8 @@ pub struct Engine<S> {
     /// What the gate knows of open conversations: only what this engine stored, since reading the log would slow
     /// every `record`.
     replies: LastReplies,
-    conduct: Option<Replay<Conduct>>,
-    habits: Option<Replay<Habits>>,
+    model_free: Option<Replay<ModelFreeFold>>,
+    habits: Option<Replay<HabitsFold>>,
 }
 
 impl<S: Store> Engine<S> {
@@ -53,7 +53,7 @@ impl<S: Store> Engine<S> {
             vectors: Vectors::new(embedder),
             settings,
             replies: LastReplies::default(),
-            conduct: None,
+            model_free: None,
             habits: None,
         }
     }
@@ -77,7 +77,7 @@ impl<S: Store> Engine<S> {
     pub fn rest(&mut self) {
         self.vectors.flush(&mut self.store);
         self.vectors.release();
-        (self.conduct, self.habits) = (None, None);
+        (self.model_free, self.habits) = (None, None);
         self.store.release();
     }
 

@@ -184,10 +184,10 @@ impl<S: Store> Engine<S> {
         habits.extend(self.review_habits(&ledger, now)?);
         self.add_pitfalls(&mut habits, &ledger, now)?;
         let min_confidence = self.settings.min_confidence;
-        let conduct = self.conduct(now)?;
+        let model_free = self.model_free(now)?;
         let judge = |pattern: &mut Pattern| ledger.judge(pattern);
-        let mut keyed = conduct.counters.patterns(now, min_confidence, &judge);
-        keyed.extend(conduct.lessons.patterns(now, min_confidence, &judge));
+        let mut keyed = model_free.counters.patterns(now, min_confidence, &judge);
+        keyed.extend(model_free.lessons.patterns(now, min_confidence, &judge));
         Ok(Survey { ledger, habits, keyed })
     }
 }

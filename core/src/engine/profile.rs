@@ -9,7 +9,7 @@ impl<S: Store> Engine<S> {
         self.call(|engine| {
             let ledger = Ledger::load(&mut engine.store)?;
             let min_confidence = engine.settings.min_confidence;
-            Ok(engine.conduct(now)?.counters.profile(now, min_confidence, &|pattern| ledger.judge(pattern)))
+            Ok(engine.model_free(now)?.counters.profile(now, min_confidence, &|pattern| ledger.judge(pattern)))
         })
     }
 }

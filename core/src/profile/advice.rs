@@ -3,7 +3,7 @@
 use alloc::{format, vec, vec::Vec};
 
 use super::{
-    finding::{Behavior, Claim},
+    observation::{Behavior, Claim},
     report::Recommendation,
     wording,
 };

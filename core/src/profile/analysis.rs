@@ -6,10 +6,10 @@ use core::cmp::Reverse;
 use super::{
     advice,
     dimensions::{self, Shortfall, tasks::Resolved},
-    finding::Behavior,
     history::History,
     identity::identity_line,
     insights,
+    observation::Behavior,
     report::{FollowThrough, Need, Profile, Totals},
 };
 use crate::{Confidence, Dimension, Pattern, Status, Timestamp, pattern::Judge};
@@ -41,7 +41,9 @@ impl<'a> Analysis<'a> {
         let (mut behaviors, mut shortfalls) = (Vec::new(), Vec::new());
         for dimension in ORDER {
             match dimensions::extract(dimension, history, now) {
-                Ok(findings) => behaviors.extend(findings.into_iter().map(|finding| finding.weigh(dimension, now))),
+                Ok(observations) => {
+                    behaviors.extend(observations.into_iter().map(|observation| observation.weigh(dimension, now)))
+                }
                 Err(shortfall) => shortfalls.push((dimension, shortfall)),
             }
         }
@@ -128,9 +130,9 @@ impl<'a> Analysis<'a> {
 /// The identity line, reading no more dimensions than it takes.
 pub fn summary(history: &History, now: Timestamp, min_confidence: Confidence, judge: Judge) -> String {
     identity_line(ORDER.into_iter().map(|dimension| {
-        let findings = dimensions::extract(dimension, history, now).unwrap_or_default().into_iter();
-        findings.filter(|finding| finding.phrase.is_some()).filter_map(move |finding| {
-            let mut behavior = finding.weigh(dimension, now);
+        let observations = dimensions::extract(dimension, history, now).unwrap_or_default().into_iter();
+        observations.filter(|observation| observation.phrase.is_some()).filter_map(move |observation| {
+            let mut behavior = observation.weigh(dimension, now);
             judge(&mut behavior.pattern);
             is_strong(&behavior.pattern, min_confidence).then_some(behavior)
         })

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::borrow::Borrow;
 
-use super::finding::Behavior;
+use super::observation::Behavior;
 use crate::{Status, text};
 
 const MAX_PHRASES: usize = 4;

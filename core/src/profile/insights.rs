@@ -6,9 +6,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{
     dimensions::{git, handoffs, tasks::Resolved, timing},
-    finding::{Behavior, Claim, Window},
     history::{History, Session},
     measure::Rate,
+    observation::{Behavior, Claim, HourRange},
     wording,
 };
 use crate::{Actor, Confidence, DaySet, Pattern, PatternKind, Timestamp};
@@ -74,7 +74,7 @@ fn thoroughness<'a>(sessions: impl Iterator<Item = &'a Session>) -> Rate {
     Rate::pooled(sessions.map(|session| (session.handoffs.thorough, session.handoffs.total)))
 }
 
-fn hours_and_handoffs(history: &History, window: Window, part_of_day: &str) -> Contrast {
+fn hours_and_handoffs(history: &History, window: HourRange, part_of_day: &str) -> Contrast {
     let sessions = handoffs::sessions(history);
     let dated = || sessions.iter().copied().filter(|session| session.start.is_some());
     let rate = |inside| thoroughness(dated().filter(|session| timing::began_in(window, session) == inside));

@@ -1,19 +1,19 @@
 //! The work profile: how the person works, in eight dimensions.
 //!
 //! Each event updates the summary of its session (`history`). Everything else is worked out when asked
-//! for: the `dimensions` turn recent sessions into findings, a `finding` earns its confidence, and
-//! `insights` and `advice` build on the strong ones. Each finding says whose trait it is, the person's or
+//! for: the `dimensions` turn recent sessions into observations, an `observation` earns its confidence, and
+//! `insights` and `advice` build on the strong ones. Each observation says whose trait it is, the person's or
 //! their agent's, and whether it is usual; those two decide what is shown first.
 
 mod advice;
 mod analysis;
 pub(crate) mod call;
 mod dimensions;
-mod finding;
 mod history;
 mod identity;
 mod insights;
 mod measure;
+mod observation;
 mod report;
 #[cfg(test)]
 mod tests;

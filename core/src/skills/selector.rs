@@ -27,13 +27,13 @@ const SCORE_BONUS: f32 = 0.2;
 const NEAR_MINUTES: u16 = 60;
 
 /// A text with what it is compared by.
-pub(crate) struct Phrase {
+pub(crate) struct EmbeddedText {
     text: String,
     vector: Vector,
     terms: Vec<Term>,
 }
 
-impl Phrase {
+impl EmbeddedText {
     pub fn new(text: String, vector: Vector) -> Self {
         Self { terms: content_terms(&text), text, vector }
     }
@@ -50,7 +50,7 @@ pub(super) fn content_terms(text: &str) -> Vec<Term> {
     terms
 }
 
-fn mentions(skill: &[Phrase], term: &Term) -> bool {
+fn mentions(skill: &[EmbeddedText], term: &Term) -> bool {
     skill.iter().any(|phrase| phrase.terms.contains(term))
 }
 
@@ -58,15 +58,15 @@ fn mentions(skill: &[Phrase], term: &Term) -> bool {
 ///
 /// `meaning = 0.9·cosine + 0.1·overlap`. The cosine is with the mean of the phrases. The overlap is
 /// the share of the query's words that the skill has, each weighing `ln(1 + skills / (1 + holders))`.
-pub(crate) fn meanings(query: &Phrase, skills: &[Vec<Phrase>], embedder: EmbedderInfo) -> Vec<Option<f32>> {
+pub(crate) fn meanings(query: &EmbeddedText, skills: &[Vec<EmbeddedText>], embedder: EmbedderInfo) -> Vec<Option<f32>> {
     let rarity = |term: &Term| {
         let holders = skills.iter().filter(|skill| mentions(skill, term)).count().max(1);
         libm::log1pf(skills.len() as f32 / (1 + holders) as f32)
     };
     let weights: Vec<(&Term, f32)> = query.terms.iter().map(|term| (term, rarity(term))).collect();
     let whole = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-    let meaning = |skill: &Vec<Phrase>| {
-        let cosine_to = |phrase: &Phrase| query.vector.cosine(&phrase.vector);
+    let meaning = |skill: &Vec<EmbeddedText>| {
+        let cosine_to = |phrase: &EmbeddedText| query.vector.cosine(&phrase.vector);
         let nearest = skill.iter().max_by(|a, b| cosine_to(a).total_cmp(&cosine_to(b)))?;
         let cosine = cosine_to_mean(&query.vector, skill);
         let shared: f32 = weights.iter().filter(|(term, _)| mentions(skill, term)).map(|(_, weight)| weight).sum();
@@ -91,7 +91,7 @@ pub(crate) fn cued(meaning: Option<f32>, cues: &[Cue], request: &Request, embedd
 }
 
 /// `Σᵢ cos(q, pᵢ) / √(Σᵢⱼ cos(pᵢ, pⱼ))`: the cosine with the mean of the phrases' unit vectors.
-fn cosine_to_mean(query: &Vector, phrases: &[Phrase]) -> f32 {
+fn cosine_to_mean(query: &Vector, phrases: &[EmbeddedText]) -> f32 {
     let sum = |vector: &Vector| phrases.iter().map(|phrase| vector.cosine(&phrase.vector)).sum::<f32>();
     sum(query) / libm::sqrtf(phrases.iter().map(|phrase| sum(&phrase.vector)).sum::<f32>().max(1.0))
 }
@@ -117,7 +117,12 @@ pub(crate) fn relevance(meaning: f32, skill: &Skill, usage: Option<&Usage>, now:
 
 /// Whether a skill does what `request` asks: one of its phrases would be the same job, or has all
 /// its words. A wrong yes hides a habit, so this asks for more than a match does.
-pub(crate) fn covers(skill: &[Phrase], request: &Phrase, embedder: EmbedderInfo, threshold: Option<f32>) -> bool {
+pub(crate) fn covers(
+    skill: &[EmbeddedText],
+    request: &EmbeddedText,
+    embedder: EmbedderInfo,
+    threshold: Option<f32>,
+) -> bool {
     skill.iter().any(|phrase| {
         let shared = request.terms.iter().filter(|term| phrase.terms.contains(term)).count();
         if shared >= 2 && shared == request.terms.len() {

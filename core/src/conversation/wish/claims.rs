@@ -1,14 +1,14 @@
-//! The statement and the gist that a wish makes.
+//! The statement and the signature that a wish makes.
 
 use alloc::{format, string::String, vec::Vec};
 
 use super::{Form, Part, Wish};
 use crate::{
     conversation::{
-        finding::{Claim, Nature, Reach, Strength},
-        gist::{Gist, Stems},
+        detection::{Claim, Nature, Reach, Strength},
         prior::Prior,
         reading::{Class, Cues, Span, cues},
+        signature::{Signature, Stems},
         wording::{QUOTED_CHARS, about_them, about_user},
     },
     text,
@@ -23,18 +23,18 @@ impl<'a> Wish<'a> {
         let styles: Option<Vec<_>> =
             self.parts().map(|part| part.as_style().filter(|_| self.condition.is_empty())).collect();
         let drafts =
-            styles.filter(|styles| !styles.is_empty()).unwrap_or_else(|| alloc::vec![(self.draft(), self.gist())]);
-        let claim = |(mut draft, mut gist): (String, Gist)| {
+            styles.filter(|styles| !styles.is_empty()).unwrap_or_else(|| alloc::vec![(self.draft(), self.signature())]);
+        let claim = |(mut draft, mut signature): (String, Signature)| {
             if self.needs_antecedent() {
                 let antecedent = prior.span().sentences().next()?;
                 draft = format!("{draft} (said after \"{}\")", text::excerpt(antecedent.text(), QUOTED_CHARS));
-                gist.topic = gist.topic.with(&Stems::of(antecedent));
+                signature.topic = signature.topic.with(&Stems::of(antecedent));
             }
             if this_project && !draft.to_ascii_lowercase().contains("this ") {
                 draft = format!("{} in this project", draft.strip_suffix(" here").unwrap_or(&draft));
             }
             let reach = if this_project { Reach::ThisProject } else { Reach::Everywhere };
-            Some(Claim::new(Nature::Wish, &draft, gist, strength)?.reaching(reach))
+            Some(Claim::new(Nature::Wish, &draft, signature, strength)?.reaching(reach))
         };
         drafts.into_iter().filter_map(claim).collect()
     }
@@ -102,22 +102,24 @@ impl<'a> Wish<'a> {
         format!("{}, {wish}", about_user(self.condition))
     }
 
-    fn gist(&self) -> Gist {
-        let naming = |whom, name| Gist { topic: Stems::named(whom), choice: Stems::of(name), ..Gist::default() };
+    fn signature(&self) -> Signature {
+        let naming =
+            |whom, name| Signature { topic: Stems::named(whom), choice: Stems::of(name), ..Signature::default() };
         if let Some(name) = self.assistants_name() {
             return naming("assistant's name", name);
         }
         if self.form == Form::Name {
             return naming("name", self.object.first_clause());
         }
-        let mut gist = setting(self.words).unwrap_or_else(|| Part::new(self.object, self.is_against()).gist());
-        gist.topic = gist.topic.with(&Stems::of(self.condition));
-        gist
+        let mut signature =
+            setting(self.words).unwrap_or_else(|| Part::new(self.object, self.is_against()).signature());
+        signature.topic = signature.topic.with(&Stems::of(self.condition));
+        signature
     }
 }
 
-/// The gist of "my favourite colour is green" or "make Firefox my default browser": a new value replaces the old.
-fn setting(words: Span) -> Option<Gist> {
+/// The signature of "my favourite colour is green" or "make Firefox my default browser": a new value replaces the old.
+fn setting(words: Span) -> Option<Signature> {
     let marker = cues!["my|our|the preferred|favorite|favourite|default|usual"].find(words)?;
     let rest = words.after(marker.end);
     let (name, value) = match cues!["is|are|to"].find(rest) {
@@ -125,10 +127,10 @@ fn setting(words: Span) -> Option<Gist> {
         None => (rest, words.before(marker.start)),
     };
     let (name, choice) = (Stems::of(name), Stems::of(value));
-    (!name.is_empty() && !choice.is_empty()).then(|| Gist {
+    (!name.is_empty() && !choice.is_empty()).then(|| Signature {
         topic: name.with(&Stems::named("setting")),
         choice,
-        ..Gist::default()
+        ..Signature::default()
     })
 }
 

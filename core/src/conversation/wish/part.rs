@@ -4,8 +4,8 @@ use alloc::string::String;
 
 use super::markers::without_markers;
 use crate::conversation::{
-    gist::{Gist, Stems},
     reading::{Cues, Span, cues},
+    signature::{Signature, Stems},
     style::Style,
 };
 
@@ -45,16 +45,16 @@ impl<'a> Part<'a> {
         Self { wanted, rejected: words.after(contrast.end), refused: against ^ (refusal.is_some() || denied) }
     }
 
-    /// Its statement and gist, if it is a common choice and nothing more.
-    pub fn as_style(&self) -> Option<(String, Gist)> {
+    /// Its statement and signature, if it is a common choice and nothing more.
+    pub fn as_style(&self) -> Option<(String, Signature)> {
         let style = Style::of(self.wanted, self.refused).filter(|style| style.is_bare)?;
-        Some((style.statement(), style.gist))
+        Some((style.statement(), style.signature))
     }
 
-    pub(super) fn gist(&self) -> Gist {
+    pub(super) fn signature(&self) -> Signature {
         Style::of(self.wanted, self.refused).map_or_else(
-            || Gist { negated: self.refused, rejected: Stems::of(self.rejected), ..Gist::of(self.wanted) },
-            |style| style.gist,
+            || Signature { negated: self.refused, rejected: Stems::of(self.rejected), ..Signature::of(self.wanted) },
+            |style| style.signature,
         )
     }
 }

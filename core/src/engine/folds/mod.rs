@@ -1,4 +1,4 @@
-//! The two folds of the log: conduct, which needs no model, and habits, which may.
+//! The two folds of the log: one that needs no model, and that of habits, which may.
 
 mod checkpoint;
 mod recent;
@@ -36,7 +36,7 @@ use crate::{
 
 /// How the person works, what they have said that they want, and how their skills do.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Conduct {
+pub(super) struct ModelFreeFold {
     pub counters: Counters,
     pub lessons: Lessons,
     pub health: Health,
@@ -44,7 +44,7 @@ pub(super) struct Conduct {
     pub pitfalls: Pitfalls,
 }
 
-impl Fold for Conduct {
+impl Fold for ModelFreeFold {
     const CHECKPOINT: &'static str = "conduct";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
@@ -52,12 +52,12 @@ impl Fold for Conduct {
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        reader.take().map(|conduct| *self = conduct)
+        reader.take().map(|model_free| *self = model_free)
     }
 }
 
 /// The miner, what was done for each request, and what was read from them lately.
-pub(super) struct Habits {
+pub(super) struct HabitsFold {
     miner: Miner<'static>,
     episodes: Episodes,
     replies: LastReplies,
@@ -66,7 +66,7 @@ pub(super) struct Habits {
     quotes: Quotes,
 }
 
-impl Fold for Habits {
+impl Fold for HabitsFold {
     const CHECKPOINT: &'static str = "habits";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
@@ -121,7 +121,7 @@ impl<S: Store> Engine<S> {
     /// Queries mine for themselves; call this after an import.
     pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
-            engine.fold_conduct(now, Saving::Now)?;
+            engine.fold_model_free(now, Saving::Now)?;
             engine.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
             engine.vectors.flush(&mut engine.store);
             Ok(())
@@ -132,16 +132,16 @@ impl<S: Store> Engine<S> {
     /// Returns how many events were replayed.
     pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
         self.call(|engine| {
-            (engine.conduct, engine.habits) = (None, None);
+            (engine.model_free, engine.habits) = (None, None);
             engine.store.clear_cache()?;
             engine.catch_up(now)?;
-            Ok(engine.conduct.as_ref().map_or(0, Replay::events))
+            Ok(engine.model_free.as_ref().map_or(0, Replay::events))
         })
     }
 
-    /// The conduct fold as of `now`.
-    pub(super) fn conduct(&mut self, now: Moment) -> Result<&Conduct, Error> {
-        self.fold_conduct(now, Saving::WhenDue)
+    /// The model-free fold as of `now`.
+    pub(super) fn model_free(&mut self, now: Moment) -> Result<&ModelFreeFold, Error> {
+        self.fold_model_free(now, Saving::WhenDue)
     }
 
     /// The habits fold as of `now`. Avoiding the model, it stops at the first text with no vector.
@@ -149,18 +149,18 @@ impl<S: Store> Engine<S> {
         self.fold_habits(now, model, Saving::WhenDue)
     }
 
-    fn fold_conduct(&mut self, now: Moment, saving: Saving) -> Result<&Conduct, Error> {
-        let Self { store, settings, conduct, .. } = self;
-        let kept = conduct.take();
+    fn fold_model_free(&mut self, now: Moment, saving: Saving) -> Result<&ModelFreeFold, Error> {
+        let Self { store, settings, model_free, .. } = self;
+        let kept = model_free.take();
         let recipe = || format!("{} {:?}", settings.enabled, settings.tools);
-        let replay = conduct.insert(Replay::resume(kept, store, now.instant, recipe, Conduct::default)?);
+        let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |conduct, _, key, event| {
-                conduct.counters.observe(event, &settings.tools);
-                conduct.lessons.observe(key, event);
-                conduct.health.observe(event);
-                conduct.remarks.observe(key, event);
-                conduct.pitfalls.observe(event, &settings.tools);
+            replay.advance(store, now.instant, saving, |model_free, _, key, event| {
+                model_free.counters.observe(event, &settings.tools);
+                model_free.lessons.observe(key, event);
+                model_free.health.observe(event);
+                model_free.remarks.observe(key, event);
+                model_free.pitfalls.observe(event, &settings.tools);
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -171,7 +171,7 @@ impl<S: Store> Engine<S> {
         let Self { store, vectors, settings, habits, .. } = self;
         let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
         let recipe = || format!("{} {info:?} {threshold:?} {:?}", settings.enabled, settings.tools);
-        let blank = || Habits {
+        let blank = || HabitsFold {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
             replies: LastReplies::default(),
@@ -200,7 +200,7 @@ impl<S: Store> Engine<S> {
             })?;
         }
         vectors.flush_if_due(store);
-        let Habits { miner, episodes, routines, quotes, .. } = &mut replay.state;
+        let HabitsFold { miner, episodes, routines, quotes, .. } = &mut replay.state;
         Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
     }
 }

@@ -45,20 +45,20 @@ struct Progress {
     count: LogCount,
     /// For a fold that is held up, a later key and the count through it. While that count stands
     /// so does `count`, and it is quicker to check: counting takes as long as the events after a key.
-    outpost: Option<(EventKey, LogCount)>,
+    watermark: Option<(EventKey, LogCount)>,
 }
 
 impl Progress {
     /// Whether these are still exactly the log's first events, none of them after `now`.
     fn holds(&mut self, store: &mut impl Store, now: Timestamp) -> Result<bool, Error> {
         let Some(last) = self.last.filter(|last| last.instant <= now) else { return Ok(false) };
-        if let Some((key, count)) = self.outpost
+        if let Some((key, count)) = self.watermark
             && last <= key
             && store.count_through(Some(key))? == count
         {
             return Ok(true);
         }
-        self.outpost = None;
+        self.watermark = None;
         Ok(store.count_through(Some(last))? == self.count)
     }
 }
@@ -101,7 +101,7 @@ impl<F: Fold> Replay<F> {
             return Ok(loaded);
         }
         let count = LogCount { events: 0, ..store.count_through(None)? };
-        Ok(Self { state: blank(), progress: Progress { recipe, last: None, count, outpost: None }, unsaved: 0 })
+        Ok(Self { state: blank(), progress: Progress { recipe, last: None, count, watermark: None }, unsaved: 0 })
     }
 
     /// The log's epoch when these events were read.
@@ -128,7 +128,7 @@ impl<F: Fold> Replay<F> {
             let is_held_up = self.fold_until(store, settled, &mut observe)?.is_break();
             self.save_after(store, if saving == Saving::Now { 1 } else { CHECKPOINT_EVENTS });
             if is_held_up {
-                return self.move_outpost(store, settled);
+                return self.move_watermark(store, settled);
             }
         }
         let _ = self.fold_until(store, now, &mut observe)?;
@@ -137,14 +137,14 @@ impl<F: Fold> Replay<F> {
         Ok(())
     }
 
-    /// Moves the outpost to `settled` if many events have passed it, as they do when only hooks run.
-    fn move_outpost(&mut self, store: &mut impl Store, settled: Timestamp) -> Result<(), Error> {
+    /// Moves the watermark to `settled` if many events have passed it, as they do when only hooks run.
+    fn move_watermark(&mut self, store: &mut impl Store, settled: Timestamp) -> Result<(), Error> {
         let key = EventKey { instant: settled, position: u64::MAX };
         let count = store.count_through(Some(key))?;
-        let passed = self.progress.outpost.map_or(self.progress.count, |(_, count)| count).events;
+        let passed = self.progress.watermark.map_or(self.progress.count, |(_, count)| count).events;
         // Checked after counting, so that an event which arrives between the two can't hide.
         if count.events >= passed + CHECKPOINT_EVENTS && self.progress.holds(store, settled)? {
-            self.progress.outpost = Some((key, count));
+            self.progress.watermark = Some((key, count));
             self.save_after(store, 0);
         }
         Ok(())

@@ -98,7 +98,7 @@ impl<S: Store> Engine<S> {
             selection,
             lower_text: text.as_deref().map(str::to_lowercase),
             behind_pattern: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
-            spared: if *keep_preferences { self.conduct(now)?.lessons.standing_sources() } else { Vec::new() },
+            spared: if *keep_preferences { self.model_free(now)?.lessons.standing_sources() } else { Vec::new() },
         })
     }
 

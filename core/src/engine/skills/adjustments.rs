@@ -67,18 +67,18 @@ impl<S: Store> Engine<S> {
         let (lookback, least) = (f32::from(self.settings.lookback_days), self.settings.min_confidence);
         let counts =
             |used: &&Use| used.time.instant >= tuning.since && now.instant.days_since(used.time.instant) <= lookback;
-        let usage = self.conduct(now)?.health.usage(&skill.name);
+        let usage = self.model_free(now)?.health.usage(&skill.name);
         let uses: Vec<Use> = usage.iter().flat_map(|usage| &usage.recent).filter(counts).copied().collect();
         let mut found = adjustment::for_failures(&uses, &skill.starts);
         let Some(entry) = survey.ledger.approved(&skill.name).filter(|_| !skill.starts.is_empty()) else {
             return Ok(found);
         };
         let habits = survey.habits.iter().filter(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
-        let sightings: Vec<_> =
-            habits.filter_map(|habit| habit.sighting).filter(|seen| seen.confidence >= least).collect();
+        let mined_windows: Vec<_> =
+            habits.filter_map(|habit| habit.mined_window).filter(|seen| seen.confidence >= least).collect();
         let is_recent =
             |last: Moment| last.instant > tuning.since && now.instant.days_since(last.instant) <= RECENT_DAYS;
-        let mined = sightings
+        let mined = mined_windows
             .iter()
             .filter(|seen| is_recent(seen.last))
             .filter_map(|seen| Some((seen.window.start()?, seen.confidence)));

@@ -11,7 +11,7 @@ use crate::{
     mining::{ActKind, command_form},
     skills::{
         Skill,
-        selector::{self, Phrase},
+        selector::{self, EmbeddedText},
     },
     store::Store,
 };
@@ -28,9 +28,9 @@ impl<S: Store> Engine<S> {
         let phrases = self.phrases(&skills, ledger)?;
         self.vectors.flush(&mut self.store);
         let (request, embedder) = (Request::of(query), self.vectors.info());
-        let query = Phrase::new(query.into(), self.vectors.of_passing(query)?);
+        let query = EmbeddedText::new(query.into(), self.vectors.of_passing(query)?);
         let meanings = selector::meanings(&query, &phrases, embedder);
-        let health = &self.conduct(now)?.health;
+        let health = &self.model_free(now)?.health;
         let rate = |(skill, meaning): (Skill, Option<f32>)| {
             let relevance = selector::relevance(
                 selector::cued(meaning, &skill.cues, &request, embedder)?,
@@ -45,16 +45,16 @@ impl<S: Store> Engine<S> {
         Ok(ranked)
     }
 
-    fn phrases(&mut self, skills: &[Skill], ledger: &Ledger) -> Result<Vec<Vec<Phrase>>, Error> {
+    fn phrases(&mut self, skills: &[Skill], ledger: &Ledger) -> Result<Vec<Vec<EmbeddedText>>, Error> {
         let of_skill = |skill: &Skill| {
             skill.phrases(ledger.approved(&skill.name)).into_iter().map(|text| self.phrase(text)).collect()
         };
         skills.iter().map(of_skill).collect()
     }
 
-    fn phrase(&mut self, text: String) -> Result<Phrase, Error> {
+    fn phrase(&mut self, text: String) -> Result<EmbeddedText, Error> {
         let vector = self.vectors.of(&mut self.store, &text, ModelUse::Allowed)?;
-        Ok(Phrase::new(text, vector.unwrap_or_default()))
+        Ok(EmbeddedText::new(text, vector.unwrap_or_default()))
     }
 
     /// Notes on each of `habits` the skill, if any, that already does all its steps.
@@ -107,7 +107,7 @@ impl<S: Store> Engine<S> {
     }
 
     /// The wordings of a request; other steps are compared by their text.
-    fn asked(&mut self, step: &Step) -> Result<Vec<Phrase>, Error> {
+    fn asked(&mut self, step: &Step) -> Result<Vec<EmbeddedText>, Error> {
         let wordings = step.wordings.iter().filter(|_| step.kind == Some(ActKind::Request));
         wordings.map(|wording| self.phrase(wording.clone())).collect()
     }

@@ -86,7 +86,7 @@ impl<S: Store> Engine<S> {
         let commands = self.commands(Shelf::User, name, document.as_deref().unwrap_or_default());
         let document = document.as_deref().map_err(|error| format!("{error}"));
         let mut skill = Skill::read(name.into(), location, document, commands, entry, now);
-        if let Some(usage) = self.conduct(now)?.health.usage(name) {
+        if let Some(usage) = self.model_free(now)?.health.usage(name) {
             skill.count_in(usage);
         }
         Ok(skill)

@@ -111,7 +111,7 @@ impl<S: Store> Engine<S> {
     }
 
     fn category_note(&mut self, entry: &Entry, now: Moment) -> Result<Option<String>, Error> {
-        let health = &self.conduct(now)?.health;
+        let health = &self.model_free(now)?.health;
         Ok(entry.subject.steps.iter().filter_map(|step| step.category.as_deref()).find_map(|category| {
             let scores = health.category(category).filter(|scores| scores.count >= LEAST_CATEGORY_SCORES)?;
             let (mean, category) = (scores.mean().filter(|mean| *mean < 0.5)?, text::excerpt(category, 40));

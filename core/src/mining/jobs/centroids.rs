@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     JobSlot,
-    contrast::Gist,
+    contrast::Keywords,
     job::WORDINGS,
     point::{Layout, PointRef, Scale},
 };
@@ -37,18 +37,18 @@ impl Centroid {
 
 /// What is known of one of a request's counted wordings.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Phrase {
-    pub gist: Gist,
+pub(super) struct WordingInfo {
+    pub keywords: Keywords,
     /// It swaps a word of an earlier wording, and leaves the job once both have been repeated.
     pub on_trial: bool,
 }
 
-impl Phrase {
-    pub const UNUSED: Self = Self { gist: Gist::EMPTY, on_trial: false };
+impl WordingInfo {
+    pub const UNUSED: Self = Self { keywords: Keywords::EMPTY, on_trial: false };
 }
 
-/// A job's phrases, in the places of its tallies.
-pub(super) type Phrases = [Phrase; WORDINGS];
+/// What is known of a job's wordings, in the places of its tallies.
+pub(super) type WordingInfos = [WordingInfo; WORDINGS];
 
 /// A job near the point that was searched for.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ pub(super) type Shortlist = heapless::Vec<Neighbour, SHORTLIST>;
 pub(super) struct Centroids<'a> {
     pub layout: Layout,
     pub rows: Table<'a, Centroid>,
-    pub phrases: Table<'a, Phrases>,
+    pub wording_infos: Table<'a, WordingInfos>,
     pub blocks: Table<'a, Block>,
 }
 
@@ -82,7 +82,7 @@ impl Centroids<'_> {
 
     /// Adds the row of a new job. There is room for one in every slot.
     pub fn push(&mut self, slot: JobSlot, point: PointRef, weight: u8) -> Option<usize> {
-        self.phrases.push([Phrase::UNUSED; WORDINGS])?;
+        self.wording_infos.push([WordingInfo::UNUSED; WORDINGS])?;
         point.blocks.iter().try_for_each(|block| self.blocks.push(*block).map(drop))?;
         self.rows.push(Centroid { slot, weight, scale: *point.scale })
     }
@@ -99,8 +99,8 @@ impl Centroids<'_> {
         let (from, to) = (self.span(last), self.span(row));
         self.blocks.copy_within(from.clone(), to.start);
         self.blocks.truncate(from.start);
-        self.phrases.swap(row, last);
-        self.phrases.truncate(last);
+        self.wording_infos.swap(row, last);
+        self.wording_infos.truncate(last);
         self.rows.swap(row, last);
         self.rows.truncate(last);
         self.rows.get(row).map(|moved| moved.slot)
@@ -137,24 +137,25 @@ impl Centroids<'_> {
 
     pub fn clear(&mut self) {
         self.rows.truncate(0);
-        self.phrases.truncate(0);
+        self.wording_infos.truncate(0);
         self.blocks.truncate(0);
     }
 
     pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         writer.put(&self.layout)?;
         self.rows.save(writer)?;
-        self.phrases.save(writer)?;
+        self.wording_infos.save(writer)?;
         self.blocks.save(writer)
     }
 
     pub fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         let layout: Layout = reader.take()?;
         self.rows.restore(reader)?;
-        self.phrases.restore(reader)?;
+        self.wording_infos.restore(reader)?;
         self.blocks.restore(reader)?;
         let rows = self.rows.len();
-        let fits = layout == self.layout && self.phrases.len() == rows && self.blocks.len() == rows * layout.blocks();
+        let fits =
+            layout == self.layout && self.wording_infos.len() == rows && self.blocks.len() == rows * layout.blocks();
         fits.then_some(()).ok_or(StateError)
     }
 }

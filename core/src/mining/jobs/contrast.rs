@@ -17,7 +17,7 @@ type Terms = heapless::Vec<Term, MAX_TERMS, u8>;
 
 /// The content words of a wording, in order: enough to compare wordings without keeping their text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Gist {
+pub(super) struct Keywords {
     terms: Terms,
     /// The place of the term after the last "from".
     source: Option<u8>,
@@ -39,28 +39,28 @@ pub(super) struct Swap {
     leads: bool,
 }
 
-impl Gist {
+impl Keywords {
     pub const EMPTY: Self =
         Self { terms: Terms::new(), source: None, goal: None, negated: false, forbids: false, label: false };
 
     pub fn of(text: &str) -> Self {
-        let (mut gist, mut idioms) = (Self::EMPTY, Idioms::default());
+        let (mut keywords, mut idioms) = (Self::EMPTY, Idioms::default());
         let mut words = spellings(text).take(MAX_WORDS).peekable();
         while let Some(word) = words.next() {
             let word = idioms.read(&word, words.peek().map(Spelling::as_str));
-            let (term, place) = (Term::of(word), gist.terms.len() as u8);
+            let (term, place) = (Term::of(word), keywords.terms.len() as u8);
             match (word, term.role()) {
-                ("from", _) => gist.source = Some(place),
-                ("to" | "into", _) => gist.goal = Some(place),
-                ("forget", _) if gist.negated && place == 0 => gist = Self::EMPTY,
-                ("dont" | "never", _) if place == 0 => (gist.negated, gist.forbids) = (true, true),
-                (_, Role::Negation) => gist.negated = true,
+                ("from", _) => keywords.source = Some(place),
+                ("to" | "into", _) => keywords.goal = Some(place),
+                ("forget", _) if keywords.negated && place == 0 => keywords = Self::EMPTY,
+                ("dont" | "never", _) if place == 0 => (keywords.negated, keywords.forbids) = (true, true),
+                (_, Role::Negation) => keywords.negated = true,
                 // Terms beyond the first few are left out.
-                (_, Role::Content) if !gist.terms.contains(&term) => _ = gist.terms.push(term),
+                (_, Role::Content) if !keywords.terms.contains(&term) => _ = keywords.terms.push(term),
                 _ => {}
             }
         }
-        Self { label: is_label(text), ..gist }
+        Self { label: is_label(text), ..keywords }
     }
 
     fn terms_not_in(&self, other: &Self) -> Terms {
@@ -69,7 +69,7 @@ impl Gist {
 
     /// Whether it goes to where `other` comes from, or to another of the same terms.
     fn reverses(&self, other: &Self) -> bool {
-        let term_at = |gist: &Self, place: Option<u8>| gist.terms.get(usize::from(place?)).copied();
+        let term_at = |keywords: &Self, place: Option<u8>| keywords.terms.get(usize::from(place?)).copied();
         term_at(self, self.goal).is_some_and(|goal| match term_at(other, other.goal) {
             Some(theirs) => theirs != goal,
             None => term_at(other, other.source) == Some(goal),
@@ -98,7 +98,7 @@ impl Gist {
             && self.terms_not_in(other).is_empty()
     }
 
-    /// Whether this gist, of `text`, is `other` but for word order, fillers, synonyms or one typo.
+    /// Whether these keywords, of `text`, are `other` but for word order, fillers, synonyms or one typo.
     pub fn rewords(&self, text: &str, other: &Self) -> bool {
         self.restates(other) || self.swap(other).is_some_and(|swap| swap.is_typo(text))
     }
@@ -158,7 +158,7 @@ fn any_slip(word: &str, test: impl Fn(&str) -> bool) -> bool {
 /// an opposite, a known sibling, a negation or a direction.
 #[cfg(feature = "alloc")]
 pub(crate) fn contrasts(a: &str, b: &str) -> bool {
-    Gist::of(a).opposes(&Gist::of(b))
+    Keywords::of(a).opposes(&Keywords::of(b))
 }
 
 #[cfg(all(test, feature = "alloc"))]
@@ -201,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_typo_is_no_real_swap() {
-        let is_typo = |a, b| Gist::of(a).swap(&Gist::of(b)).unwrap().is_typo(a);
+        let is_typo = |a, b| Keywords::of(a).swap(&Keywords::of(b)).unwrap().is_typo(a);
         assert!(is_typo("water the tomatos plnats", "water the tomatoes plants"));
         assert!(is_typo("water the plants", "water the plats"));
         assert!(!is_typo("ping the dock", "ping the sock"));

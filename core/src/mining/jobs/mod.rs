@@ -1,6 +1,5 @@
 //! Groups acts into jobs: the things that a person keeps asking for, however they word them.
 
-mod bar;
 mod centroids;
 mod command;
 mod contrast;
@@ -13,6 +12,7 @@ mod requests;
 mod retention;
 #[cfg(all(test, feature = "alloc"))]
 mod tests;
+mod thresholds;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,13 +20,13 @@ pub(crate) use self::command::command_form;
 pub use self::job::Category;
 pub(crate) use self::job::Job;
 use self::{
-    bar::Bar,
-    centroids::{Centroid, Centroids, Phrase, Phrases},
+    centroids::{Centroid, Centroids, WordingInfo, WordingInfos},
     command::action_form,
     index::{ENTRIES_PER_JOB, Entry, Index},
     job::{REPEAT_LOYALTY, WORDINGS},
     point::{Layout, SPELLING_BLOCKS},
     retention::{Ghosts, Retention},
+    thresholds::Thresholds,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use self::{
@@ -86,7 +86,7 @@ impl Placement {
 pub(crate) struct JobTables<const JOBS: usize> {
     jobs: [Job; JOBS],
     centroids: [Centroid; JOBS],
-    phrases: [Phrases; JOBS],
+    wording_infos: [WordingInfos; JOBS],
     blocks: [[Block; SPELLING_BLOCKS]; JOBS],
     index: [[Entry; ENTRIES_PER_JOB]; JOBS],
     leases: [u64; JOBS],
@@ -99,7 +99,7 @@ impl<const JOBS: usize> JobTables<JOBS> {
         Self {
             jobs: [Job::FREE; JOBS],
             centroids: [Centroid::UNUSED; JOBS],
-            phrases: [const { [Phrase::UNUSED; WORDINGS] }; JOBS],
+            wording_infos: [const { [WordingInfo::UNUSED; WORDINGS] }; JOBS],
             blocks: [[[0; BLOCK_LEN]; SPELLING_BLOCKS]; JOBS],
             index: [[Entry::VACANT; ENTRIES_PER_JOB]; JOBS],
             leases: [0; JOBS],
@@ -114,7 +114,7 @@ pub(crate) struct Jobs<'a> {
     centroids: Centroids<'a>,
     index: Index<'a>,
     retention: Retention<'a>,
-    bar: Bar,
+    thresholds: Thresholds,
     /// Whether any command or action came with a category; until then there is none to infer.
     has_labelled_commands: bool,
 }
@@ -127,10 +127,15 @@ impl<'a> Jobs<'a> {
         let blocks = Table::owned(capacity * layout.blocks());
         Self {
             jobs: Table::owned(capacity),
-            centroids: Centroids { layout, rows: Table::owned(capacity), phrases: Table::owned(capacity), blocks },
+            centroids: Centroids {
+                layout,
+                rows: Table::owned(capacity),
+                wording_infos: Table::owned(capacity),
+                blocks,
+            },
             index: Index::new(Table::owned(capacity * ENTRIES_PER_JOB)),
             retention: Retention::new(Table::owned(capacity), Table::owned(capacity)),
-            bar: Bar::new(info, threshold),
+            thresholds: Thresholds::new(info, threshold),
             has_labelled_commands: false,
         }
     }
@@ -146,12 +151,12 @@ impl<'a> Jobs<'a> {
             centroids: Centroids {
                 layout: Layout::narrow(info),
                 rows: Table::borrowed(&mut tables.centroids),
-                phrases: Table::borrowed(&mut tables.phrases),
+                wording_infos: Table::borrowed(&mut tables.wording_infos),
                 blocks: Table::borrowed(tables.blocks.as_flattened_mut()),
             },
             index: Index::new(Table::borrowed(tables.index.as_flattened_mut())),
             retention: Retention::new(Table::borrowed(&mut tables.leases), Table::borrowed(&mut tables.ghosts)),
-            bar: Bar::new(info, threshold),
+            thresholds: Thresholds::new(info, threshold),
             has_labelled_commands: false,
         }
     }

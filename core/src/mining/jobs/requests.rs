@@ -2,8 +2,8 @@
 
 use super::{
     JobSlot, Jobs, Placement,
-    centroids::{Neighbour, Phrase, Shortlist},
-    contrast::Gist,
+    centroids::{Neighbour, Shortlist, WordingInfo},
+    contrast::Keywords,
     job::{Tally, WORDINGS},
     point::{Point, PointRef},
 };
@@ -24,16 +24,17 @@ const REVIEW_EVERY: u32 = 8;
 impl Jobs<'_> {
     /// Counts a request whose wording, with `hash`, no job holds.
     pub(super) fn observe_new_wording(&mut self, act: &Act, hash: u64) -> Placement {
-        let (point, gist) = (Point::of(self.centroids.layout, act.text, act.vector), Gist::of(act.text));
+        let (point, keywords) = (Point::of(self.centroids.layout, act.text, act.vector), Keywords::of(act.text));
         let nearest = self.centroids.search(point.as_ref(), None);
-        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, act.text, &gist)) else {
-            let slot = self.create_request(act, hash, &point, gist, 1);
+        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, act.text, &keywords))
+        else {
+            let slot = self.create_request(act, hash, &point, keywords, 1);
             self.share_categories(slot, &nearest);
             return Placement::fresh(slot);
         };
-        let on_trial = self.has_rival(row, act.text, &gist, point.as_ref());
+        let on_trial = self.has_rival(row, act.text, &keywords, point.as_ref());
         let place = self.reindexing(slot, |jobs| jobs.count(slot, act, hash));
-        self.centroids.phrases[row][place] = Phrase { gist, on_trial };
+        self.centroids.wording_infos[row][place] = WordingInfo { keywords, on_trial };
         self.shift(row, point.as_ref(), 1.0);
         self.settle(row)
     }
@@ -42,9 +43,9 @@ impl Jobs<'_> {
     pub(super) fn observe_repeat(&mut self, slot: JobSlot, row: usize, act: &Act, hash: u64) -> Placement {
         let place = self.count(slot, act, hash);
         let uses = self.jobs[slot.index()].tallies[place].count;
-        let phrase = &self.centroids.phrases[row][place];
-        let swaps = |(count, other): (u32, &Gist)| count >= WELL_USED && phrase.gist.swap(other).is_some();
-        if phrase.on_trial && self.gists(row).any(swaps) {
+        let wording = &self.centroids.wording_infos[row][place];
+        let swaps = |(count, other): (u32, &Keywords)| count >= WELL_USED && wording.keywords.swap(other).is_some();
+        if wording.on_trial && self.all_keywords(row).any(swaps) {
             return self.split(row, place, act);
         }
         if let Some(periods) = self.own_times(row, place, act) {
@@ -74,7 +75,7 @@ impl Jobs<'_> {
         let point = Point::of(self.centroids.layout, act.text, act.vector);
         let own_weight = settled_uses(tally.count - 1).min(u32::from(centroid.weight) / 2) as f32;
         let rest = Point::mean((self.centroids.point(row), centroid.weight.into()), (point.as_ref(), -own_weight));
-        self.bar.parts_by_time(point.as_ref().similarity(rest.as_ref())).then(|| {
+        self.thresholds.parts_by_time(point.as_ref().similarity(rest.as_ref())).then(|| {
             if favourite.periods.is_narrow() && !tally.periods.is_narrow() {
                 Periods::ALL.without(favourite.periods.widened())
             } else {
@@ -100,7 +101,7 @@ impl Jobs<'_> {
         let row = job.centroid?.into();
         let stands_in = |other: &Neighbour| {
             self.jobs[other.slot.index()].samples <= job.samples
-                && self.bar.admits_stand_in(other, self.centroids.rows.len(), || turn_taking(other.slot))
+                && self.thresholds.admits_stand_in(other, self.centroids.rows.len(), || turn_taking(other.slot))
                 && !self.conflicts(row, other)
         };
         let other = self.centroids.search(self.centroids.point(row), Some(row)).into_iter().find(stands_in)?;
@@ -110,43 +111,49 @@ impl Jobs<'_> {
     /// The job that a request would join, if no job held its wording.
     #[cfg(feature = "alloc")]
     pub(super) fn nearest_job(&self, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
-        let (point, gist) = (Point::of(self.centroids.layout, text, vector), Gist::of(text));
-        self.centroids.search(point.as_ref(), None).iter().find(|job| self.admits(job, text, &gist)).map(|job| job.slot)
+        let (point, keywords) = (Point::of(self.centroids.layout, text, vector), Keywords::of(text));
+        self.centroids
+            .search(point.as_ref(), None)
+            .iter()
+            .find(|job| self.admits(job, text, &keywords))
+            .map(|job| job.slot)
     }
 
-    /// The uses and the gist of each counted wording of the job in `row`.
-    fn gists(&self, row: usize) -> impl Iterator<Item = (u32, &Gist)> {
+    /// The uses and the keywords of each counted wording of the job in `row`.
+    fn all_keywords(&self, row: usize) -> impl Iterator<Item = (u32, &Keywords)> {
         let tallies = &self.jobs[self.centroids.rows[row].slot.index()].tallies;
-        let used = tallies.iter().zip(&self.centroids.phrases[row]).filter(|(tally, _)| tally.is_used());
-        used.map(|(tally, phrase)| (tally.count, &phrase.gist))
+        let used = tallies.iter().zip(&self.centroids.wording_infos[row]).filter(|(tally, _)| tally.is_used());
+        used.map(|(tally, wording)| (tally.count, &wording.keywords))
     }
 
-    fn admits(&self, job: &Neighbour, text: &str, gist: &Gist) -> bool {
-        let restates =
-            || self.bar.admits_restatements() && self.gists(job.row).any(|(_, held)| gist.rewords(text, held));
-        (job.similarity >= self.bar.to_join(job, self.centroids.rows.len()) || restates())
-            && !self.gists(job.row).any(|(_, held)| gist.opposes(held))
+    fn admits(&self, job: &Neighbour, text: &str, keywords: &Keywords) -> bool {
+        let restates = || {
+            self.thresholds.admits_restatements()
+                && self.all_keywords(job.row).any(|(_, held)| keywords.rewords(text, held))
+        };
+        (job.similarity >= self.thresholds.to_join(job, self.centroids.rows.len()) || restates())
+            && !self.all_keywords(job.row).any(|(_, held)| keywords.opposes(held))
     }
 
     /// Whether a new wording swaps a word of one in the job for a word that means something else.
-    fn has_rival(&self, row: usize, text: &str, gist: &Gist, point: PointRef) -> bool {
+    fn has_rival(&self, row: usize, text: &str, keywords: &Keywords, point: PointRef) -> bool {
         let centroid = self.centroids.point(row);
         // The wordings' own vectors are gone. In a varied job none is nearer to the centroid than
         // its tightness, so the cosine is taken relative to that.
         let cosine = point.trusted_cosine(centroid).map(|cosine| cosine / centroid.scale.tightness());
-        let mut swaps = self.gists(row).filter_map(|(_, held)| gist.swap(held));
-        match self.centroids.phrases[row].iter().find(|phrase| gist.restates(&phrase.gist)) {
+        let mut swaps = self.all_keywords(row).filter_map(|(_, held)| keywords.swap(held));
+        match self.centroids.wording_infos[row].iter().find(|wording| keywords.restates(&wording.keywords)) {
             Some(restated) => restated.on_trial,
             None => swaps.any(|swap| swap.matters(cosine) && !swap.is_typo(text)),
         }
     }
 
-    fn create_request(&mut self, act: &Act, hash: u64, point: &Point, gist: Gist, weight: u8) -> JobSlot {
+    fn create_request(&mut self, act: &Act, hash: u64, point: &Point, keywords: Keywords, weight: u8) -> JobSlot {
         let slot = self.create(act, hash, hash);
         if let Some(row) = self.centroids.push(slot, point.as_ref(), weight) {
             let job = &mut self.jobs[slot.index()];
             job.centroid = Some(row as u16);
-            self.centroids.phrases[row][job.place_of(hash).unwrap_or_default()].gist = gist;
+            self.centroids.wording_infos[row][job.place_of(hash).unwrap_or_default()].keywords = keywords;
         }
         slot
     }
@@ -159,7 +166,8 @@ impl Jobs<'_> {
         }
         let mean = Point::mean((self.centroids.point(row), weight), (point, acts));
         self.centroids.set(row, mean.as_ref(), ((weight + acts) as u8).min(MAX_WEIGHT));
-        self.jobs[self.centroids.rows[row].slot.index()].cohesion = self.bar.cohesion(mean.as_ref().scale.tightness());
+        self.jobs[self.centroids.rows[row].slot.index()].cohesion =
+            self.thresholds.cohesion(mean.as_ref().scale.tightness());
     }
 
     /// After a centroid has moved: merges its job with one that it has converged on.
@@ -176,18 +184,19 @@ impl Jobs<'_> {
     fn converged(&self, row: usize, other: &Neighbour) -> bool {
         let samples = |slot: JobSlot| self.jobs[slot.index()].samples;
         let smaller = samples(self.centroids.rows[row].slot).min(samples(other.slot));
-        other.similarity >= self.bar.to_merge(other, self.centroids.rows.len(), smaller) && !self.conflicts(row, other)
+        other.similarity >= self.thresholds.to_merge(other, self.centroids.rows.len(), smaller)
+            && !self.conflicts(row, other)
     }
 
     /// Whether the wordings of two jobs, or the times that they keep, forbid a merge.
     fn conflicts(&self, row: usize, other: &Neighbour) -> bool {
         let favourite = |slot: JobSlot| self.jobs[slot.index()].favourite();
-        let conflict = |(our_uses, ours): (u32, &Gist), (their_uses, theirs): (u32, &Gist)| {
+        let conflict = |(our_uses, ours): (u32, &Keywords), (their_uses, theirs): (u32, &Keywords)| {
             ours.opposes(theirs) || our_uses.max(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
         };
-        self.bar.parts_by_time(other.similarity)
+        self.thresholds.parts_by_time(other.similarity)
             && favourite(self.centroids.rows[row].slot).keeps_other_times(favourite(other.slot))
-            || self.gists(row).any(|ours| self.gists(other.row).any(|theirs| conflict(ours, theirs)))
+            || self.all_keywords(row).any(|ours| self.all_keywords(other.row).any(|theirs| conflict(ours, theirs)))
     }
 
     fn merge_into_older(&mut self, a: usize, b: usize) -> Placement {
@@ -207,7 +216,7 @@ impl Jobs<'_> {
                 let place = job.weakest_place();
                 if other.tallies[from].strength() > job.tallies[place].strength() {
                     job.tallies[place] = other.tallies[from];
-                    jobs.centroids.phrases[row][place] = jobs.centroids.phrases[absorbed_row][from].clone();
+                    jobs.centroids.wording_infos[row][place] = jobs.centroids.wording_infos[absorbed_row][from].clone();
                 }
             }
         });
@@ -226,9 +235,9 @@ impl Jobs<'_> {
         });
         let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.count);
         self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
-        let gist = core::mem::replace(&mut self.centroids.phrases[row][place], Phrase::UNUSED).gist;
+        let keywords = core::mem::replace(&mut self.centroids.wording_infos[row][place], WordingInfo::UNUSED).keywords;
         let loyalty = self.jobs[parent.index()].loyalty;
-        let slot = self.create_request(act, tally.hash, &point, gist, uses.min(MAX_WEIGHT.into()) as u8);
+        let slot = self.create_request(act, tally.hash, &point, keywords, uses.min(MAX_WEIGHT.into()) as u8);
         let job = &mut self.jobs[slot.index()];
         job.tallies[job.place_of(tally.hash).unwrap_or_default()] = tally;
         (job.samples, job.loyalty) = (uses, loyalty);
@@ -238,8 +247,8 @@ impl Jobs<'_> {
 
     /// Lets the job in `slot` and its near neighbours infer a missing category from each other.
     fn share_categories(&mut self, slot: JobSlot, nearest: &Shortlist) {
-        let bar = self.bar.to_share_category();
-        for other in nearest.iter().filter(|other| other.similarity >= bar && other.slot != slot) {
+        let least = self.thresholds.to_share_category();
+        for other in nearest.iter().filter(|other| other.similarity >= least && other.slot != slot) {
             for (from, to) in [(other.slot, slot), (slot, other.slot)] {
                 if let Some(category) = self.jobs[from.index()].given_category() {
                     self.jobs[to.index()].infer(category, other.similarity);
@@ -267,12 +276,13 @@ pub(crate) fn same_request(
     a: (&str, &Vector),
     b: (&str, &Vector),
 ) -> bool {
-    let (bar, layout) = (super::Bar::new(info, threshold), super::Layout::of(info));
-    let (ours, theirs) = (Gist::of(a.0), Gist::of(b.0));
+    let (thresholds, layout) = (super::Thresholds::new(info, threshold), super::Layout::of(info));
+    let (ours, theirs) = (Keywords::of(a.0), Keywords::of(b.0));
     let points = [a, b].map(|(text, vector)| Point::of(layout, text, Some(vector)));
     let (here, there) = (points[0].as_ref(), points[1].as_ref());
     let is_rival =
         ours.swap(&theirs).is_some_and(|swap| swap.matters(here.trusted_cosine(there)) && !swap.is_typo(a.0));
-    let is_similar = here.similarity(there) >= bar.alone() || bar.admits_restatements() && ours.rewords(a.0, &theirs);
+    let is_similar =
+        here.similarity(there) >= thresholds.alone() || thresholds.admits_restatements() && ours.rewords(a.0, &theirs);
     super::wording_hash(a.0) == super::wording_hash(b.0) || is_similar && !is_rival && !ours.opposes(&theirs)
 }

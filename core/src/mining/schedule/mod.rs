@@ -20,7 +20,7 @@ mod weekdays;
 pub(super) use self::{
     calendar::Calendar,
     diary::Diary,
-    search::{MAX_WINDOWS, Window, Windows},
+    search::{MAX_WINDOWS, ScheduleFit, ScheduleFits},
     timeline::Timeline,
 };
 use self::{grid::Grid, histogram::Histogram, record::MIN_KEPT, rhythm::Rhythm, search::Search};
@@ -166,15 +166,15 @@ impl<'a> Schedules<'a> {
     }
 
     /// The windows of `subject`, the one nearest to its first act first.
-    pub fn windows(&self, subject: Subject, calendar: &Calendar) -> Windows {
+    pub fn windows(&self, subject: Subject, calendar: &Calendar) -> ScheduleFits {
         let is_too_rare = |slot| self.timeline(slot).is_some_and(|timeline| !timeline.has(MIN_KEPT, calendar.lookback));
         if matches!(subject, Subject::Job(slot) if is_too_rare(slot)) {
-            return Windows::new();
+            return ScheduleFits::new();
         }
-        let Some((histogram, anchor)) = self.summary(subject) else { return Windows::new() };
+        let Some((histogram, anchor)) = self.summary(subject) else { return ScheduleFits::new() };
         let openings = promising_openings(&histogram.by_hour());
         if !openings.contains(&true) {
-            return Windows::new();
+            return ScheduleFits::new();
         }
         let mut grid = Grid::EMPTY;
         self.mark(subject, &mut grid, calendar.lookback);

@@ -31,11 +31,11 @@ const STEADY: f32 = 0.85;
 /// The most that a window is believed once it has been judged unreliable.
 const LAPSED: f32 = Confidence::SHOWN.get() - 0.01;
 
-pub(in crate::mining) type Windows = Vec<Window, MAX_WINDOWS>;
+pub(in crate::mining) type ScheduleFits = Vec<ScheduleFit, MAX_WINDOWS>;
 
 /// A schedule that chance doesn't explain.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::mining) struct Window {
+pub(in crate::mining) struct ScheduleFit {
     pub schedule: Schedule,
     /// The chance that the next slot is kept.
     pub confidence: Confidence,
@@ -58,8 +58,8 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// The reliable windows. If the habit has stopped altogether, those that were reliable until then.
-    pub fn windows(&self) -> Windows {
-        let mut windows = Windows::new();
+    pub fn windows(&self) -> ScheduleFits {
+        let mut windows = ScheduleFits::new();
         let (mut tried, mut taken) = (0, 0);
         let nominees = self.nominees();
         for _ in 0..MAX_WINDOWS {
@@ -118,7 +118,7 @@ impl Search<'_> {
     }
 
     /// The window around `nucleus` that the days of `period` support, if there is one.
-    fn examine(&self, nucleus: Span, period: Days, taken: u128) -> Option<(Span, Window)> {
+    fn examine(&self, nucleus: Span, period: Days, taken: u128) -> Option<(Span, ScheduleFit)> {
         let Self { grid, calendar, .. } = *self;
         let record_of = |span| Some(Record::of(span, period, grid, calendar)).filter(Record::is_long_enough);
         let core = Placer { grid, slots: record_of(nucleus)?.slots.latest(FITTED_SLOTS), taken }.core(nucleus)?;
@@ -141,7 +141,7 @@ impl Search<'_> {
         let slots =
             calendar.slots(span, then.kept) & calendar.lookback.on(then.schedule.days) & then.slots.since_oldest();
         let left = Reliability::new(grid, span, core.len, slots, calendar).overall();
-        Some((span, Window { confidence: Confidence::new(left.get().min(LAPSED)), slots, ..then }))
+        Some((span, ScheduleFit { confidence: Confidence::new(left.get().min(LAPSED)), slots, ..then }))
     }
 
     /// The window of `span` as the days in `known` show it.
@@ -149,7 +149,7 @@ impl Search<'_> {
     /// A sharp habit is an appointment: it began when its `record` says, and has the record's
     /// weekdays. A loose one is a tendency, whose good spells and good weekdays are partly luck: all
     /// the job's past counts, and unless it is steady each weekday must be reliable by itself.
-    fn judge(&self, span: Span, core: Span, record: Record, known: Days) -> Window {
+    fn judge(&self, span: Span, core: Span, record: Record, known: Days) -> ScheduleFit {
         let (hits, lookback) = (self.grid.hits(span), &self.calendar.lookback);
         let since = if core.is_loose() { self.done | record.slots } else { record.slots }.since_oldest();
         let every_slot = self.calendar.slots(span, hits) & since & known;
@@ -163,7 +163,7 @@ impl Search<'_> {
         };
         let slots = every_slot & lookback.on(days);
         let schedule = Schedule { days, start: span.opens(), minutes: span.minutes() };
-        Window { schedule, confidence, slots, kept: hits & slots }
+        ScheduleFit { schedule, confidence, slots, kept: hits & slots }
     }
 }
 

@@ -5,7 +5,7 @@ use core::fmt;
 use super::{Found, Kind, When};
 use crate::{
     DaySet, Frequency, LocalDay, MinuteOfDay, Schedule,
-    mining::schedule::{Calendar, Schedules, Subject, Window},
+    mining::schedule::{Calendar, ScheduleFit, Schedules, Subject},
 };
 #[cfg(feature = "alloc")]
 use crate::{Start, Weekday};
@@ -17,8 +17,12 @@ const START_MINUTES: u16 = 30;
 
 /// The weekly windows of `subject`. The search, and its test against chance, are in `mining::schedule`.
 pub(super) fn find(past: &Schedules<'_>, subject: Subject, calendar: &Calendar) -> impl Iterator<Item = Found> {
-    let found =
-        |Window { schedule, confidence, slots, kept }| Found { when: When::Weekly(schedule), confidence, slots, kept };
+    let found = |ScheduleFit { schedule, confidence, slots, kept }| Found {
+        when: When::Weekly(schedule),
+        confidence,
+        slots,
+        kept,
+    };
     past.windows(subject, calendar).into_iter().map(found)
 }
 

@@ -10,9 +10,9 @@ use core::cmp::Reverse;
 use super::{Reading, main_actor, require};
 use crate::{
     profile::{
-        finding::{Claim, Finding, Support},
         history::{History, MAX_FILES, Session},
         measure::Rate,
+        observation::{Claim, Observation, Support},
         wording,
     },
     stats::fisher_greater,
@@ -62,7 +62,7 @@ pub fn extract(history: &History) -> Reading {
     let mut seen = BTreeSet::new();
     let (fresh, repeats): (Vec<_>, Vec<_>) =
         pairs.iter().partition(|pair| pair.is_proven && pair.ids().map(|id| seen.insert(id)) == [true; 2]);
-    Ok(fresh.into_iter().chain(repeats).take(MAX_PAIRS).map(|pair| finding(pair, &sessions)).collect())
+    Ok(fresh.into_iter().chain(repeats).take(MAX_PAIRS).map(|pair| observation(pair, &sessions)).collect())
 }
 
 /// The pairs of one project. Its files are compared within its own sessions, or any two would go together.
@@ -88,14 +88,14 @@ fn pairs<'a>(project: Option<&'a str>, changes: &Changes<'a>) -> Vec<Pair<'a>> {
     pairs
 }
 
-fn finding(pair: &Pair, sessions: &[&Session]) -> Finding {
+fn observation(pair: &Pair, sessions: &[&Session]) -> Observation {
     let Pair { overlap, project, .. } = pair;
     let [first, second] = pair.paths.map(text::one_line);
     let together: Vec<_> = pair.together.iter().map(|place| sessions[*place]).collect();
     let how_often = if overlap.hits == overlap.trials { "always" } else { "often" };
     let place = project.map(|project| format!(" in {}", wording::project(project))).unwrap_or_default();
     let is_by_agent = |session: &Session| session.files.iter().any(|f| f.by_agent && pair.paths.contains(&&*f.path));
-    Finding::new(
+    Observation::new(
         format!("{}:{first}+{second}", text::one_line(project.unwrap_or_default())),
         format!("{first} and {second} {how_often} change together ({} of {} sessions)", overlap.hits, overlap.trials),
         format!("{} sessions{place} changed either file", overlap.trials),

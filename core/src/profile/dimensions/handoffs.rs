@@ -6,9 +6,9 @@ use super::{Reading, main_actor, require};
 use crate::{
     Actor, Timestamp,
     profile::{
-        finding::{Claim, Finding, Support},
         history::{History, Session},
         measure::{Mean, Rate},
+        observation::{Claim, Observation, Support},
     },
 };
 
@@ -42,13 +42,14 @@ pub fn extract(history: &History) -> Reading {
     let handoffs = sessions.iter().map(|session| session.handoffs.total as usize).fold(0, usize::saturating_add);
     require(handoffs, MIN_HANDOFFS, "handoffs")?;
     let actor = writer(&sessions);
-    let findings = [thoroughness, blockers, decisions].into_iter().filter_map(|find| find(&sessions));
+    let observations = [thoroughness, blockers, decisions].into_iter().filter_map(|find| find(&sessions));
     // An agent fills in whatever form it is given; only its blockers say something about the work.
-    let is_usual = |finding: &Finding| actor == Actor::Agent && finding.claim != Some(Claim::FrequentBlockers);
-    Ok(findings.map(|finding| Finding { actor, is_usual: is_usual(&finding), ..finding }).collect())
+    let is_usual =
+        |observation: &Observation| actor == Actor::Agent && observation.claim != Some(Claim::FrequentBlockers);
+    Ok(observations.map(|observation| Observation { actor, is_usual: is_usual(&observation), ..observation }).collect())
 }
 
-fn thoroughness(sessions: &[&Session]) -> Option<Finding> {
+fn thoroughness(sessions: &[&Session]) -> Option<Observation> {
     let rate = Rate::pooled(sessions.iter().map(|session| (session.handoffs.thorough, session.handoffs.total)));
     let Rate { hits, trials, .. } = rate;
     let evidence = format!("{hits} of {trials} handoffs fill three or more of the four lists");
@@ -56,22 +57,22 @@ fn thoroughness(sessions: &[&Session]) -> Option<Finding> {
     match rate.get() {
         0.6.. => {
             let description = format!("Thorough handoff writer ({hits} of {trials} handoffs)");
-            let finding = Finding::new("thorough", description, evidence, support(|s| s.handoffs.thorough > 0));
-            Some(finding.phrase("thorough handoff writer").claim(Claim::ThoroughHandoffs))
+            let observation = Observation::new("thorough", description, evidence, support(|s| s.handoffs.thorough > 0));
+            Some(observation.phrase("thorough handoff writer").claim(Claim::ThoroughHandoffs))
         }
         ..=0.4 => {
             let description = format!("Writes brief handoffs ({} of {trials})", trials - hits);
             let support = support(|s| s.handoffs.thorough < s.handoffs.total);
-            Some(Finding::new("brief", description, evidence, support).phrase("brief handoff writer"))
+            Some(Observation::new("brief", description, evidence, support).phrase("brief handoff writer"))
         }
         _ => None,
     }
 }
 
-fn blockers(sessions: &[&Session]) -> Option<Finding> {
+fn blockers(sessions: &[&Session]) -> Option<Observation> {
     let rate = Rate::pooled(sessions.iter().map(|session| (session.handoffs.blocked, session.handoffs.total)));
     (rate.get() >= MIN_BLOCKER_RATE).then(|| {
-        Finding::new(
+        Observation::new(
             "blockers",
             format!("Often reports blockers ({rate} of handoffs)"),
             format!("{} of {} handoffs list a blocker", rate.hits, rate.trials),
@@ -82,10 +83,10 @@ fn blockers(sessions: &[&Session]) -> Option<Finding> {
     })
 }
 
-fn decisions(sessions: &[&Session]) -> Option<Finding> {
+fn decisions(sessions: &[&Session]) -> Option<Observation> {
     let mean = Mean::pooled(sessions.iter().map(|session| (session.handoffs.decisions as f32, session.handoffs.total)));
     (mean.value >= 1.0).then(|| {
-        Finding::new(
+        Observation::new(
             "decisions",
             format!("Records decisions ({:.1} a handoff)", mean.value),
             format!("the mean of {} handoffs", mean.count),

@@ -1,4 +1,4 @@
-//! The eight extractors. Each is a pure function of the recent sessions, and lists its findings with
+//! The eight extractors. Each is a pure function of the recent sessions, and lists its observations with
 //! the most telling first.
 
 mod co_edits;
@@ -14,11 +14,11 @@ mod tools;
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::cmp::Reverse;
 
-use super::{finding::Finding, history::History, measure::Rate};
+use super::{history::History, measure::Rate, observation::Observation};
 use crate::{Actor, Dimension, Timestamp};
 
-/// A dimension's findings, or the evidence that it lacks.
-pub type Reading = Result<Vec<Finding>, Shortfall>;
+/// A dimension's observations, or the evidence that it lacks.
+pub type Reading = Result<Vec<Observation>, Shortfall>;
 
 /// Less evidence than a dimension's minimum.
 #[derive(Clone, Copy, Debug)]
@@ -56,14 +56,14 @@ fn for_each_actor(read: impl Fn(Actor) -> Reading) -> Reading {
     match (read(Actor::Human), read(Actor::Agent)) {
         (Err(own), Err(agents)) => Err(if own.have > agents.have { own } else { agents }),
         (own, agents) => {
-            let (mut findings, mut agents) = (own.unwrap_or_default(), agents.unwrap_or_default());
+            let (mut observations, mut agents) = (own.unwrap_or_default(), agents.unwrap_or_default());
             // A claim that may be chance doesn't hide a proven one.
-            findings.retain(|own| {
+            observations.retain(|own| {
                 own.support.is_proven || !agents.iter().any(|other| other.key == own.key && other.support.is_proven)
             });
-            agents.retain(|finding| findings.iter().all(|own| own.key != finding.key));
-            findings.extend(agents);
-            Ok(findings)
+            agents.retain(|observation| observations.iter().all(|own| own.key != observation.key));
+            observations.extend(agents);
+            Ok(observations)
         }
     }
 }

@@ -5,9 +5,9 @@ use alloc::{format, vec::Vec};
 use super::{Reading, ranked, require, setup};
 use crate::{
     profile::{
-        finding::{Claim, Finding, Support},
         history::{History, Projects, Session},
         measure::Rate,
+        observation::{Claim, Observation, Support},
         wording,
     },
     stats::{Z_95, wilson},
@@ -29,8 +29,8 @@ pub fn extract(history: &History) -> Reading {
     let sessions = history.recent(|session| !session.stays.is_empty());
     require(sessions.len(), MIN_SESSIONS, "sessions with a project")?;
     let projects = Projects::of(history);
-    let findings = [primary(&sessions, &projects), breadth(&sessions, &projects), setup::worktrees(&sessions)];
-    Ok(findings.into_iter().flatten().collect())
+    let observations = [primary(&sessions, &projects), breadth(&sessions, &projects), setup::worktrees(&sessions)];
+    Ok(observations.into_iter().flatten().collect())
 }
 
 /// The projects that the person returns to, with the number of their sessions, most first. A checkout made
@@ -50,7 +50,7 @@ fn days_spanned<'a>(sessions: impl Iterator<Item = &'a Session>) -> f32 {
     starts.next().zip(starts.last()).map_or(0.0, |(first, last)| last.instant.days_since(first.instant))
 }
 
-fn primary<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Finding> {
+fn primary<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Observation> {
     let stays = sessions.iter().flat_map(|session| &session.stays);
     let seconds = ranked(stays.map(|stay| (projects.of_folder(&stay.project), stay.seconds())));
     let total: f32 = seconds.iter().map(|(_, seconds)| *seconds as f32).sum();
@@ -75,17 +75,17 @@ fn primary<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Find
         true => format!("The log covers one main project, {name}"),
         false => format!("Primary project: {name} ({:.0}% of the time)", 100.0 * share),
     };
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("primary:{}", text::one_line(project)),
         description,
         format!("{:.1} of {:.1} hours on projects", share * total / 3600.0, total / 3600.0),
         support.proven_if(is_proven),
     );
     let claim = Claim::PrimaryProject { project: project.into(), share, others };
-    Some(finding.phrase(format!("focused on {name}")).claim(claim).usual_if(is_sole))
+    Some(observation.phrase(format!("focused on {name}")).claim(claim).usual_if(is_sole))
 }
 
-fn breadth<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Finding> {
+fn breadth<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Observation> {
     let mut regular = lasting(sessions, projects);
     regular.retain(|(_, visits)| *visits as f32 / sessions.len() as f32 >= MIN_REGULAR_SHARE);
     let (_, third_visits) = *regular.get(MIN_BREADTH - 1)?;
@@ -95,11 +95,11 @@ fn breadth<'a>(sessions: &[&'a Session], projects: &Projects<'a>) -> Option<Find
     let more = if regular.len() > MIN_BREADTH { " and more" } else { "" };
     // Sessions on the top project alone would keep the claim fresh after the others were dropped.
     let agree = |session: &Session| regular[1..].iter().any(|(project, _)| projects.has_visited(session, project));
-    let finding = Finding::new(
+    let observation = Observation::new(
         "breadth",
         format!("Works across {} projects ({}{more})", regular.len(), names.join(", ")),
         format!("each has a tenth or more of {} sessions", sessions.len()),
         Support::new(sessions, agree, sessions.len() as u32, consistency),
     );
-    Some(finding.phrase("works across several projects"))
+    Some(observation.phrase("works across several projects"))
 }

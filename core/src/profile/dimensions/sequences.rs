@@ -12,9 +12,9 @@ use crate::{
     Actor, Timestamp,
     profile::{
         call::mcp_server,
-        finding::{Claim, Finding, Support},
         history::{History, Session, ToolUse},
         measure::Rate,
+        observation::{Claim, Observation, Support},
         wording,
     },
     stats::binomial_tail,
@@ -33,7 +33,7 @@ const CLEAR_LIFT: f64 = 1.5;
 const FALSE_ALARMS: f64 = 0.005;
 
 pub fn extract(history: &History, now: Timestamp) -> Reading {
-    let habits: Vec<Finding> = discipline(history, now).into_iter().chain(setup::plans(history)).collect();
+    let habits: Vec<Observation> = discipline(history, now).into_iter().chain(setup::plans(history)).collect();
     match for_each_actor(|actor| sequences(history, actor)) {
         Err(shortfall) if habits.is_empty() => Err(shortfall),
         found => Ok(found.unwrap_or_default().into_iter().chain(habits).collect()),
@@ -49,7 +49,7 @@ fn sequences(history: &History, actor: Actor) -> Reading {
     // The moves are ranked, so the first from each tool leads to its commonest follower.
     let mut seen = BTreeSet::new();
     let leading = moves.iter().filter(|((from, _), count)| seen.insert(from) && *count as usize >= MIN_SESSIONS);
-    let mut findings: Vec<Finding> = leading
+    let mut observations: Vec<Observation> = leading
         .filter_map(|&((from, to), count)| {
             let mut others = moves.iter().filter(|(other, _)| other.0 == from && other.1 != to).map(|other| other.1);
             if Rate::pooled([(count, others.clone().fold(count, u32::saturating_add))]).get() < MIN_SHARE {
@@ -59,9 +59,10 @@ fn sequences(history: &History, actor: Actor) -> Reading {
             sequence(&sessions, actor, from, to, runner_up, significance)
         })
         .collect();
-    findings.sort_by_key(|Finding { support, .. }| Reverse((support.is_proven, (100.0 * support.consistency) as u32)));
-    findings.truncate(MAX_SEQUENCES);
-    Ok(findings)
+    observations
+        .sort_by_key(|Observation { support, .. }| Reverse((support.is_proven, (100.0 * support.consistency) as u32)));
+    observations.truncate(MAX_SEQUENCES);
+    Ok(observations)
 }
 
 /// Each move from one tool to another with its count, commonest first. Comparing names is the slow
@@ -117,7 +118,7 @@ fn sequence(
     to: &str,
     runner_up: u32,
     significance: f64,
-) -> Option<Finding> {
+) -> Option<Observation> {
     let tally = |session: &Session| arrivals(session, actor, |first| first == from, to);
     let share = Rate::pooled(sessions.iter().map(|session| tally(session)));
     let expected = expected_moves(sessions, actor, from, to);
@@ -139,16 +140,16 @@ fn sequence(
     // A host's own tools come in the order that it prescribes, such as a read before each edit.
     let is_usual = actor == Actor::Agent && mcp_server(from).or(mcp_server(to)).is_none();
     let (from, to) = (wording::name(from), wording::name(to));
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("{from}>{to}"),
         format!("{how_often} follows {from} with {to} ({share} of the time)"),
         format!("{} of {} moves from {from} went to {to}, where chance gives {expected:.0}", share.hits, share.trials),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("follows {from} with {to}")).by(actor).usual_if(is_usual))
+    Some(observation.phrase(format!("follows {from} with {to}")).by(actor).usual_if(is_usual))
 }
 
-fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
+fn discipline(history: &History, now: Timestamp) -> Option<Observation> {
     let sessions = handoffs::opportunities(history, now);
     if sessions.len() < MIN_SESSIONS {
         return None;
@@ -157,15 +158,15 @@ fn discipline(history: &History, now: Timestamp) -> Option<Finding> {
     let leaves = rate.get() >= 0.5;
     let support = Support::new(&sessions, |s| (s.handoffs.total > 0) == leaves, rate.trials, rate.consistency());
     let evidence = format!("{} of {} finished sessions had a handoff", rate.hits, rate.trials);
-    let finding = if leaves {
-        Finding::new("handoff:leaves", format!("Ends sessions with a handoff ({rate} of them)"), evidence, support)
+    let observation = if leaves {
+        Observation::new("handoff:leaves", format!("Ends sessions with a handoff ({rate} of them)"), evidence, support)
             .phrase("leaves handoffs")
             .claim(Claim::LeavesHandoffs)
     } else {
         let description = format!("Ends most sessions without a handoff ({rate} have one)");
-        Finding::new("handoff:skips", description, evidence, support.proven_if(rate.interval().1 < 0.5))
+        Observation::new("handoff:skips", description, evidence, support.proven_if(rate.interval().1 < 0.5))
             .phrase("seldom leaves a handoff")
             .claim(Claim::SkipsHandoffs)
     };
-    Some(finding.by(handoffs::writer(&handoffs::sessions(history))))
+    Some(observation.by(handoffs::writer(&handoffs::sessions(history))))
 }

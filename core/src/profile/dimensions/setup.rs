@@ -7,9 +7,9 @@ use crate::{
     Actor,
     profile::{
         call::mcp_server,
-        finding::{Finding, Support},
         history::{History, Session},
         measure::Rate,
+        observation::{Observation, Support},
         wording,
     },
 };
@@ -29,41 +29,43 @@ fn regular(sessions: &[&Session], show: impl Fn(&Session) -> bool) -> Option<(Ra
     })
 }
 
-pub fn worktrees(sessions: &[&Session]) -> Option<Finding> {
+pub fn worktrees(sessions: &[&Session]) -> Option<Observation> {
     let (rate, support) = regular(sessions, |session| session.in_worktree)?;
     let evidence = format!("{} of {} sessions were in a folder of worktrees", rate.hits, rate.trials);
-    let finding = Finding::new("worktrees", format!("Works in git worktrees ({rate} of sessions)"), evidence, support);
-    Some(finding.phrase("works in git worktrees"))
+    let observation =
+        Observation::new("worktrees", format!("Works in git worktrees ({rate} of sessions)"), evidence, support);
+    Some(observation.phrase("works in git worktrees"))
 }
 
 /// Claude Code calls `ExitPlanMode` to put a plan before the person.
-pub fn plans(history: &History) -> Option<Finding> {
+pub fn plans(history: &History) -> Option<Observation> {
     let sessions = history.recent(|session| session.agent_calls.total > 0);
     let (rate, support) = regular(&sessions, |s| s.agent_calls.uses.iter().any(|used| used.tool == "ExitPlanMode"))?;
     let description = format!("Reviews a plan before the agent starts ({rate} of sessions)");
     let evidence = format!("{} of {} sessions with an agent used plan mode", rate.hits, rate.trials);
-    Some(Finding::new("plans", description, evidence, support).phrase("often reviews a plan first"))
+    Some(Observation::new("plans", description, evidence, support).phrase("often reviews a plan first"))
 }
 
 /// The MCP servers that the agent keeps using.
-pub fn servers(sessions: &[&Session]) -> Vec<Finding> {
+pub fn servers(sessions: &[&Session]) -> Vec<Observation> {
     fn used_in(session: &Session) -> impl Iterator<Item = &str> {
         session.agent_calls.uses.iter().filter_map(|used| mcp_server(&used.tool))
     }
     let visits = sessions.iter().flat_map(|session| used_in(session).collect::<BTreeSet<_>>());
-    let findings = ranked(visits.map(|server| (server, 1))).into_iter().take(MAX_SERVERS).filter_map(|(server, _)| {
-        let (rate, support) = regular(sessions, |session| used_in(session).any(|used| used == server))?;
-        let server = wording::name(server);
-        let description = format!("Uses the MCP server {server} ({rate} of sessions)");
-        let evidence = format!("{} of {} sessions called one of its tools", rate.hits, rate.trials);
-        let finding = Finding::new(format!("server:{server}"), description, evidence, support);
-        Some(finding.phrase(format!("uses {server}")).by(Actor::Agent))
-    });
-    findings.collect()
+    let observations =
+        ranked(visits.map(|server| (server, 1))).into_iter().take(MAX_SERVERS).filter_map(|(server, _)| {
+            let (rate, support) = regular(sessions, |session| used_in(session).any(|used| used == server))?;
+            let server = wording::name(server);
+            let description = format!("Uses the MCP server {server} ({rate} of sessions)");
+            let evidence = format!("{} of {} sessions called one of its tools", rate.hits, rate.trials);
+            let observation = Observation::new(format!("server:{server}"), description, evidence, support);
+            Some(observation.phrase(format!("uses {server}")).by(Actor::Agent))
+        });
+    observations.collect()
 }
 
 /// Whether the agent commits what it changes. A host that has reported no commit of its agent may report none.
-pub fn agent_commits(history: &History) -> Option<Finding> {
+pub fn agent_commits(history: &History) -> Option<Observation> {
     let committing = history.all().iter().filter(|session| session.commits.by_agent > 0);
     let hosts: BTreeSet<_> = committing.map(|session| session.channel).collect();
     let sessions = history.recent(|s| hosts.contains(&s.channel) && s.files.iter().any(|file| file.by_agent));
@@ -76,13 +78,18 @@ pub fn agent_commits(history: &History) -> Option<Finding> {
         // It has no phrase: in a prompt, that would read as leave to commit.
         0.5.. => {
             let description = format!("Has the agent commit its work ({rate} of sessions with edits)");
-            Some(Finding::new("agent_commits:often", description, evidence, support(true).proven_if(rate.beats(0.5))))
+            Some(Observation::new(
+                "agent_commits:often",
+                description,
+                evidence,
+                support(true).proven_if(rate.beats(0.5)),
+            ))
         }
         ..MIN_SHARE => {
             let description = format!("Seldom has the agent commit ({rate} of sessions with edits)");
             let support = support(false).proven_if(rate.interval().1 < 0.5);
             Some(
-                Finding::new("agent_commits:seldom", description, evidence, support)
+                Observation::new("agent_commits:seldom", description, evidence, support)
                     .phrase("seldom has the agent commit"),
             )
         }

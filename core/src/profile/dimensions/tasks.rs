@@ -6,9 +6,9 @@ use super::{Reading, ranked, require};
 use crate::{
     Actor, Outcome, Timestamp,
     profile::{
-        finding::{Claim, Finding, Support},
         history::{History, Projects, Session, Task},
         measure::{Mean, Rate},
+        observation::{Claim, Observation, Support},
         wording,
     },
 };
@@ -92,7 +92,7 @@ pub fn extract(history: &History) -> Reading {
     Ok([completion(&resolved, rate)].into_iter().chain(pace(&resolved)).collect())
 }
 
-fn completion(resolved: &Resolved, rate: Rate) -> Finding {
+fn completion(resolved: &Resolved, rate: Rate) -> Observation {
     let (level, phrase) = match rate.get() {
         0.8.. => ("High", "reliable finisher"),
         0.5.. => ("Moderate", "finishes most tasks"),
@@ -104,7 +104,7 @@ fn completion(resolved: &Resolved, rate: Rate) -> Finding {
         if is_low { completed < all } else { completed > 0 }
     };
     let (low, high) = rate.interval();
-    Finding::new(
+    Observation::new(
         format!("rate:{}", level.to_ascii_lowercase()),
         format!("{level} completion rate: {rate} ({} of {} tasks)", rate.hits, rate.trials),
         format!(
@@ -121,7 +121,7 @@ fn completion(resolved: &Resolved, rate: Rate) -> Finding {
     .usual_if(if resolved.actor == Actor::Agent { level == "High" } else { level == "Moderate" })
 }
 
-fn pace(resolved: &Resolved) -> Option<Finding> {
+fn pace(resolved: &Resolved) -> Option<Observation> {
     let sessions = &resolved.sessions;
     let minutes = |session: &Session| {
         let seconds = resolved.tasks(session).filter(|task| is_completed(task)).filter_map(|task| task.seconds);
@@ -129,7 +129,7 @@ fn pace(resolved: &Resolved) -> Option<Finding> {
     };
     let mean = Mean::pooled(sessions.iter().map(|session| minutes(session)));
     (mean.count >= MIN_RESOLVED && mean.value > 0.0).then(|| {
-        Finding::new(
+        Observation::new(
             "duration",
             format!("Finishes a task in {} on average", wording::duration(mean.value)),
             format!("start to end of {} completed tasks", mean.count),

@@ -6,9 +6,9 @@ use super::{Reading, require};
 use crate::{
     DaySet, MinuteOfDay, Moment,
     profile::{
-        finding::{Claim, Finding, Support, Window},
         history::{History, Session},
         measure::{Mean, Rate},
+        observation::{Claim, HourRange, Observation, Support},
         wording,
     },
     stats::binomial_tail,
@@ -34,7 +34,7 @@ pub fn began_on(days: DaySet, session: &Session) -> bool {
     session.start.is_some_and(|start| days.contains(start.day().weekday()))
 }
 
-pub fn began_in(window: Window, session: &Session) -> bool {
+pub fn began_in(window: HourRange, session: &Session) -> bool {
     session.start.is_some_and(|start| window.holds(start))
 }
 
@@ -48,12 +48,12 @@ pub fn extract(history: &History) -> Reading {
     Ok([hours, days(&sessions, is_work), length(&sessions)].into_iter().flatten().collect())
 }
 
-fn peak_hours(sessions: &[&Session], is_work: bool) -> Option<Finding> {
+fn peak_hours(sessions: &[&Session], is_work: bool) -> Option<Observation> {
     let share_of = |window| Rate::share(sessions.iter().map(|session| began_in(window, session)));
     // Only an hour in which a session began opens a window, so none starts needlessly early.
     let starts = || sessions.iter().filter_map(|session| session.start);
     let hours = (0..24).filter(|hour| starts().any(|start| start.minute().hour() == *hour));
-    let window = hours.filter_map(|hour| MinuteOfDay::new(hour, 0)).map(Window).max_by_key(|w| share_of(*w).hits)?;
+    let window = hours.filter_map(|hour| MinuteOfDay::new(hour, 0)).map(HourRange).max_by_key(|w| share_of(*w).hits)?;
     let share = share_of(window);
     if share.get() < MIN_PEAK_SHARE {
         return None;
@@ -63,23 +63,23 @@ fn peak_hours(sessions: &[&Session], is_work: bool) -> Option<Finding> {
     inside.sort_by_key(|minute| minute.minutes_after(window.0));
     let part_of_day = inside[inside.len() / 3].part_of_day();
     let when = if part_of_day == "night" { "at night".into() } else { format!("in the {part_of_day}") };
-    let hours = format!("{}-{}", window.0, MinuteOfDay::wrapping((window.0.get() + Window::MINUTES).into()));
+    let hours = format!("{}-{}", window.0, MinuteOfDay::wrapping((window.0.get() + HourRange::MINUTES).into()));
     let (verb, phrase) = match (is_work, share.get() > 0.5) {
         (true, true) => ("Works mostly", format!("{part_of_day} worker")),
         (true, false) => ("Works most often", format!("{part_of_day} worker")),
         (false, _) => ("Most active", format!("most active {when}")),
     };
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("hours:{part_of_day}"),
         format!("{verb} {when} ({hours})"),
         format!("{} of {} sessions began in those hours, local time", share.hits, share.trials),
         Support::new(sessions, |session| began_in(window, session), share.trials, 2.0 * share.interval().0)
             .proven_if(binomial_tail(share.hits, share.trials, PEAK_BY_CHANCE) < PEAK_SIGNIFICANCE),
     );
-    Some(finding.phrase(phrase).claim(Claim::PeakHours { window, part_of_day }))
+    Some(observation.phrase(phrase).claim(Claim::PeakHours { window, part_of_day }))
 }
 
-fn days(sessions: &[&Session], is_work: bool) -> Option<Finding> {
+fn days(sessions: &[&Session], is_work: bool) -> Option<Observation> {
     let share_of = |days| Rate::share(sessions.iter().map(|session| began_on(days, session)));
     let (days, kind, claim) = match share_of(DaySet::WEEKDAYS).get() {
         0.8.. => (DaySet::WEEKDAYS, "weekday", Some(Claim::Weekdays)),
@@ -93,17 +93,17 @@ fn days(sessions: &[&Session], is_work: bool) -> Option<Finding> {
         true => ("Works mostly", format!("{kind} worker")),
         false => ("Most active", format!("most active on {days}")),
     };
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("days:{days}"),
         format!("{verb} on {days} ({share} of sessions)"),
         format!("{} of {} sessions began on {days}", share.hits, share.trials),
         Support::new(sessions, |session| began_on(days, session), share.trials, share.consistency())
             .proven_if(span >= 7 && share.beats(days.len() as f32 / 7.0)),
     );
-    Some(finding.phrase(phrase).claim(claim).usual_if(days == DaySet::WEEKDAYS))
+    Some(observation.phrase(phrase).claim(claim).usual_if(days == DaySet::WEEKDAYS))
 }
 
-fn length(sessions: &[&Session]) -> Option<Finding> {
+fn length(sessions: &[&Session]) -> Option<Observation> {
     // Requests that merely fall within half an hour of each other are no sitting with a length.
     let sittings = sessions.iter().filter(|session| session.is_observed && (session.is_work || session.name.is_some()));
     let timed: Vec<&Session> = sittings.clone().filter(|session| session.minutes() >= 1.0).copied().collect();
@@ -117,12 +117,12 @@ fn length(sessions: &[&Session]) -> Option<Finding> {
     };
     let mean = Mean::pooled(timed.iter().map(|session| (session.minutes(), 1)));
     let typical = class(mean.value);
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("length:{typical}"),
         format!("Sessions last {} on average", wording::duration(mean.value)),
         format!("first to last event of {} sessions", mean.count),
         Support::new(&timed, |session| class(session.minutes()) == typical, mean.count, mean.steadiness),
     );
     let claim = (typical == "long").then_some(Claim::LongSessions);
-    Some(finding.phrase(format!("keeps {typical} sessions")).claim(claim).usual_if(typical == "medium"))
+    Some(observation.phrase(format!("keeps {typical} sessions")).claim(claim).usual_if(typical == "medium"))
 }

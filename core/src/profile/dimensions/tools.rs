@@ -7,9 +7,9 @@ use crate::{
     Actor,
     profile::{
         call::{Category, is_standard, mcp_server},
-        finding::{Finding, Support},
         history::{History, Session, ToolUse},
         measure::Rate,
+        observation::{Observation, Support},
         wording,
     },
     stats::binomial_tail,
@@ -49,7 +49,7 @@ fn favourite(
     actor: Actor,
     category: Category,
     name_of: fn(&ToolUse) -> &str,
-) -> Option<Finding> {
+) -> Option<Observation> {
     let uses = sessions.iter().flat_map(|session| &session.calls(actor).uses);
     let uses = uses.filter(|used| used.category == Some(category) && !name_of(used).is_empty());
     let [(first, first_calls), (second, second_calls), ..] = ranked(uses.map(|used| (name_of(used), used.calls)))[..]
@@ -78,17 +78,17 @@ fn favourite(
     let is_usual = actor == Actor::Agent && is_standard(first);
     let (first, second) = (wording::name(first), wording::name(second));
     let times = format!("{ratio:.*}", usize::from(ratio < 10.0));
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("{purpose}:{first}"),
         format!("Uses {first} {}x more than {second} for {purpose}", times.trim_end_matches(".0")),
         format!("{first_calls} calls of {first} against {second_calls} of {second}"),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("prefers {first} for {purpose}")).by(actor).usual_if(is_usual))
+    Some(observation.phrase(format!("prefers {first} for {purpose}")).by(actor).usual_if(is_usual))
 }
 
 /// The most used tool, when it has a fifth of the calls.
-fn dominant(sessions: &[&Session], actor: Actor) -> Option<Finding> {
+fn dominant(sessions: &[&Session], actor: Actor) -> Option<Observation> {
     let tools = ranked(sessions.iter().flat_map(|s| &s.calls(actor).uses).map(|used| (used.tool.as_str(), used.calls)));
     let (tool, _) = *tools.first()?;
     let calls = |session: &Session| session.calls(actor).matching(|used| used.tool == tool);
@@ -105,11 +105,11 @@ fn dominant(sessions: &[&Session], actor: Actor) -> Option<Finding> {
     let is_usual = actor == Actor::Agent && mcp_server(tool).is_none();
     let tool = wording::name(tool);
     let calls = if actor == Actor::Human { "commands" } else { "tool calls" };
-    let finding = Finding::new(
+    let observation = Observation::new(
         format!("dominant:{tool}"),
         format!("Heavy {tool} user ({share} of {calls})"),
         format!("{} of {} calls", share.hits, share.trials),
         support.proven_if(is_proven),
     );
-    Some(finding.phrase(format!("heavy {tool} user")).by(actor).usual_if(is_usual))
+    Some(observation.phrase(format!("heavy {tool} user")).by(actor).usual_if(is_usual))
 }

@@ -7,20 +7,20 @@
 use super::centroids::Neighbour;
 use crate::embed::EmbedderInfo;
 
-/// How far below the embedder's threshold the bar lies where there is no crowd at all.
+/// How far below the embedder's threshold a job's lies where there is no crowd at all.
 const OPEN_SPACE: f32 = 0.103;
 const CROWDING_GAIN: f32 = 1.4;
 const MAX_CROWDING_RISE: f32 = 0.35;
-/// Among many jobs one is near by chance, so the bar rises with each doubling beyond this many.
+/// Among many jobs one is near by chance, so the threshold rises with each doubling beyond this many.
 const FEW_JOBS: f32 = 256.0;
 const RISE_PER_DOUBLING: f32 = 0.04;
-/// A stray request merges a little below the bar, and two large jobs well above it, since means
+/// A stray request merges a little below the threshold, and two large jobs well above it, since means
 /// lie closer together than their members do.
 const STRAY_DISCOUNT: f32 = 0.04;
 const LARGE_JOBS_RISE: f32 = 0.2;
 /// The log-likelihood ratio from which two jobs count as taking turns in one routine.
 const TURN_EVIDENCE: f32 = 2.5;
-/// How far the bar for such jobs falls with each further unit of evidence, and at most.
+/// How far the threshold for such jobs falls with each further unit of evidence, and at most.
 const RELIEF_GAIN: f32 = 0.15;
 const MAX_RELIEF: f32 = 0.35;
 /// From this far above the embedder's threshold, wordings are one job at whatever times they are used.
@@ -29,14 +29,14 @@ const PARAPHRASE_RISE: f32 = 0.25;
 const CATEGORY_DISCOUNT: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bar {
+pub(super) struct Thresholds {
     /// The embedder's own threshold.
     calibrated: f32,
     /// The user's threshold, which is taken as it stands.
     fixed: Option<f32>,
 }
 
-impl Bar {
+impl Thresholds {
     pub fn new(info: EmbedderInfo, fixed: Option<f32>) -> Self {
         Self { calibrated: info.similarity_threshold, fixed }
     }
@@ -46,13 +46,13 @@ impl Bar {
         self.fixed.is_none()
     }
 
-    /// The bar for two requests, with no other jobs in view.
+    /// The threshold for two requests, with no other jobs in view.
     #[cfg(feature = "alloc")]
     pub fn alone(self) -> f32 {
         self.fixed.unwrap_or(self.calibrated)
     }
 
-    /// The bar for a request to join `job`, one of `jobs`:
+    /// The threshold for a request to join `job`, one of `jobs`:
     /// `threshold - 0.103 + min(1.4 × crowding, 0.35) + 0.04 × log2(jobs / 256)`.
     pub fn to_join(self, job: &Neighbour, jobs: usize) -> f32 {
         self.fixed.unwrap_or_else(|| {
@@ -62,7 +62,7 @@ impl Bar {
         })
     }
 
-    /// The bar for two jobs to merge, when the smaller has `samples`:
+    /// The threshold for two jobs to merge, when the smaller has `samples`:
     /// `to_join - 0.04 + 0.2 × (1 - 1 / samples)`.
     pub fn to_merge(self, job: &Neighbour, jobs: usize, samples: u32) -> f32 {
         let size = LARGE_JOBS_RISE * (1.0 - 1.0 / samples.max(1) as f32) - STRAY_DISCOUNT;

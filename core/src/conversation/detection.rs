@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::{gist::Gist, wording};
+use super::{signature::Signature, wording};
 use crate::{Confidence, PatternKind, event::named_enum};
 
 named_enum! {
@@ -89,16 +89,16 @@ pub enum Reach {
 pub struct Claim {
     pub nature: Nature,
     pub statement: String,
-    pub gist: Gist,
+    pub signature: Signature,
     pub strength: Strength,
     pub reach: Reach,
 }
 
 impl Claim {
-    /// A claim that holds everywhere; `None` if `draft` makes no statement or the gist has no topic.
-    pub fn new(nature: Nature, draft: &str, gist: Gist, strength: Strength) -> Option<Self> {
-        let statement = wording::statement(draft).filter(|_| !gist.topic.is_empty())?;
-        Some(Self { nature, statement, gist, strength, reach: Reach::Everywhere })
+    /// A claim that holds everywhere; `None` if `draft` makes no statement or the signature has no topic.
+    pub fn new(nature: Nature, draft: &str, signature: Signature, strength: Strength) -> Option<Self> {
+        let statement = wording::statement(draft).filter(|_| !signature.topic.is_empty())?;
+        Some(Self { nature, statement, signature, strength, reach: Reach::Everywhere })
     }
 
     pub fn reaching(self, reach: Reach) -> Self {
@@ -108,13 +108,13 @@ impl Claim {
 
 /// A turn's signal, and whatever can be learned from it.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct Detection {
     pub kind: SignalKind,
     pub strength: Strength,
     pub claims: Vec<Claim>,
 }
 
-impl Finding {
+impl Detection {
     pub fn new(kind: SignalKind, strength: Strength, claims: impl IntoIterator<Item = Claim>) -> Self {
         Self { kind, strength, claims: claims.into_iter().collect() }
     }

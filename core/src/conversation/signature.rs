@@ -14,7 +14,7 @@ const SAME_TOPIC: f32 = 0.7;
 
 /// A statement as hashes, holding none of the person's words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Gist {
+pub struct Signature {
     /// What it is about.
     pub topic: Stems,
     /// Which of several exclusive choices it makes, if it makes one.
@@ -32,8 +32,8 @@ pub enum Relation {
     Unrelated,
 }
 
-impl Gist {
-    /// The gist of free text: its numbers and dates are the choice, its other content is the topic.
+impl Signature {
+    /// The signature of free text: its numbers and dates are the choice, its other content is the topic.
     pub fn of(span: Span) -> Self {
         let stems = |values: bool| {
             let words = span.content().filter(|word| word.is(Class::Value) == values && !word.is(Class::Light));

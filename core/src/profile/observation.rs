@@ -12,9 +12,9 @@ const UNPROVEN: f32 = 0.5;
 
 /// Four hours of the day.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Window(pub MinuteOfDay);
+pub struct HourRange(pub MinuteOfDay);
 
-impl Window {
+impl HourRange {
     pub const MINUTES: u16 = 240;
 
     pub fn holds(self, time: Moment) -> bool {
@@ -26,7 +26,7 @@ impl Window {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
     PeakHours {
-        window: Window,
+        window: HourRange,
         part_of_day: &'static str,
     },
     Weekdays,
@@ -106,7 +106,7 @@ fn full_evidence(dimension: Dimension) -> (f32, f32) {
 }
 
 /// What an extractor found.
-pub struct Finding {
+pub struct Observation {
     /// Names the claim within its dimension, without its numbers.
     pub key: String,
     pub description: String,
@@ -120,8 +120,8 @@ pub struct Finding {
     pub is_usual: bool,
 }
 
-impl Finding {
-    /// A trait of the person that sets them apart, until [`Finding::by`] or [`Finding::usual_if`] says otherwise.
+impl Observation {
+    /// A trait of the person that sets them apart, until [`Self::by`] or [`Self::usual_if`] says otherwise.
     pub fn new(key: impl Into<String>, description: String, evidence: String, support: Support) -> Self {
         Self {
             key: key.into(),
@@ -151,7 +151,7 @@ impl Finding {
         Self { is_usual, ..self }
     }
 
-    /// The finding with its confidence at `now`, before any verdict.
+    /// The observation with its confidence at `now`, before any verdict.
     pub fn weigh(self, dimension: Dimension, now: Timestamp) -> Behavior {
         let Self { key, description, evidence, support, phrase, claim, actor, is_usual } = self;
         let key = format!("{}:{key}", dimension.name());
@@ -171,7 +171,7 @@ impl Finding {
     }
 }
 
-/// A finding that has been weighed.
+/// An observation that has been weighed.
 pub struct Behavior {
     pub pattern: Pattern,
     pub phrase: Option<String>,
