@@ -43,6 +43,7 @@ mod schedule;
 mod shell;
 mod state;
 mod stats;
+mod suffix;
 mod table;
 pub mod text;
 mod time;
@@ -59,6 +60,8 @@ mod error;
 #[cfg(feature = "alloc")]
 mod habit;
 #[cfg(feature = "alloc")]
+mod json;
+#[cfg(feature = "alloc")]
 mod ledger;
 #[cfg(feature = "alloc")]
 mod pattern;
@@ -68,6 +71,8 @@ mod privacy;
 pub mod profile;
 #[cfg(feature = "alloc")]
 mod project;
+#[cfg(feature = "alloc")]
+mod replies;
 #[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]

@@ -5,10 +5,10 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    finding::{Claim, Nature, Strength},
-    gist::Gist,
+    detection::{Claim, Nature, Strength},
+    signature::Signature,
 };
-use crate::{Confidence, EventKey, Pattern, Timestamp, text, time::MILLIS_PER_MINUTE};
+use crate::{Confidence, EventKey, Pattern, Timestamp, project, text, time::MILLIS_PER_MINUTE};
 
 const MAX_EXAMPLES: usize = 10;
 /// The examples share this many bytes, which keeps a lesson under 1 KB.
@@ -45,10 +45,7 @@ impl Scope {
     pub fn covers(&self, project: Option<&str>) -> bool {
         match (self, project) {
             (Self::Everywhere, _) | (Self::Project(None), None) => true,
-            (Self::Project(Some(own)), Some(project)) => {
-                project.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
-                    || own.rsplit(['/', '\\']).next() == Some(project)
-            }
+            (Self::Project(Some(own)), Some(asked)) => project::holds(own, asked),
             _ => false,
         }
     }
@@ -76,7 +73,7 @@ pub struct Occasion<'a> {
 pub struct Lesson {
     pub nature: Nature,
     pub statement: String,
-    pub gist: Gist,
+    pub signature: Signature,
     pub scope: Scope,
     /// A later, opposite statement holds in its place.
     pub superseded: bool,
@@ -98,7 +95,7 @@ impl Lesson {
         let mut lesson = Self {
             nature: claim.nature,
             statement: claim.statement,
-            gist: claim.gist,
+            signature: claim.signature,
             scope,
             superseded: false,
             sources: [occasion.key; 2],
@@ -181,7 +178,7 @@ impl Lesson {
         pattern
     }
 
-    /// A hash of the gist and the scope: it survives a rebuild and holds none of the person's words.
+    /// A hash of the signature and the scope: it survives a rebuild and holds none of the person's words.
     fn key(&self) -> String {
         let scope = match &self.scope {
             Scope::Everywhere => 0,
@@ -192,7 +189,7 @@ impl Lesson {
             Nature::Passing => "amendment",
             Nature::Feedback => "feedback",
         };
-        format!("{family}:{:016x}", self.gist.identity() ^ scope)
+        format!("{family}:{:016x}", self.signature.identity() ^ scope)
     }
 
     /// Keeps the last ten, shortening the longest until all fit.

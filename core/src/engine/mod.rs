@@ -22,10 +22,11 @@ pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{Conduct, Habits, Replay, Vectors};
+use self::folds::{HabitsFold, ModelFreeFold, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
+    replies::LastReplies,
     store::Store,
 };
 
@@ -37,14 +38,24 @@ pub struct Engine<S> {
     store: S,
     vectors: Vectors,
     settings: Settings,
-    conduct: Option<Replay<Conduct>>,
-    habits: Option<Replay<Habits>>,
+    /// What the gate knows of open conversations: only what this engine stored, since reading the log would slow
+    /// every `record`.
+    replies: LastReplies,
+    model_free: Option<Replay<ModelFreeFold>>,
+    habits: Option<Replay<HabitsFold>>,
 }
 
 impl<S: Store> Engine<S> {
     /// An engine over `store`. Nothing is read or loaded until a call needs it.
     pub fn new(store: S, embedder: Box<dyn Embedder>, settings: Settings) -> Self {
-        Self { store, vectors: Vectors::new(embedder), settings, conduct: None, habits: None }
+        Self {
+            store,
+            vectors: Vectors::new(embedder),
+            settings,
+            replies: LastReplies::default(),
+            model_free: None,
+            habits: None,
+        }
     }
 
     /// The settings it was made with.
@@ -66,7 +77,7 @@ impl<S: Store> Engine<S> {
     pub fn rest(&mut self) {
         self.vectors.flush(&mut self.store);
         self.vectors.release();
-        (self.conduct, self.habits) = (None, None);
+        (self.model_free, self.habits) = (None, None);
         self.store.release();
     }
 

@@ -3,28 +3,14 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    folds::{Mined, ModelUse},
+    folds::{Mined, ModelUse, Routines},
     habits::Breadth,
 };
-use crate::{
-    Confidence, Error, Moment,
-    habit::Habit,
-    ledger::{Entry, Ledger},
-    skills::worth,
-    store::Store,
-};
+use crate::{Confidence, Error, Moment, habit::Habit, ledger::Ledger, skills::worth, store::Store};
 
 /// Steps that followed each other in a burst or two are no routine to tell an assistant of.
 const ROUTINE_DAYS: u32 = 3;
 const ROUTINE_LINES: usize = 5;
-
-/// The routines as last worked out, with all that they depend on besides the miner.
-pub(super) struct Routines {
-    quarter_hour: Moment,
-    decisions: Vec<Entry>,
-    model: ModelUse,
-    habits: Vec<Habit>,
-}
 
 impl<S: Store> Mined<'_, S> {
     /// The routines that are shown or decided on, most confident first.
@@ -50,18 +36,16 @@ impl<S: Store> Mined<'_, S> {
     pub fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
         let least = self.settings.min_confidence;
         let habits = self.routines(ledger, now)?;
-        let line = |habit: &Habit| match (habit.pattern.schedule, habit.steps.len()) {
+        let line = |habit: &Habit| match (habit.pattern.when, habit.steps.len()) {
             _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
             _ if worth::is_noise(habit) => None,
             (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
-            (Some(schedule), _) => {
-                Some(format!("{} ({}, {})", habit.pattern.description, schedule.days, schedule.middle().part_of_day()))
-            }
+            (Some(when), _) => Some(format!("{} ({})", habit.pattern.description, when.roughly())),
             (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
             (None, _) => None,
         };
         let mut lines: Vec<(bool, String)> =
-            habits.iter().filter_map(|habit| Some((habit.pattern.schedule.is_none(), line(habit)?))).collect();
+            habits.iter().filter_map(|habit| Some((habit.pattern.when.is_none(), line(habit)?))).collect();
         // A time tells an assistant more than an order does, so those routines get the room and come first.
         lines.sort_by_key(|(is_untimed, _)| *is_untimed);
         lines.truncate(ROUTINE_LINES);
@@ -75,7 +59,7 @@ impl<S: Store> Mined<'_, S> {
 pub(super) fn opens_a_timed_workflow(habit: &Habit, habits: &[Habit], least: Confidence) -> bool {
     habits.iter().any(|other| {
         other.steps.len() > habit.steps.len()
-            && (other.first_step, other.pattern.schedule) == (habit.first_step, habit.pattern.schedule)
+            && (other.first_step, other.pattern.when) == (habit.first_step, habit.pattern.when)
             && !other.pattern.tasks.is_empty()
             && other.pattern.confidence >= least
     })

@@ -1,6 +1,7 @@
-//! The two folds of the log: conduct, which needs no model, and habits, which may.
+//! The two folds of the log: one that needs no model, and that of habits, which may.
 
 mod checkpoint;
+mod recent;
 mod replay;
 mod vectors;
 
@@ -9,12 +10,16 @@ use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use self::replay::{Fold, Saving};
+use self::{
+    recent::Quotes,
+    replay::{Fold, Saving},
+};
 pub(super) use self::{
+    recent::Routines,
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
-use super::{Engine, routines::Routines, wordings::Quotes};
+use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     conversation::{self, Lessons},
@@ -22,6 +27,7 @@ use crate::{
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
     profile::Counters,
+    replies::LastReplies,
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
@@ -30,7 +36,7 @@ use crate::{
 
 /// How the person works, what they have said that they want, and how their skills do.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Conduct {
+pub(super) struct ModelFreeFold {
     pub counters: Counters,
     pub lessons: Lessons,
     pub health: Health,
@@ -38,7 +44,7 @@ pub(super) struct Conduct {
     pub pitfalls: Pitfalls,
 }
 
-impl Fold for Conduct {
+impl Fold for ModelFreeFold {
     const CHECKPOINT: &'static str = "conduct";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
@@ -46,39 +52,41 @@ impl Fold for Conduct {
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        reader.take().map(|conduct| *self = conduct)
+        reader.take().map(|model_free| *self = model_free)
     }
 }
 
 /// The miner, what was done for each request, and what was read from them lately.
-pub(super) struct Habits {
+pub(super) struct HabitsFold {
     miner: Miner<'static>,
     episodes: Episodes,
+    replies: LastReplies,
     /// Dropped at each act.
     routines: Option<Routines>,
     quotes: Quotes,
 }
 
-impl Fold for Habits {
+impl Fold for HabitsFold {
     const CHECKPOINT: &'static str = "habits";
 
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
-        writer.put(&self.episodes)
+        writer.put(&self.episodes)?;
+        writer.put(&self.replies)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
-        reader.take().map(|episodes| self.episodes = episodes)
+        self.episodes = reader.take()?;
+        reader.take().map(|replies| self.replies = replies)
     }
 }
 
-/// How `event` is told from other acts, if it is one of the person's own acts at all.
-pub(super) fn act_kind(event: &Event) -> Option<ActKind> {
+/// How `event`, which follows `replies`, is told from other acts, if it is one of the person's own acts at all.
+pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> {
     match (event.kind, event.actor) {
         (EventKind::Message, Actor::Human) => {
-            conversation::is_request(&event.description, event.previous_assistant.as_deref())
-                .then_some(ActKind::Request)
+            conversation::is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
         }
         (kind, actor) => ActKind::of(kind, actor),
     }
@@ -113,7 +121,7 @@ impl<S: Store> Engine<S> {
     /// Queries mine for themselves; call this after an import.
     pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
-            engine.fold_conduct(now, Saving::Now)?;
+            engine.fold_model_free(now, Saving::Now)?;
             engine.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
             engine.vectors.flush(&mut engine.store);
             Ok(())
@@ -124,16 +132,16 @@ impl<S: Store> Engine<S> {
     /// Returns how many events were replayed.
     pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
         self.call(|engine| {
-            (engine.conduct, engine.habits) = (None, None);
+            (engine.model_free, engine.habits) = (None, None);
             engine.store.clear_cache()?;
             engine.catch_up(now)?;
-            Ok(engine.conduct.as_ref().map_or(0, Replay::events))
+            Ok(engine.model_free.as_ref().map_or(0, Replay::events))
         })
     }
 
-    /// The conduct fold as of `now`.
-    pub(super) fn conduct(&mut self, now: Moment) -> Result<&Conduct, Error> {
-        self.fold_conduct(now, Saving::WhenDue)
+    /// The model-free fold as of `now`.
+    pub(super) fn model_free(&mut self, now: Moment) -> Result<&ModelFreeFold, Error> {
+        self.fold_model_free(now, Saving::WhenDue)
     }
 
     /// The habits fold as of `now`. Avoiding the model, it stops at the first text with no vector.
@@ -141,18 +149,18 @@ impl<S: Store> Engine<S> {
         self.fold_habits(now, model, Saving::WhenDue)
     }
 
-    fn fold_conduct(&mut self, now: Moment, saving: Saving) -> Result<&Conduct, Error> {
-        let Self { store, settings, conduct, .. } = self;
-        let kept = conduct.take();
+    fn fold_model_free(&mut self, now: Moment, saving: Saving) -> Result<&ModelFreeFold, Error> {
+        let Self { store, settings, model_free, .. } = self;
+        let kept = model_free.take();
         let recipe = || format!("{} {:?}", settings.enabled, settings.tools);
-        let replay = conduct.insert(Replay::resume(kept, store, now.instant, recipe, Conduct::default)?);
+        let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |conduct, _, key, event| {
-                conduct.counters.observe(event, &settings.tools);
-                conduct.lessons.observe(key, event);
-                conduct.health.observe(event);
-                conduct.remarks.observe(key, event);
-                conduct.pitfalls.observe(event, &settings.tools);
+            replay.advance(store, now.instant, saving, |model_free, _, key, event| {
+                model_free.counters.observe(event, &settings.tools);
+                model_free.lessons.observe(key, event);
+                model_free.health.observe(event);
+                model_free.remarks.observe(key, event);
+                model_free.pitfalls.observe(event, &settings.tools);
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -163,9 +171,10 @@ impl<S: Store> Engine<S> {
         let Self { store, vectors, settings, habits, .. } = self;
         let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
         let recipe = || format!("{} {info:?} {threshold:?} {:?}", settings.enabled, settings.tools);
-        let blank = || Habits {
+        let blank = || HabitsFold {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
+            replies: LastReplies::default(),
             routines: None,
             quotes: Quotes::default(),
         };
@@ -173,7 +182,7 @@ impl<S: Store> Engine<S> {
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
             replay.advance(store, now.instant, saving, |habits, store, key, event| {
-                let kind = act_kind(event);
+                let kind = act_kind(event, &habits.replies);
                 let vector = match kind {
                     Some(ActKind::Request) => match vectors.of(store, &event.description, model)? {
                         None => return Ok(ControlFlow::Break(())),
@@ -181,6 +190,7 @@ impl<S: Store> Engine<S> {
                     },
                     _ => None,
                 };
+                habits.replies.observe(event);
                 habits.episodes.observe(key, event, &settings.tools);
                 if let Some(kind) = kind {
                     habits.miner.observe(&act(key, kind, event, vector.as_ref()));
@@ -190,7 +200,7 @@ impl<S: Store> Engine<S> {
             })?;
         }
         vectors.flush_if_due(store);
-        let Habits { miner, episodes, routines, quotes } = &mut replay.state;
+        let HabitsFold { miner, episodes, routines, quotes, .. } = &mut replay.state;
         Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
     }
 }

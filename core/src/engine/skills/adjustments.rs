@@ -4,8 +4,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Approval;
 use crate::{
-    Error, Moment, SkillKind, Start,
+    Error, Moment, SkillKind,
     engine::{Engine, patterns::Survey},
+    habit,
     ledger::{Adjustment, Entry, Ledger, SkillRecord, Stage, Timer, Tuning, adjustment_name},
     skills::{
         Proposal, Skill,
@@ -15,7 +16,6 @@ use crate::{
         revision::Revision,
         risk,
     },
-    start,
     store::{Shelf, Store},
 };
 
@@ -67,20 +67,22 @@ impl<S: Store> Engine<S> {
         let (lookback, least) = (f32::from(self.settings.lookback_days), self.settings.min_confidence);
         let counts =
             |used: &&Use| used.time.instant >= tuning.since && now.instant.days_since(used.time.instant) <= lookback;
-        let usage = self.conduct(now)?.health.usage(&skill.name);
+        let usage = self.model_free(now)?.health.usage(&skill.name);
         let uses: Vec<Use> = usage.iter().flat_map(|usage| &usage.recent).filter(counts).copied().collect();
         let mut found = adjustment::for_failures(&uses, &skill.starts);
         let Some(entry) = survey.ledger.approved(&skill.name).filter(|_| !skill.starts.is_empty()) else {
             return Ok(found);
         };
         let habits = survey.habits.iter().filter(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
-        let sightings: Vec<_> =
-            habits.filter_map(|habit| habit.sighting).filter(|seen| seen.confidence >= least).collect();
+        let mined_windows: Vec<_> =
+            habits.filter_map(|habit| habit.mined_window).filter(|seen| seen.confidence >= least).collect();
         let is_recent =
             |last: Moment| last.instant > tuning.since && now.instant.days_since(last.instant) <= RECENT_DAYS;
-        let mined =
-            sightings.iter().filter(|seen| is_recent(seen.last)).map(|seen| (Start::of(seen.window), seen.confidence));
-        let known = start::of_windows(&entry.subject.windows);
+        let mined = mined_windows
+            .iter()
+            .filter(|seen| is_recent(seen.last))
+            .filter_map(|seen| Some((seen.window.start()?, seen.confidence)));
+        let known = habit::starts(&entry.subject.windows);
         for (seen, confidence) in mined.chain(adjustment::usual_call(&uses, &skill.starts, now)) {
             found.extend(adjustment::for_move(seen, confidence, &skill.starts, &known));
         }
