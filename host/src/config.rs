@@ -9,10 +9,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use habitude_core::{Confidence, Settings, ToolCategories};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de::Error};
+
+use crate::import::without_bom;
 
 pub const FILE_NAME: &str = "config.toml";
 const MAX_BYTES: u64 = 1 << 20;
@@ -64,12 +65,7 @@ impl Config {
         match File::open(&path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(()),
             file => file
-                .and_then(|file| {
-                    DecodeReaderBytesBuilder::new()
-                        .strip_bom(true)
-                        .build(file.take(MAX_BYTES))
-                        .read_to_string(&mut text)
-                })
+                .and_then(|file| without_bom(file.take(MAX_BYTES)).read_to_string(&mut text))
                 .with_context(|| format!("cannot read {}", path.display()))?,
         };
         let file = toml::from_str(&text).map_err(|error| {

@@ -126,6 +126,8 @@ mod tests {
             (r#"{"description": "x", "event_type": "chore"}"#, "use one of task, command"),
             (r#"{"description": "x", "timestamp": "03/04/2026"}"#, "day/month"),
             (r#"{"description": "x""#, "cut short"),
+            (r#"{"description": "x", "score": NaN}"#, "null in place of NaN"),
+            (r#"{"description": "é" "score": 1}"#, "unexpected '\"' at column 22"),
             ("[1]", "not a JSON object"),
             (&deep, "limit of 100 levels"),
         ] {

@@ -70,16 +70,19 @@ pub fn each_member<'a>(json: &'a str, visit: impl FnMut(Cow<'a, str>, &'a str)) 
         .map_err(|error| explain(&error, json))
 }
 
-/// serde_json's message, without a line number that would be mistaken for the file's.
+/// Says where `json` goes wrong. serde_json's own line number would be mistaken for the file's.
 fn explain(error: &serde_json::Error, json: &str) -> anyhow::Error {
-    let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or(&message);
+    let further = error.line().saturating_sub(1);
+    let line = json.split('\n').nth(further).unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+    // One character, since more might be a secret.
+    let (found, column) = (rest.chars().next().unwrap_or('\n'), error.column());
     match error.classify() {
         Category::Data => anyhow!("not a JSON object; write one like {{\"description\": \"water the plants\"}}"),
         Category::Eof => anyhow!("not valid JSON: it is cut short"),
-        _ if cause == "expected value" && json.contains("NaN") => anyhow!("not valid JSON: write null in place of NaN"),
-        _ if error.line() > 1 => anyhow!("not valid JSON: {cause}, {} lines further on", error.line() - 1),
-        _ => anyhow!("not valid JSON: {cause} at column {}", error.column()),
+        _ if rest.starts_with("NaN") => anyhow!("not valid JSON: write null in place of NaN"),
+        _ if further > 0 => anyhow!("not valid JSON: unexpected {found:?}, {further} lines further on"),
+        _ => anyhow!("not valid JSON: unexpected {found:?} at column {column}"),
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 }
 
 /// `input` without its byte-order mark, and as UTF-8 if the mark says UTF-16.
-pub(super) fn without_bom(input: impl Read) -> impl Read {
+pub fn without_bom(input: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 

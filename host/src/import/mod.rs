@@ -22,7 +22,7 @@ mod fuzz;
 
 pub use columns::Mapping;
 pub use format::Format;
-pub use lines::{Lines, MAX_RECORD_BYTES};
+pub use lines::{Lines, MAX_RECORD_BYTES, without_bom};
 pub use report::ImportReport;
 pub use sink::{Destination, Options, Sink};
 pub use source::import;
