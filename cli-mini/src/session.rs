@@ -1,23 +1,11 @@
-//! What every command starts from: whose data, which zone, what time, and an engine for them.
+//! The global flags, and the library that they open.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::{env, path::PathBuf};
 
-use anyhow::{Context, Result};
-use habitude_core::{
-    Engine, Moment, Timestamp,
-    embed::{Embedder, Lexical},
-};
-use habitude_redb::DataDir;
-use jiff::tz::TimeZone;
+use anyhow::Result;
+use habitude_host::{ErrorKind, Habitude, Options};
 
-use crate::{
-    config::{self, Config},
-    when,
-};
+use crate::{advice::Advise, output};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -29,10 +17,12 @@ pub struct Globals {
     #[arg(long, global = true, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub user: Option<String>,
     /// An IANA zone such as Europe/Berlin [default: the config's, then the system's]
-    #[arg(long, global = true, value_name = "ZONE", value_parser = config::parse_zone)]
-    pub tz: Option<TimeZone>,
+    #[arg(long, global = true, value_name = "ZONE")]
+    #[arg(value_parser = |zone: &str| Options::new().zone(zone).map(|_| zone.trim().to_owned()))]
+    pub tz: Option<String>,
     /// Act as if it were this time, such as 2026-03-02T09:00
-    #[arg(long, global = true, value_name = "TIME", value_parser = check_time)]
+    #[arg(long, global = true, value_name = "TIME")]
+    #[arg(value_parser = |time: &str| Options::new().now(time).map(|_| time.to_owned()))]
     pub now: Option<String>,
     /// Print JSON
     #[arg(long, global = true)]
@@ -44,96 +34,24 @@ impl Globals {
     pub fn from_environment() -> Self {
         Self { data_dir: env::var_os("HABITUDE_DATA_DIR").map(PathBuf::from), ..Self::default() }
     }
-}
 
-/// A time's meaning waits for the zone, but a misspelt one is wrong usage at once.
-fn check_time(text: &str) -> Result<String> {
-    when::parse(text, &TimeZone::UTC).map(|_| text.to_owned())
+    pub fn options(&self) -> habitude_host::Result<Options> {
+        let options = Options::new().user(self.user.as_deref().unwrap_or_default()).on_warning(|why| output::warn(why));
+        let options = self.data_dir.iter().fold(options, Options::data_dir);
+        let options = self.tz.as_deref().into_iter().try_fold(options, Options::zone)?;
+        self.now.as_deref().into_iter().try_fold(options, Options::now)
+    }
 }
 
 pub struct Session {
     pub globals: Globals,
-    /// The data directory, above any `users/` folder.
-    pub root: PathBuf,
-    pub config: Config,
-    pub zone: TimeZone,
     pub json: bool,
-    fixed_now: Option<Moment>,
+    pub habitude: Habitude,
 }
 
 impl Session {
     pub fn new(globals: Globals) -> Result<Self> {
-        let root = data_root(&globals)?;
-        let mut config = Config::default();
-        config.read_from(&root)?;
-        if let Some(user) = &globals.user {
-            config.read_from(&DataDir::user_path(&root, user))?;
-        }
-        let zone = globals.tz.clone().or_else(|| config.timezone.clone()).unwrap_or_else(TimeZone::system);
-        let fixed_now = globals.now.as_deref().map(|now| when::parse(now, &zone)).transpose().context("--now")?;
-        Ok(Self { root, config, zone, json: globals.json, fixed_now, globals })
+        let habitude = globals.options()?.open().advise(ErrorKind::NotFound, "pass --data-dir")?;
+        Ok(Self { json: globals.json, globals, habitude })
     }
-
-    /// The same invocation for `user`, whose own config applies; `None` keeps `--user`.
-    pub fn for_user(&self, user: Option<&str>) -> Result<Self> {
-        let user = user.map(str::to_owned).or_else(|| self.globals.user.clone());
-        Self::new(Globals { user, ..self.globals.clone() })
-    }
-
-    /// `--now`, or the clock at this instant.
-    pub fn now(&self) -> Moment {
-        self.fixed_now.unwrap_or_else(|| {
-            let millis = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as i64);
-            when::in_zone(Timestamp::from_millis(millis), &self.zone)
-        })
-    }
-
-    /// This user's folder.
-    pub fn folder(&self) -> PathBuf {
-        user_folder(&self.root, &self.globals)
-    }
-
-    /// This user's engine, on the sentence model if it is there. The model loads when first needed.
-    pub fn engine(&self) -> Result<Engine<DataDir>> {
-        self.engine_with(embedder()?)
-    }
-
-    /// The engine of `user`; `None` keeps `--user`.
-    pub fn engine_for(&self, user: Option<&str>) -> Result<Engine<DataDir>> {
-        self.for_user(user)?.engine()
-    }
-
-    /// An engine for calls that embed nothing, so that a damaged model can't lose an event.
-    pub fn engine_without_model(&self) -> Result<Engine<DataDir>> {
-        self.engine_with(Box::new(Lexical))
-    }
-
-    pub fn engine_with(&self, embedder: Box<dyn Embedder>) -> Result<Engine<DataDir>> {
-        Ok(Engine::new(DataDir::open(self.folder())?, embedder, self.config.settings.clone()))
-    }
-}
-
-/// The data directory that `globals` name, or the default one.
-pub fn data_root(globals: &Globals) -> Result<PathBuf> {
-    let from_env = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let data_home =
-        || from_env("XDG_DATA_HOME").or_else(|| env::home_dir().map(|home| home.join(Path::new(".local/share"))));
-    let root = globals.data_dir.clone().or_else(|| data_home().map(|home| home.join("habitude")));
-    root.context("there is no home folder to keep the data in; pass --data-dir")
-}
-
-/// The folder of the user that `globals` name.
-pub fn user_folder(root: &Path, globals: &Globals) -> PathBuf {
-    globals.user.as_ref().map_or_else(|| root.to_owned(), |user| DataDir::user_path(root, user))
-}
-
-/// The sentence model if its folder holds it, else the lexical embedder.
-pub fn embedder() -> Result<Box<dyn Embedder>> {
-    #[cfg(feature = "onnx")]
-    if let Some(dir) = habitude_onnx::default_model_dir()
-        && let Some(model) = habitude_onnx::MiniLm::open(&dir)?
-    {
-        return Ok(Box::new(model));
-    }
-    Ok(Box::new(Lexical))
 }

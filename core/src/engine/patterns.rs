@@ -40,7 +40,7 @@ impl Survey {
         // A step of a workflow is listed only for a schedule or a decision of its own.
         self.habits.retain(|habit @ Habit { pattern, within_workflow, .. }| {
             let is_noise = worth::is_topic(habit) || habit.mistyped.is_some();
-            pattern.status != Status::Detected || !is_noise && (!within_workflow || pattern.schedule.is_some())
+            pattern.status != Status::Detected || !is_noise && (!within_workflow || pattern.when.is_some())
         });
         // `ls` and `cd` are the surest habits of all, and the least worth reading about.
         let trivial: Vec<Habit> = self.habits.extract_if(.., |habit| worth::is_trivial(habit)).collect();
@@ -81,9 +81,7 @@ impl Survey {
             (Some(_), Some(_)) => {
                 Err(Error::Invalid(format!("several patterns have an id that starts with \"{id}\"; give more of it")))
             }
-            (None, _) => {
-                Err(Error::NotFound(format!("no pattern has the id \"{id}\"; `habitude patterns --all` lists them")))
-            }
+            (None, _) => Err(Error::NotFound(format!("no pattern has the id \"{id}\""))),
         }
     }
 
@@ -186,10 +184,10 @@ impl<S: Store> Engine<S> {
         habits.extend(self.review_habits(&ledger, now)?);
         self.add_pitfalls(&mut habits, &ledger, now)?;
         let min_confidence = self.settings.min_confidence;
-        let conduct = self.conduct(now)?;
+        let model_free = self.model_free(now)?;
         let judge = |pattern: &mut Pattern| ledger.judge(pattern);
-        let mut keyed = conduct.counters.patterns(now, min_confidence, &judge);
-        keyed.extend(conduct.lessons.patterns(now, min_confidence, &judge));
+        let mut keyed = model_free.counters.patterns(now, min_confidence, &judge);
+        keyed.extend(model_free.lessons.patterns(now, min_confidence, &judge));
         Ok(Survey { ledger, habits, keyed })
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     },
     pattern::short_id,
     privacy,
+    replies::LastReplies,
     store::Store,
 };
 
@@ -73,6 +74,7 @@ impl Picker<'_> {
     }
 }
 
+/// Narrower than `project::holds`, since erasing is final: a path never selects a project that is only a name.
 fn is_within(project: &str, wanted: &str) -> bool {
     let wanted = wanted.trim_end_matches('/');
     let is_below = project.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -96,7 +98,7 @@ impl<S: Store> Engine<S> {
             selection,
             lower_text: text.as_deref().map(str::to_lowercase),
             behind_pattern: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
-            spared: if *keep_preferences { self.conduct(now)?.lessons.standing_sources() } else { Vec::new() },
+            spared: if *keep_preferences { self.model_free(now)?.lessons.standing_sources() } else { Vec::new() },
         })
     }
 
@@ -109,9 +111,9 @@ impl<S: Store> Engine<S> {
             )));
         }
         let mined = self.mined(now, ModelUse::Allowed)?;
-        let (jobs, mut keys) = (mined.miner.jobs(), BTreeSet::new());
+        let (jobs, mut keys, mut replies) = (mined.miner.jobs(), BTreeSet::new(), LastReplies::default());
         visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-            let is_behind = match act_kind(event) {
+            let is_behind = match act_kind(event, &replies) {
                 _ if is_taught => teaches(key, event, pattern, now),
                 Some(kind) => {
                     let slot = mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?;
@@ -119,6 +121,7 @@ impl<S: Store> Engine<S> {
                 }
                 None => false,
             };
+            replies.observe(event);
             keys.extend(is_behind.then_some(key));
             Ok(ControlFlow::Continue(()))
         })?;

@@ -1,0 +1,79 @@
+//! The JSON shapes of results.
+
+mod answer;
+mod data;
+mod forecast;
+mod patterns;
+mod profile;
+mod skills;
+
+use std::path::Path;
+
+use habitude_core::{
+    Confidence, DaySet, Forgotten, Moment, Outcome, Schedule, Start, Weekday, conversation::LearnedContext,
+};
+use serde::Serializer;
+use serde_json::{Value, json};
+
+pub use self::{
+    answer::Answer,
+    data::{backup, repair, status},
+    forecast::forecast,
+    patterns::{explanation, pattern, patterns, review},
+    profile::profile,
+    skills::{approved, skill, skills},
+};
+
+/// A rate or a probability to three decimals; more would claim a precision that isn't there.
+fn rounded(value: f32) -> Value {
+    json!((f64::from(value) * 1000.0).round() / 1000.0)
+}
+
+fn confidence(confidence: Confidence) -> Value {
+    rounded(confidence.get())
+}
+
+/// ISO weekdays: Monday is 1.
+fn days(days: DaySet) -> Value {
+    days.iter().map(Weekday::iso).collect()
+}
+
+fn schedule(schedule: Schedule) -> Value {
+    json!({"days": days(schedule.days), "start": schedule.start.to_string(), "minutes": schedule.minutes})
+}
+
+fn starts(starts: &[Start]) -> Value {
+    starts.iter().map(|start| json!({"days": days(start.days), "at": start.at.to_string()})).collect()
+}
+
+/// An action that was cut or redacted may no longer parse, and is then given as text.
+pub fn action(text: &str) -> Value {
+    serde_json::from_str(text).unwrap_or_else(|_| text.into())
+}
+
+pub fn context(context: &LearnedContext) -> Value {
+    json!({
+        "preferences": context.preferences,
+        "patterns": context.patterns,
+        "recent_corrections": context.recent_corrections,
+        "text": context.text,
+    })
+}
+
+pub fn forgotten(forgotten: &Forgotten) -> Value {
+    json!({"events": forgotten.events, "skills": forgotten.skills})
+}
+
+// For `serialize_with`.
+
+pub fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+pub fn outcome<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(outcome.name())
+}
+
+pub fn moment<S: Serializer>(moment: &Moment, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&crate::when::format(*moment))
+}
