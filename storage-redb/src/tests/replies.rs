@@ -26,7 +26,7 @@ fn a_password_that_answers_an_earlier_event_stays_off_the_disk() {
         engine.begin_import().unwrap();
         assert_eq!(engine.import(exchange(10).into()).unwrap(), [Ok(fate), Ok(fate)]);
     }
-    assert_eq!(files_holding(engine.store().path(), "swordfish"), [Path::new(""); 0]);
+    assert_eq!(files_holding(engine.store().path(), "swordfish"), [] as [&Path; 0]);
 }
 
 #[test]
