@@ -1,6 +1,7 @@
 //! Scans JSON text without allocating. Text that is malformed or cut short is read as far as it goes.
 
-use core::{iter, ops::Range};
+use alloc::string::String;
+use core::{fmt::Write, iter, ops::Range};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Token<'a> {
@@ -102,9 +103,25 @@ fn code_point(text: &str) -> Option<(char, &str)> {
     Some(alone.or_else(pair).unwrap_or((char::REPLACEMENT_CHARACTER, after)))
 }
 
+/// Adds `text` to `json` as a string.
+pub(crate) fn write_string(json: &mut String, text: &str) {
+    json.push('"');
+    for c in text.chars() {
+        let _ = match c {
+            '"' | '\\' => write!(json, "\\{c}"),
+            '\n' => write!(json, "\\n"),
+            '\t' => write!(json, "\\t"),
+            '\r' => write!(json, "\\r"),
+            _ if c < ' ' => write!(json, "\\u{:04x}", u32::from(c)),
+            _ => write!(json, "{c}"),
+        };
+    }
+    json.push('"');
+}
+
 #[cfg(test)]
 mod tests {
-    use alloc::{string::String, vec::Vec};
+    use alloc::vec::Vec;
 
     use super::*;
 

@@ -50,6 +50,8 @@ mod time;
 pub mod wire;
 
 #[cfg(feature = "alloc")]
+mod action;
+#[cfg(feature = "alloc")]
 pub mod conversation;
 #[cfg(feature = "alloc")]
 mod deeds;

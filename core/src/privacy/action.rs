@@ -1,7 +1,7 @@
 //! Redacts inside an action's JSON text, which must stay JSON.
 
 use alloc::string::String;
-use core::{fmt::Write, ops::Range};
+use core::ops::Range;
 
 use super::secrets::{self, MARK, Rules};
 use crate::json::{self, Token};
@@ -22,21 +22,6 @@ pub(super) fn values(json: &str) -> impl Iterator<Item = Value> {
     })
 }
 
-fn write_string(json: &mut String, text: &str) {
-    json.push('"');
-    for c in text.chars() {
-        let _ = match c {
-            '"' | '\\' => write!(json, "\\{c}"),
-            '\n' => write!(json, "\\n"),
-            '\t' => write!(json, "\\t"),
-            '\r' => write!(json, "\\r"),
-            _ if c < ' ' => write!(json, "\\u{:04x}", u32::from(c)),
-            _ => write!(json, "{c}"),
-        };
-    }
-    json.push('"');
-}
-
 /// `json` without its secrets; `None` if it has none.
 pub(super) fn redact(json: &str) -> Option<String> {
     let (mut redacted, mut copied) = (String::new(), 0);
@@ -52,7 +37,7 @@ pub(super) fn redact(json: &str) -> Option<String> {
         let text = if is_named_secret { MARK.into() } else { secrets::redact(&value.text, rules) };
         if text != value.text {
             redacted.push_str(&json[copied..value.span.start]);
-            write_string(&mut redacted, &text);
+            json::write_string(&mut redacted, &text);
             copied = value.span.end;
         }
         previous = Some(value);

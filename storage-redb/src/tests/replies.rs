@@ -33,7 +33,8 @@ fn a_password_that_answers_an_earlier_event_stays_off_the_disk() {
 fn a_bare_answer_to_an_earlier_event_is_no_job() {
     let (_folder, store) = scratch();
     let mut engine = Engine::new(store, Box::new(Lexical), Settings::default());
-    let turns = [(Actor::Human, "turn on the light"), (Actor::Agent, "Which light?"), (Actor::Human, "the hallway one")];
+    let turns =
+        [(Actor::Human, "turn on the light"), (Actor::Agent, "Which light?"), (Actor::Human, "the hallway one")];
     for (second, (actor, text)) in (0..).zip(turns) {
         engine.record(said(second, actor, text)).unwrap();
     }
