@@ -5,6 +5,8 @@ use habitude_host::{Error, ErrorKind};
 
 pub const LIST_PATTERNS: &str = "`habitude patterns --all` lists them";
 
+pub const ACCEPT_RISK: &str = "--accept-risk does that";
+
 pub trait Advise<T> {
     /// Ends the message of an error of this `kind` with `step`.
     fn advise(self, kind: ErrorKind, step: &str) -> Result<T>;

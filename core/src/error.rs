@@ -23,6 +23,9 @@ pub enum Error {
     /// The call would overwrite or contradict something that is stored.
     #[error("{0}")]
     Conflict(String),
+    /// A skill would run by itself with a risk that the user hasn't accepted.
+    #[error("{0}")]
+    Risky(String),
 }
 
 impl Error {
@@ -34,6 +37,7 @@ impl Error {
             Self::Invalid(_) => ErrorKind::BadInput,
             Self::NotFound(_) => ErrorKind::NotFound,
             Self::Conflict(_) => ErrorKind::Conflict,
+            Self::Risky(_) => ErrorKind::NeedsConsent,
         }
     }
 }
@@ -54,6 +58,8 @@ pub enum ErrorKind {
     BadInput,
     /// The call would overwrite or contradict something that is stored.
     Conflict,
+    /// The user must first accept a skill's risk.
+    NeedsConsent,
     /// Anything else, such as a denied permission or an embedder that failed.
     Other,
 }

@@ -3,11 +3,13 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
-    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, Start,
+    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, SkillStep, Start,
     deeds::{Pitfall, Procedure, template},
     embed::term::Term,
     ledger::{self, Entry},
     mining::{ActKind, Finding, Shape, Step as MinedStep, When, command_form},
+    occurrences,
+    privacy::MARK,
     start, text,
 };
 
@@ -23,12 +25,36 @@ pub(crate) struct Step {
     pub wordings: Vec<String>,
     /// Whether the commonest wording makes up most of the step's uses.
     pub settled: bool,
-    /// JSON text of the call that last carried it out.
+    /// JSON text of the call that usually carries it out, or of some recent one if it `varies`.
     pub action: Option<String>,
     pub category: Option<String>,
+    /// Whether its values follow no pattern, so that it is left to the assistant. This is never stored.
+    pub varies: bool,
 }
 
 impl Step {
+    pub fn new(kind: Option<ActKind>, wordings: Vec<String>) -> Self {
+        Self { kind, wordings, settled: true, action: None, category: None, varies: false }
+    }
+
+    /// The commonest wording, with an ellipsis for each number that varies.
+    pub fn open_wording(&self) -> String {
+        let is_value = |word: &str| {
+            let is_constant = self.wordings.iter().all(|wording| {
+                let others: Vec<_> = occurrences::numbers(wording).collect();
+                others.is_empty() || occurrences::numbers(word).all(|number| others.contains(&number))
+            });
+            self.varies && self.kind != Some(ActKind::Command) && !is_constant
+        };
+        self.wording().split(' ').map(|word| if is_value(word) { "…" } else { word }).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether a secret that it needs was redacted. A command has a placeholder for that.
+    pub fn lacks_secret(&self) -> bool {
+        self.kind != Some(ActKind::Command)
+            && (self.wording().contains(MARK) || self.action.as_ref().is_some_and(|call| call.contains(MARK)))
+    }
+
     /// The commonest wording, or the name of the category that stands for a job; empty once forgotten.
     pub fn wording(&self) -> &str {
         self.wordings.first().or(self.category.as_ref().filter(|_| self.kind.is_none())).map_or("", String::as_str)
@@ -43,7 +69,7 @@ impl Step {
             match self.wording().trim().split_once('\n').filter(|_| self.kind == Some(ActKind::Command)) {
                 // Run together, the lines would read as another command.
                 Some((first, _)) => text::excerpt(&format!("{} …", first.trim_end_matches([' ', '\\'])), max_chars),
-                None => text::excerpt(self.wording(), max_chars),
+                None => text::excerpt(&self.open_wording(), max_chars),
             }
         }
     }
@@ -120,6 +146,10 @@ pub(crate) struct Habit {
     pub steps: Vec<Step>,
     /// Every window of the same steps: a job done twice a day is still one skill.
     pub windows: Vec<Window>,
+    /// The steps of each of those windows, where they are not the same for all.
+    pub steps_by_time: Vec<(Vec<Start>, Vec<Step>)>,
+    /// Whether one of its steps mostly fails.
+    pub fails: bool,
     /// On how many days it was seen.
     pub days: u32,
     /// The step whose heat map shows it; `None` for activity as a whole.
@@ -150,6 +180,8 @@ impl Habit {
             pattern,
             steps,
             windows: Vec::new(),
+            steps_by_time: Vec::new(),
+            fails: false,
             days: 0,
             first_step: None,
             skill_entry: None,
@@ -177,11 +209,32 @@ impl Habit {
         self.procedure.as_ref().map_or(&self.pattern.project, |procedure| &procedure.project).as_deref()
     }
 
+    /// The steps of its skill, for all its times.
+    pub fn skill_steps(&self) -> Vec<SkillStep> {
+        if self.steps_by_time.is_empty() {
+            return self.steps.iter().map(SkillStep::of).collect();
+        }
+        let timed = |(starts, steps): &(Vec<Start>, Vec<Step>)| {
+            steps.iter().map(|step| SkillStep { starts: starts.clone(), ..SkillStep::of(step) }).collect::<Vec<_>>()
+        };
+        self.steps_by_time.iter().flat_map(timed).collect()
+    }
+
+    /// Its steps as they hold for all its times: what differs between those is left open.
+    pub fn general_steps(&self) -> Vec<Step> {
+        let general = |(place, step): (usize, &Step)| {
+            let mut timed = self.steps_by_time.iter().filter_map(|(_, steps)| steps.get(place));
+            let differs = timed.any(|other| other.varies || other.wording() != step.wording());
+            Step { varies: step.varies || differs, settled: step.settled && !differs, ..step.clone() }
+        };
+        self.steps.iter().enumerate().map(general).collect()
+    }
+
     /// The command lines that carry it out, in order.
     pub fn commands(&self) -> Vec<String> {
         match &self.procedure {
             Some(procedure) => procedure.commands().map(String::from).collect(),
-            None => self.steps.iter().filter_map(Step::command).collect(),
+            None => self.skill_steps().iter().filter_map(SkillStep::command).map(String::from).collect(),
         }
     }
 

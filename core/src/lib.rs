@@ -66,6 +66,8 @@ mod json;
 #[cfg(feature = "alloc")]
 mod ledger;
 #[cfg(feature = "alloc")]
+mod occurrences;
+#[cfg(feature = "alloc")]
 mod pattern;
 #[cfg(feature = "alloc")]
 mod privacy;
@@ -76,6 +78,8 @@ mod project;
 #[cfg(feature = "alloc")]
 mod replies;
 #[cfg(feature = "alloc")]
+mod runs;
+#[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]
 mod skills;
@@ -83,6 +87,8 @@ mod skills;
 mod start;
 #[cfg(feature = "alloc")]
 pub mod store;
+#[cfg(feature = "alloc")]
+mod time_text;
 #[cfg(feature = "alloc")]
 mod typo;
 

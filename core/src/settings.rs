@@ -24,6 +24,8 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// Tools and programs to add to the built-in categories.
     pub tools: ToolCategories,
+    /// A skill whose steps hold one of these, in any letter case, needs a consent of its own to be scheduled.
+    pub risky: Vec<String>,
 }
 
 impl Default for Settings {
@@ -37,6 +39,7 @@ impl Default for Settings {
             similarity_threshold: None,
             ignore: Vec::new(),
             tools: ToolCategories::default(),
+            risky: Vec::new(),
         }
     }
 }

@@ -10,7 +10,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DaySet, Error, MinuteOfDay, Weekday};
+use crate::{DaySet, Error, MinuteOfDay, Moment, Weekday};
 
 /// More would be a polling loop rather than a habit.
 const MOST_STARTS: usize = 24;
@@ -34,6 +34,31 @@ impl Start {
     /// Several starts in words, as in `weekdays at 07:00; weekends at 09:00`.
     pub fn in_words(starts: &[Self]) -> String {
         starts.iter().map(Self::to_string).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Reads what [`Start::in_words`] writes. A time with no days is daily.
+    pub(crate) fn from_words(text: &str) -> Option<Vec<Self>> {
+        let read = |part: &str| {
+            let (days, at) = part.rsplit_once("at ").unwrap_or(("", part));
+            let days = if days.trim().is_empty() { DaySet::DAILY } else { days.parse().ok()? };
+            // A bare number is more likely to count something.
+            Some(Self { days, at: at.parse().ok().filter(|_| at.contains([':', 'm']))? })
+        };
+        text.to_ascii_lowercase().split(';').map(read).collect()
+    }
+
+    /// The same time on each of its days.
+    pub(crate) fn by_day(self) -> impl Iterator<Item = Self> {
+        self.days.iter().map(move |day| Self { days: [day].into_iter().collect(), ..self })
+    }
+
+    /// The time of day of `moment`, on its weekday.
+    pub(crate) fn of(moment: Moment) -> Self {
+        Self { days: [moment.day().weekday()].into_iter().collect(), at: moment.minute() }
+    }
+
+    pub(crate) fn shares_a_day(self, other: Self) -> bool {
+        self.days.bits() & other.days.bits() != 0
     }
 
     pub(crate) fn minutes_from(self, time: MinuteOfDay) -> u16 {
@@ -149,6 +174,7 @@ mod tests {
         let starts = from_cron("30 19 * * 6-7; 0 7,12 * * 1-5").unwrap();
         assert_eq!(Start::in_words(&starts), "weekdays at 07:00; weekdays at 12:00; weekends at 19:30");
         assert_eq!(from_cron(&to_cron(&starts)), Some(starts));
+        assert_eq!(Start::from_words("Mon, Sat at 7:00; 9pm"), from_cron("0 7 * * 1,6; 0 21 * * *"));
         for unread in ["0 9 1 * *", "* * * * *", "*/5 9 * * *", "0 24 * * *", "0 9 * * 5-1", "nine"] {
             assert_eq!(from_cron(unread), None, "{unread}");
         }

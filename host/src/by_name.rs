@@ -6,7 +6,7 @@ use habitude_core::{Approval, Layout, Selection, Times};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::to_raw_value};
 
-use crate::{Error, ErrorKind, Habitude, ImportOptions, Result, Stop, TurnSignal, event_json::quoted, model, time};
+use crate::{Error, ErrorKind, Habitude, ImportOptions, Result, Stop, TurnSignal, event_json::quoted, model};
 
 /// Declares the calls, each with its arguments. An argument that is an `Option` may be left out.
 macro_rules! calls {
@@ -45,9 +45,9 @@ impl Habitude {
     /// | `confirm`, `deny`, `propose` | **`id`** |
     /// | `context` | `project`, `budget` |
     /// | `review` | `action` (`list`, `view` or `dismiss`), `name` |
-    /// | `approve` | **`name`**, `new_name`, `schedule`, `at`, `days` |
+    /// | `approve` | **`name`**, `new_name`, `schedule`, `accept_risk`, `at`, `days` |
     /// | `skills` | `query` |
-    /// | `schedule` | **`name`**, `at` (a list of times of day), `days` |
+    /// | `schedule` | **`name`**, `at` (a list of times of day), `days`, `accept_risk` |
     /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run` | **`name`** |
     /// | `install` | **`name`**, **`to`**, `nested` |
     /// | `forget` | `text`, `since`, `before`, `project`, `pattern`, `keep_preferences` |
@@ -113,15 +113,22 @@ calls! { this;
         _ => Err(Error::bad_input("the action is list, or view or dismiss with a name; approving is a tool of its own")),
     },
     "plan"() => this.plan(&Stop::new()?).and_then(done),
-    "approve"(name: String, new_name: Text, schedule: Flag, at: List, days: Text) => {
+    "approve"(name: String, new_name: Text, schedule: Flag, accept_risk: Flag, at: List, days: Text) => {
         let mut approval = Approval::default();
         (approval.name, approval.times, approval.schedule) = (new_name, times(at, days)?, schedule == Some(true));
+        approval.accept_risk = accept_risk == Some(true);
         json(this.approve(&name, &approval)?)
     },
     "undismiss"(name: String) => json(this.undismiss(&name)?),
     "propose"(id: String) => json(this.propose(&id)?),
     "skills"(query: Text) => listed("skills", this.skills(query.as_deref())?),
-    "schedule"(name: String, at: List, days: Text) => json(this.schedule(&name, &times(at, days)?)?),
+    "schedule"(name: String, at: List, days: Text, accept_risk: Flag) => {
+        let times = times(at, days)?;
+        if accept_risk == Some(true) {
+            this.accept_risk(&name)?;
+        }
+        json(this.schedule(&name, &times)?)
+    },
     "pause"(name: String) => json(this.pause(&name)?),
     "resume"(name: String) => json(this.resume(&name)?),
     "unschedule"(name: String) => json(this.unschedule(&name)?),
@@ -191,7 +198,7 @@ fn events(habitude: &mut Habitude) -> Result<String> {
 
 fn times(at: List, days: Text) -> Result<Times> {
     let mut times = Times::default();
-    times.at = at.iter().flatten().map(|at| time::time_of_day(at)).collect::<Result<_>>()?;
-    times.days = days.as_deref().map(time::days).transpose()?;
+    times.at = at.iter().flatten().map(|at| at.parse()).collect::<Result<_, _>>()?;
+    times.days = days.as_deref().map(str::parse).transpose()?;
     Ok(times)
 }

@@ -36,6 +36,8 @@ pub struct Config {
     pub(crate) planner_timeout_seconds: u32,
     /// Whether an MCP client may approve skills.
     pub allow_approve: bool,
+    /// Whether an MCP client that may approve skills may also accept their risks.
+    pub allow_risk: bool,
     /// Whether an MCP client may erase events.
     pub allow_forget: bool,
 }
@@ -52,6 +54,7 @@ impl Default for Config {
             planner: None,
             planner_timeout_seconds: 120,
             allow_approve: false,
+            allow_risk: false,
             allow_forget: false,
         }
     }
@@ -85,7 +88,7 @@ impl Config {
                 *value = given;
             }
         }
-        let ConfigFile { timezone, patterns, privacy, tools, runner, planner, serve } = file;
+        let ConfigFile { timezone, patterns, privacy, tools, risk, runner, planner, serve } = file;
         let settings = &mut self.settings;
         set(&mut settings.enabled, patterns.enabled);
         set(&mut settings.min_confidence, patterns.min_confidence.map(Confidence::new));
@@ -94,8 +97,9 @@ impl Config {
         set(&mut settings.lookback_days, patterns.lookback_days);
         set(&mut settings.similarity_threshold, patterns.similarity_threshold.map(Some));
         set(&mut settings.tools, tools);
-        // A user's file adds ignore rules; it can't drop the household's.
+        // A user's file adds to these lists; it can't drop the household's entries.
         settings.ignore.extend(privacy.ignore);
+        settings.risky.extend(risk.words);
         set(&mut self.timezone, timezone.map(Some));
         set(&mut self.mine_interval_hours, patterns.mine_interval_hours);
         set(&mut self.runner, runner.command.map(Some));
@@ -104,6 +108,7 @@ impl Config {
         set(&mut self.planner, planner.command.map(Some));
         set(&mut self.planner_timeout_seconds, planner.timeout_seconds);
         set(&mut self.allow_approve, serve.allow_approve);
+        set(&mut self.allow_risk, serve.allow_risk);
         set(&mut self.allow_forget, serve.allow_forget);
     }
 }
@@ -119,8 +124,10 @@ fn misplaced(key: &str) -> Option<String> {
         let tried = toml::from_str::<ConfigFile>(&format!("{lead}[]"));
         tried.err().is_none_or(|error| error.span().is_some_and(|span| span.start >= lead.len()))
     };
-    let tables: Vec<&str> =
-        ["patterns", "privacy", "tools", "runner", "planner", "serve"].into_iter().filter(is_known_in).collect();
+    let tables: Vec<&str> = ["patterns", "privacy", "tools", "risk", "runner", "planner", "serve"]
+        .into_iter()
+        .filter(is_known_in)
+        .collect();
     (!tables.is_empty()).then(|| format!("`{key}` belongs under [{}]", tables.join("] or [")))
 }
 
@@ -136,6 +143,7 @@ struct ConfigFile {
     patterns: Patterns,
     privacy: Privacy,
     tools: Option<ToolCategories>,
+    risk: Risk,
     runner: Runner,
     planner: Planner,
     serve: Serve,
@@ -166,6 +174,12 @@ struct Privacy {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+struct Risk {
+    words: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Runner {
     #[serde(deserialize_with = "command")]
     command: Option<Vec<String>>,
@@ -188,6 +202,7 @@ struct Planner {
 #[serde(default, deny_unknown_fields)]
 struct Serve {
     allow_approve: Option<bool>,
+    allow_risk: Option<bool>,
     allow_forget: Option<bool>,
 }
 

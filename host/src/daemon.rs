@@ -49,6 +49,15 @@ pub enum DaemonEvent {
         #[serde(serialize_with = "json::moment")]
         slot: Moment,
     },
+    /// The person had just done it by hand, so its slot was skipped.
+    #[non_exhaustive]
+    Skipped {
+        /// The skill's name.
+        skill: String,
+        /// When it would have started.
+        #[serde(serialize_with = "json::moment")]
+        slot: Moment,
+    },
     /// A run has ended.
     #[non_exhaustive]
     Run {
@@ -166,7 +175,7 @@ impl Daemon {
         if self.session.options.user.is_none() {
             match DataDir::users(&self.session.root) {
                 Ok(others) => users.extend(others.into_iter().map(Some)),
-                Err(error) => self.complain(error.into()),
+                Err(error) => _ = self.complain(error.into()),
             }
         }
         for user in users.iter().take_while(|_| !self.stop.is_asked()) {
@@ -176,12 +185,15 @@ impl Daemon {
         }
     }
 
-    fn complain(&self, error: Error) {
+    /// Returns whether it is news.
+    fn complain(&self, error: Error) -> bool {
         let mut problems = lock(&self.problems);
-        if !problems.iter().any(|known| known.to_string() == error.to_string()) {
+        let is_new = !problems.iter().any(|known| known.to_string() == error.to_string());
+        if is_new {
             self.session.warn(&error);
             problems.push(error);
         }
+        is_new
     }
 
     fn report(&self, session: &Session, event: DaemonEvent) {
@@ -195,7 +207,15 @@ impl Daemon {
             let (mut engine, now) = (session.engine_without_model()?, self.now(&session));
             let Some(runner) = session.config.runner.clone() else { return Ok(()) };
             let claimed = engine.claim_due(now, session.config.grace_minutes)?;
-            claimed.errors.into_iter().for_each(|error| self.complain(error.into()));
+            for error in claimed.errors {
+                let problem = habitude_core::redact(&error.to_string()).into_owned();
+                if self.complain(error.into()) {
+                    engine.store().note_problem(&problem);
+                }
+            }
+            for (skill, slot) in claimed.done_by_hand {
+                self.report(&session, DaemonEvent::Skipped { skill, slot });
+            }
             for (skill, slot) in claimed.missed {
                 self.report(&session, DaemonEvent::Missed { skill, slot });
             }
@@ -203,7 +223,7 @@ impl Daemon {
             for run in claimed.runs {
                 let (daemon, session, runner) = (Arc::clone(self), Arc::clone(&session), runner.clone());
                 runs.push(thread::spawn(move || {
-                    daemon.carry_out(&run, &runner, &session).unwrap_or_else(|error| daemon.complain(error));
+                    daemon.carry_out(&run, &runner, &session).unwrap_or_else(|error| _ = daemon.complain(error));
                 }));
             }
             Ok(())

@@ -168,7 +168,7 @@ fn a_folder_gives_its_transcripts_and_nothing_else() {
 #[test]
 fn the_logbook_tells_people_from_automations() {
     let events = imported("logbook.json");
-    let expected = ["Open bedroom blind", "Turn on kitchen light", "Turn off kitchen light"];
+    let expected = ["Open Blind", "Turn on Kitchen light", "Turn off Kitchen light"];
     assert_eq!(outline(&events), expected.map(|act| format!("integration {act}")));
     assert_eq!([&events[0]["actor"], &events[1]["actor"]], ["automation", "human"]);
     assert_eq!(events[1]["action"], json!({"service": "light.turn_on", "data": {"entity_id": "light.kitchen"}}));

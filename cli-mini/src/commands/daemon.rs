@@ -32,6 +32,9 @@ fn log(report: &DaemonReport) -> Result<()> {
         DaemonEvent::Missed { skill, slot, .. } => {
             format!("{skill} missed its slot of {}, which is skipped", time::format(*slot))
         }
+        DaemonEvent::Skipped { skill, slot, .. } => {
+            format!("{skill} was just done by hand, so its slot of {} is skipped", time::format(*slot))
+        }
         DaemonEvent::Run { skill, slot, outcome, detail, .. } => {
             let why = detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
             format!("{skill} {} ({}){why}", outcome.name(), time::format(*slot))

@@ -2,15 +2,15 @@
 
 use anyhow::Result;
 use console::style;
-use habitude_core::{Approval, Pattern, Proposal, SkillKind, Start, Times, Timing};
-use habitude_host::{Error, ErrorKind, Stop, time};
+use habitude_core::{Approval, MinuteOfDay, Pattern, Proposal, SkillKind, Start, Times, Timing};
+use habitude_host::{Error, ErrorKind, Stop};
 
 use super::{
-    patterns,
+    patterns, proposal,
     skills::{self, TimesArgs, print_move},
 };
 use crate::{
-    advice::{Advise, LIST_PATTERNS},
+    advice::{ACCEPT_RISK, Advise, LIST_PATTERNS},
     output::{self, say},
     session::Session,
 };
@@ -42,6 +42,9 @@ enum Action {
         /// Don't ask whether to schedule it
         #[arg(long, conflicts_with = "schedule")]
         no_schedule: bool,
+        /// Let it run by itself although it has a risk
+        #[arg(long)]
+        accept_risk: bool,
     },
     /// Drop a proposal; it returns only if the habit grows much stronger
     Dismiss {
@@ -69,11 +72,13 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let mut reviewer = Reviewer { session };
     match args.action {
         None => reviewer.review(),
-        Some(Action::Approve { name, new_name, times, schedule, no_schedule }) => {
+        Some(Action::Approve { name, new_name, times, schedule, no_schedule, accept_risk }) => {
             let mut approval = Approval::default();
             (approval.name, approval.times, approval.schedule) = (new_name, times.into(), schedule);
+            approval.accept_risk = accept_risk;
             (reviewer.approve(&name, &approval, !no_schedule && output::is_interactive()))
                 .advise(ErrorKind::NotFound, PROPOSALS)
+                .advise(ErrorKind::NeedsConsent, ACCEPT_RISK)
                 .advise(ErrorKind::Conflict, "see --name, `habitude learn undismiss` and `habitude skills`")
                 .advise(ErrorKind::BadInput, "see --name, --at and --days in `habitude learn approve --help`")
         }
@@ -116,7 +121,7 @@ impl Reviewer<'_> {
         for (index, proposal) in review.proposals.iter().enumerate() {
             say!("  {}. {} (conf: {})", index + 1, style(&proposal.name).bold(), proposal.confidence);
             output::paragraph("     ", &format!("\"{}\"", proposal.summary))?;
-            print_details(proposal)?;
+            proposal::print_details(proposal)?;
             if interactive && !self.ask_about(proposal)? {
                 break;
             }
@@ -157,7 +162,9 @@ impl Reviewer<'_> {
             let answer = output::ask("     [a]pprove  [d]ismiss  [v]iew  [s]kip  [q]uit > ")?;
             let settled = match answer.as_deref() {
                 Some("a" | "approve") => {
-                    self.approve(&proposal.name, &Approval::default(), proposal.kind != SkillKind::Adjustment)
+                    let (mut approval, is_new) = (Approval::default(), proposal.kind != SkillKind::Adjustment);
+                    approval.accept_risk = !is_new && proposal.risk.as_deref().map_or(Ok(false), ask_for_consent)?;
+                    self.approve(&proposal.name, &approval, is_new)
                 }
                 Some("d" | "dismiss") => self.dismiss(&proposal.name),
                 Some("v" | "view") => match self.view(&proposal.name) {
@@ -171,12 +178,12 @@ impl Reviewer<'_> {
                     continue;
                 }
             };
-            // Another process may have settled it while the prompt waited.
+            // Another process may have settled it while the prompt waited, and an edit may have spoilt it.
             match settled {
                 Err(error)
                     if matches!(
                         error.downcast_ref().map(Error::kind),
-                        Some(ErrorKind::Conflict | ErrorKind::NotFound)
+                        Some(ErrorKind::Conflict | ErrorKind::NotFound | ErrorKind::BadInput | ErrorKind::NeedsConsent)
                     ) =>
                 {
                     output::warn(error)
@@ -201,7 +208,9 @@ impl Reviewer<'_> {
         if may_ask
             && skill.timing == Timing::Unscheduled
             && let Some(times) = ask_for_times(&skill.starts)?
+            && (approval.accept_risk || skill.risk.as_deref().map_or(Ok(true), ask_for_consent)?)
         {
+            self.session.habitude.accept_risk(&skill.name)?;
             skill = self.session.habitude.schedule(&skill.name, &times)?;
         }
         skills::print_timing(&skill, self.session)
@@ -221,7 +230,11 @@ impl Reviewer<'_> {
 
     fn view(&mut self, name: &str) -> Result<()> {
         let viewed = self.session.habitude.view(name)?;
-        if self.session.json { output::print_json(&viewed) } else { output::document(&viewed.document) }
+        if self.session.json {
+            return output::print_json(&viewed);
+        }
+        output::document(&viewed.document)?;
+        viewed.scripts.iter().try_for_each(|(file, text)| output::document(&format!("\n--- scripts/{file}\n{text}")))
     }
 }
 
@@ -233,7 +246,7 @@ fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
             Some("y" | "yes") => return Ok(Some(times)),
             Some("" | "n" | "no" | "q") | None => return Ok(None),
             // A bare number is more likely a slip than an hour.
-            Some(other) => times.at.extend(time::time_of_day(other).ok().filter(|_| other.parse::<u8>().is_err())),
+            Some(other) => times.at.extend(other.parse::<MinuteOfDay>().ok().filter(|_| other.parse::<u8>().is_err())),
         }
         if !times.at.is_empty() {
             return Ok(Some(times));
@@ -242,27 +255,8 @@ fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
     }
 }
 
-fn print_details(proposal: &Proposal) -> Result<()> {
-    for (lead, text) in
-        [("     In ", &proposal.project), ("     Note: ", &proposal.note), ("     Risk: ", &proposal.risk)]
-    {
-        text.iter().try_for_each(|text| output::paragraph(lead, text))?;
-    }
-    if let Some(diff) = &proposal.diff {
-        return print_diff(diff);
-    }
-    for command in &proposal.procedure {
-        for (index, line) in command.lines().enumerate() {
-            output::paragraph(if index == 0 { "       $ " } else { "       > " }, line)?;
-        }
-    }
-    Ok(())
-}
-
-fn print_diff(diff: &str) -> Result<()> {
-    for (mark, line) in diff.lines().filter_map(|line| line.split_at_checked(1)).filter(|(_, line)| !line.is_empty()) {
-        let mark = if mark == "+" { style(mark).green() } else { style(mark).red() };
-        output::paragraph(&format!("     {mark} "), line)?;
-    }
-    Ok(())
+/// A whole word, so that a run of quick yeses doesn't answer it.
+fn ask_for_consent(risk: &str) -> Result<bool> {
+    output::paragraph("  ", risk)?;
+    Ok(output::ask("  Type \"accept\" to let it do that by itself > ")?.as_deref() == Some("accept"))
 }

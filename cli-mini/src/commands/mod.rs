@@ -15,6 +15,7 @@ pub mod model;
 pub mod next;
 pub mod patterns;
 pub mod profile;
+mod proposal;
 pub mod rebuild;
 pub mod record;
 pub mod repair;

@@ -5,10 +5,10 @@ use std::{env, path::PathBuf};
 use anyhow::{Context, Result, bail};
 use console::style;
 use habitude_core::{DaySet, Layout, MinuteOfDay, Skill, SkillKind, Start, Times, Timing, text::one_line};
-use habitude_host::{ErrorKind, Moved, Stop, time};
+use habitude_host::{ErrorKind, Moved, Stop};
 
 use crate::{
-    advice::Advise,
+    advice::{ACCEPT_RISK, Advise},
     output::{self, say},
     session::Session,
 };
@@ -38,6 +38,9 @@ enum Action {
         name: String,
         #[command(flatten)]
         times: TimesArgs,
+        /// Let it run by itself although it has a risk
+        #[arg(long)]
+        accept_risk: bool,
     },
     /// Suspend a skill's schedule
     Pause {
@@ -97,10 +100,10 @@ enum Host {
 #[derive(Default, clap::Args)]
 pub struct TimesArgs {
     /// The local time, such as 08:30 or 7pm; several are set apart by commas
-    #[arg(long, value_name = "TIME", value_delimiter = ',', value_parser = time::time_of_day)]
+    #[arg(long, value_name = "TIME", value_delimiter = ',')]
     at: Vec<MinuteOfDay>,
     /// daily, weekdays, weekends, or days such as mon,wed-fri or 1-5
-    #[arg(long, value_parser = time::days)]
+    #[arg(long)]
     days: Option<DaySet>,
 }
 
@@ -127,8 +130,13 @@ fn act(action: Action, session: &mut Session) -> Result<()> {
     let skill = match action {
         Action::List => return list("", session),
         Action::Run { name } => return try_out(&name, session),
-        Action::Schedule { name, times } => {
-            habitude.schedule(&name, &times.into()).advise(ErrorKind::BadInput, "--at and --days set the times")?
+        Action::Schedule { name, times, accept_risk } => {
+            if accept_risk {
+                habitude.accept_risk(&name)?;
+            }
+            (habitude.schedule(&name, &times.into()))
+                .advise(ErrorKind::BadInput, "--at and --days set the times")
+                .advise(ErrorKind::NeedsConsent, ACCEPT_RISK)?
         }
         Action::Pause { name } => habitude.pause(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
         Action::Resume { name } => habitude.resume(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
@@ -183,6 +191,7 @@ fn list(query: &str, session: &mut Session) -> Result<()> {
         }) {
             say!("  Missed its last slot, {} at {}.", missed.day().weekday().name(), missed.minute());
         }
+        skill.risk.iter().try_for_each(|risk| output::paragraph("  Risk: ", risk))?;
         if let Some(problem) = &skill.problem {
             output::paragraph("  Check its SKILL.md: ", &format!("{problem}."))?;
         }
@@ -206,7 +215,10 @@ fn timing(skill: &Skill) -> String {
         Timing::Scheduled => format!("Scheduled: {times}"),
         Timing::Paused => format!("Paused: {times}"),
         _ if times.is_empty() => "Not scheduled".into(),
-        _ => format!("Not scheduled; `habitude skills schedule {}` starts it {times}", skill.name),
+        _ => {
+            let flag = if skill.risk.is_some() { " --accept-risk" } else { "" };
+            format!("Not scheduled; `habitude skills schedule {}{flag}` starts it {times}", skill.name)
+        }
     }
 }
 

@@ -53,6 +53,9 @@ fn print(status: &Status) -> Result<()> {
     if !status.users.is_empty() {
         row("Users", &status.users.join(", "))?;
     }
+    for (name, risk) in &status.risky {
+        row("Risky", &format!("{name} runs by itself. {risk}"))?;
+    }
     status.problems.iter().try_for_each(|problem| row("Problem", problem))?;
     if !status.problems.is_empty() {
         row("", "`habitude status --clear-problems` empties this list")?;

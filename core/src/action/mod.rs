@@ -31,3 +31,13 @@ pub(crate) fn call(json: &str) -> u64 {
 pub(crate) fn replayable(json: &str) -> String {
     Node::of(json).map_or_else(|| json.into(), |node| strip::stripped(json, &node, ""))
 }
+
+/// A hash of the fields that surely name a target.
+pub(crate) fn targets(json: &str) -> Option<u64> {
+    Part::of(json)?.digest(&|leaf| (leaf.role == parts::Role::Target).then(|| leaf.whole()))
+}
+
+/// Whether `text` is one whole JSON value.
+pub(crate) fn is_json(text: &str) -> bool {
+    Node::of(text).is_some()
+}

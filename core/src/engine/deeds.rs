@@ -39,7 +39,10 @@ impl<S: Store> Mined<'_, S> {
             for (job, _) in habits.iter_mut().zip(&jobs).filter(|(_, answer)| **answer == Some(place)) {
                 let has_decision = !matches!(job.pattern.status, Status::Detected | Status::Proposed);
                 let is_timed = !job.windows.is_empty() && job.pattern.confidence >= self.settings.min_confidence;
-                if is_timed || has_decision {
+                // The host has named the very call, which its own tool events only repeat.
+                if job.steps.iter().any(|step| step.action.is_some()) {
+                    is_given = true;
+                } else if is_timed || has_decision {
                     job.procedure = Some(Box::new(procedure.clone()));
                     is_given = true;
                 }
@@ -53,7 +56,7 @@ impl<S: Store> Mined<'_, S> {
 
     fn habit_of(&self, procedure: Procedure, entry: Option<&Entry>, ledger: &Ledger) -> Habit {
         let wordings = procedure.wordings.clone();
-        let step = Step { kind: Some(ActKind::Request), wordings, settled: true, action: None, category: None };
+        let step = Step::new(Some(ActKind::Request), wordings);
         let jobs = self.miner.jobs();
         let job = jobs.counting(ActKind::Request, step.wording()).and_then(|slot| jobs.get(slot));
         let description = alloc::format!("{}: {}", step.title(40), procedure::names(&procedure).join(", "));

@@ -64,7 +64,11 @@ impl<S: Store> Mined<'_, S> {
         let mut habits = Vec::with_capacity(findings.len());
         for (finding, claim) in findings.iter().zip(&claims) {
             if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
-                habits.push(self.describe(finding, claim, ledger, &shown)?);
+                let mut habit = self.describe(finding, claim, ledger, &shown)?;
+                if breadth == Breadth::Everything {
+                    self.fit_to_windows(&mut habit, &finding.steps)?;
+                }
+                habits.push(habit);
             }
         }
         for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
@@ -106,7 +110,7 @@ impl<S: Store> Mined<'_, S> {
         }
     }
 
-    fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
+    pub fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
         let resolve_step = |step: &Step| match step.kind {
             Some(kind) => {
                 let slots = step.wordings.iter().filter_map(|wording| self.job_of(kind, wording).transpose());
@@ -124,10 +128,7 @@ impl<S: Store> Mined<'_, S> {
         ledger: &Ledger,
         shown: &ShownFindings<'_>,
     ) -> Result<Habit, Error> {
-        let mut steps = Vec::with_capacity(finding.steps.len());
-        for step in &finding.steps {
-            steps.push(self.step(*step)?);
-        }
+        let steps = self.usual_steps(&finding.steps, Window::of(finding))?;
         let mut pattern = habit::pattern_of(finding, &steps);
         pattern.tasks = finding.steps.iter().filter_map(|step| self.job_id(*step)).collect();
         pattern.tasks.shrink_to_fit();

@@ -8,10 +8,11 @@ use super::{
     folds::{ModelUse, act_kind, visit_log},
 };
 use crate::{
-    Error, Event, Moment, Timestamp,
+    Actor, Error, Event, Moment, Timestamp,
     pattern::short_id,
     privacy,
     replies::LastReplies,
+    runs::Echoes,
     store::{Imported, Store},
     text,
 };
@@ -108,8 +109,13 @@ impl<S: Store> Engine<S> {
             let jobs = mined.miner.jobs();
             // `visit` may wait long on its reader, and no snapshot should wait with it.
             mined.store.release();
-            let mut replies = LastReplies::default();
+            let (mut replies, mut echoes) = (LastReplies::default(), Echoes::default());
             visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
+                if echoes.observe(event) {
+                    // With no id, the actor is part of what tells an import that it has the event already.
+                    let actor = if event.id.is_some() { Actor::Automation } else { event.actor };
+                    return Ok(visit(&Event { actor, ..event.clone() }, None));
+                }
                 let kind = act_kind(event, &replies);
                 replies.observe(event);
                 let slot = match kind.filter(|_| key.instant <= now.instant) {

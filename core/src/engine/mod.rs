@@ -12,6 +12,7 @@ mod patterns;
 mod profile;
 mod routines;
 mod skills;
+mod usual;
 mod wordings;
 
 use alloc::boxed::Box;

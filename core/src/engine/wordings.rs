@@ -45,12 +45,6 @@ impl<S: Store> Mined<'_, S> {
 
     fn category_step(&mut self, category: Option<Category>) -> Result<Step, Error> {
         let labelled = category.map(|category| self.quotes.of(self.store, category.origin)).transpose()?.flatten();
-        Ok(Step {
-            kind: None,
-            wordings: Vec::new(),
-            settled: true,
-            action: None,
-            category: labelled.and_then(|quote| quote.category),
-        })
+        Ok(Step { category: labelled.and_then(|quote| quote.category), ..Step::new(None, Vec::new()) })
     }
 }

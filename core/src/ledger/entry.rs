@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, Pattern, PatternKind, SkillKind, Status,
+    Confidence, Pattern, PatternKind, SkillKind, Start, Status,
     habit::{self, Habit, Step, Window},
     mining::When,
     project, text,
@@ -72,6 +72,13 @@ impl Subject {
         }
     }
 
+    /// Leaves out what was learned from another target: its wordings, and the windows that are none of `starts`.
+    pub fn keep_to(&mut self, starts: &[Start]) {
+        self.steps.iter_mut().for_each(|step| step.wordings.truncate(1));
+        self.windows.retain(|window| starts.iter().any(|start| window.when.covers(start.at)));
+        self.when = self.windows.first().map(|window| window.when);
+    }
+
     /// Whether a procedure of `project` can be this one. A procedure may spread from one project to several.
     pub fn may_be_about(&self, project: Option<&str>) -> bool {
         project.is_none() || [project, None].into_iter().any(|scope| self.key == Some(scope_key(scope)))
@@ -99,6 +106,11 @@ impl Entry {
     pub fn is_automated(&self) -> bool {
         self.verdict != Some(Verdict::Denied)
             && self.skill.as_ref().is_some_and(|skill| skill.stage == Stage::Approved && skill.timer.is_some())
+    }
+
+    /// Whether its schedule is from version 0.1.0, which asked about no risk and read no steps from a document.
+    pub fn is_scheduled_by_first_release(&self) -> bool {
+        self.skill.as_ref().is_some_and(|skill| skill.timer.is_some() && skill.accepted.is_none())
     }
 
     /// The habit as it was stored.

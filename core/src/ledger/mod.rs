@@ -14,7 +14,7 @@ pub use skill::SkillKind;
 pub(crate) use skill::{
     Adjustment, Cause, Origin, SAME_TIME_MINUTES, SkillRecord, Stage, Terms, Tuning, adjustment_name, is_skill_name,
 };
-pub(crate) use timer::{Settled, Timer};
+pub(crate) use timer::{EARLY_MINUTES, Settled, Timer};
 
 use crate::{
     Error, Pattern,

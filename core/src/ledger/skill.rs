@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::Timer;
-use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, text};
+use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, skills::risk::Harms, text};
 
 /// Times this close are the same time.
 pub(crate) const SAME_TIME_MINUTES: u16 = 30;
@@ -40,6 +40,8 @@ pub(crate) struct SkillRecord {
     /// Present only after the user's yes to a schedule.
     pub timer: Option<Timer>,
     pub tuning: Tuning,
+    /// The harms that the user accepted when they scheduled it. A schedule from version 0.1.0 has no record.
+    pub accepted: Option<Harms>,
 }
 
 /// Who wanted the skill.
@@ -101,9 +103,18 @@ pub(crate) enum Cause {
     Moved(Start),
     /// Its steps should be others, which have this hash.
     Steps(u32),
+    /// The person keeps undoing the run at this time.
+    Undone(Start),
+    /// This time was learned from another target than the skill's.
+    OtherTarget(Start),
 }
 
 impl Adjustment {
+    /// Whether it leaves the skill no time, and so suspends its schedule.
+    pub fn pauses(&self) -> bool {
+        self.starts.is_empty() && matches!(self.cause, Cause::Undone(_) | Cause::OtherTarget(_))
+    }
+
     pub fn changes_steps(&self) -> bool {
         matches!(self.cause, Cause::Steps(_))
     }
@@ -121,6 +132,7 @@ impl SkillRecord {
             terms: None,
             timer: None,
             tuning: Tuning::default(),
+            accepted: None,
         }
     }
 

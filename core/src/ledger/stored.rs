@@ -10,11 +10,14 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Confidence, DaySet, ErrorKind, MinuteOfDay, Timestamp, habit, ledger,
     mining::When,
+    skills::risk::Harms,
     store::StoreError,
     wire::stored::{Moment, stored_enum},
 };
 
 const VERSION: u8 = 1;
+/// The addition that holds a skill's accepted harms, as two bytes, the lower first.
+const ACCEPTED_HARMS: u16 = 1;
 
 impl ledger::Entry {
     pub fn encode(&self) -> Result<Vec<u8>, StoreError> {
@@ -148,6 +151,8 @@ enum Cause {
     FailsAtHours(u32),
     Moved(Start),
     Steps(u32),
+    Undone(Start),
+    OtherTarget(Start),
 }
 
 fn each<A, B: From<A>>(items: Vec<A>) -> Vec<B> {
@@ -155,7 +160,9 @@ fn each<A, B: From<A>>(items: Vec<A>) -> Vec<B> {
 }
 
 impl From<ledger::Entry> for Entry {
-    fn from(entry: ledger::Entry) -> Self {
+    fn from(mut entry: ledger::Entry) -> Self {
+        let accepted = entry.skill.as_ref().and_then(|skill| skill.accepted);
+        entry.additions.extend(accepted.map(|harms| (ACCEPTED_HARMS, harms.0.to_le_bytes().into())));
         Self {
             id: entry.id,
             subject: entry.subject.into(),
@@ -167,12 +174,14 @@ impl From<ledger::Entry> for Entry {
 }
 
 impl From<Entry> for ledger::Entry {
-    fn from(entry: Entry) -> Self {
+    fn from(mut entry: Entry) -> Self {
+        let accepted = entry.additions.extract_if(.., |(number, _)| *number == ACCEPTED_HARMS).last();
+        let accepted = accepted.and_then(|(_, bytes)| Some(Harms(u16::from_le_bytes(bytes.try_into().ok()?))));
         Self {
             id: entry.id,
             subject: entry.subject.into(),
             verdict: entry.verdict.map(Into::into),
-            skill: entry.skill.map(Into::into),
+            skill: entry.skill.map(|skill| ledger::SkillRecord { accepted, ..skill.into() }),
             additions: entry.additions,
         }
     }
@@ -223,11 +232,10 @@ impl From<habit::Step> for Step {
 impl From<Step> for habit::Step {
     fn from(step: Step) -> Self {
         Self {
-            kind: step.kind.map(Into::into),
-            wordings: step.wordings,
             settled: step.settled,
             action: step.action,
             category: step.category,
+            ..Self::new(step.kind.map(Into::into), step.wordings)
         }
     }
 }
@@ -272,6 +280,7 @@ impl From<Skill> for ledger::SkillRecord {
             terms: skill.terms.map(Into::into),
             timer: skill.timer.map(Into::into),
             tuning: skill.tuning.into(),
+            accepted: None,
         }
     }
 }
@@ -387,6 +396,8 @@ impl From<ledger::Cause> for Cause {
             ledger::Cause::FailsAtHours(hours) => Self::FailsAtHours(hours),
             ledger::Cause::Moved(start) => Self::Moved(start.into()),
             ledger::Cause::Steps(hash) => Self::Steps(hash),
+            ledger::Cause::Undone(start) => Self::Undone(start.into()),
+            ledger::Cause::OtherTarget(start) => Self::OtherTarget(start.into()),
         }
     }
 }
@@ -398,6 +409,8 @@ impl From<Cause> for ledger::Cause {
             Cause::FailsAtHours(hours) => Self::FailsAtHours(hours),
             Cause::Moved(start) => Self::Moved(start.into()),
             Cause::Steps(hash) => Self::Steps(hash),
+            Cause::Undone(start) => Self::Undone(start.into()),
+            Cause::OtherTarget(start) => Self::OtherTarget(start.into()),
         }
     }
 }

@@ -5,6 +5,8 @@ use core::ops::RangeInclusive;
 
 use crate::{Moment, Start, mining::When};
 
+/// A job that was done this long before its slot was done early, and isn't due.
+pub(crate) const EARLY_MINUTES: i64 = 60;
 /// How many fired slots are remembered singly; all before them count as used.
 const REMEMBERED_SLOTS: usize = 64;
 /// After a longer absence only the last week's slots are reported.
@@ -59,6 +61,13 @@ impl Timer {
         let mut open: Vec<_> = slots.filter(|(_, slot)| self.is_open(*slot)).collect();
         open.sort_by_key(|(_, slot)| slot.instant);
         open.into_iter()
+    }
+
+    /// From when an act counts for `slot`, rather than for the slot before it or for none.
+    pub fn counts_from(&self, slot: Moment) -> Moment {
+        let gaps = self.times().flat_map(|when| when.slots_around(slot, -1..=0));
+        let gaps = gaps.map(|other| slot.local_minutes() - other.local_minutes()).filter(|gap| *gap > 0);
+        slot.plus_minutes(-gaps.map(|gap| gap / 2).fold(EARLY_MINUTES, i64::min))
     }
 
     /// The first slot after `now`.

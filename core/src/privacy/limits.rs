@@ -9,7 +9,7 @@ use crate::{Error, Event, EventKind, text};
 const TEXT_BYTES: usize = 4096;
 /// For an id, a name, a path or an item of a list.
 const NAME_BYTES: usize = 512;
-const ACTION_BYTES: usize = 8192;
+pub(crate) const ACTION_BYTES: usize = 8192;
 const LIST_ITEMS: usize = 32;
 const CUT_MARK: &str = " […]";
 

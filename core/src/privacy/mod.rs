@@ -9,7 +9,7 @@ mod secrets;
 use alloc::{borrow::Cow, format, string::String};
 
 pub(crate) use fields::mentions;
-pub(crate) use limits::is_cut;
+pub(crate) use limits::{ACTION_BYTES, is_cut};
 pub(crate) use secrets::MARK;
 
 use self::secrets::Rules;

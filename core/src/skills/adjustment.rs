@@ -100,7 +100,7 @@ impl Trouble {
 }
 
 /// The lower end of the Wilson interval of `hits / trials`, at one standard deviation.
-fn rate_confidence(hits: u32, trials: u32) -> Confidence {
+pub(super) fn rate_confidence(hits: u32, trials: u32) -> Confidence {
     Confidence::new(wilson(hits as f32, trials as f32, 1.0).0).capped()
 }
 
@@ -131,8 +131,7 @@ pub(crate) fn for_move(seen: Start, confidence: Confidence, starts: &[Start], kn
     if new.days.is_empty() {
         return None;
     }
-    let shares_a_day = |start: &&Start| start.days.bits() & new.days.bits() != 0;
-    let left = starts.iter().filter(shares_a_day).min_by_key(|start| start.minutes_from(new.at));
+    let left = starts.iter().filter(|start| start.shares_a_day(new)).min_by_key(|start| start.minutes_from(new.at));
     let left = left.filter(|start| start.minutes_from(new.at) <= FARTHEST_MOVE_MINUTES);
     let kept = starts.iter().map(|start| if Some(start) == left { start.except(new.days) } else { *start });
     Some(Adjustment {
@@ -191,13 +190,14 @@ pub(crate) fn steps_draft(skill: &str, adjustment: &Adjustment, new: Draft) -> D
     let lines: Vec<&str> = new.body.lines().collect();
     let sections = revision::STEP_HEADINGS.iter().filter_map(|heading| document::section(&lines, heading));
     let sections: Vec<String> = sections.map(|section| lines[section].join("\n")).collect();
-    let body = format!("# Adjust {}\n\n{}\n\n{}", inert::markdown(skill), adjustment.reason, sections.join("\n"));
+    let body = format!("# Adjust {}\n\n{}\n\n{}", inert::markdown(skill), summary(adjustment), sections.join("\n"));
     Draft { body, scripts: new.scripts, ..draft }
 }
 
 /// Why and what, in two sentences at most.
 pub(crate) fn summary(adjustment: &Adjustment) -> String {
     match adjustment.starts.as_slice() {
+        [] if adjustment.pauses() => format!("{} Its schedule is paused.", adjustment.reason),
         [] => adjustment.reason.clone(),
         starts => format!("{} Its times become {}.", adjustment.reason, Start::in_words(starts)),
     }

@@ -63,9 +63,7 @@ impl Health {
             Some(Outcome::Failed) => Some(0.0),
             _ => None,
         });
-        // OpenKoi describes a use as "NAME executed".
-        let described = event.description.split_whitespace().next().filter(|_| is_use && event.skills_used.is_empty());
-        for name in event.skills_used.iter().map(|name| &**name).chain(described).take(MOST_SKILLS_PER_EVENT) {
+        for name in used_skills(event) {
             let usage = touch(&mut self.skills, name, MOST_SKILLS);
             usage.uses = usage.uses.saturating_add(1);
             score.into_iter().for_each(|score| usage.scores.add(score));
@@ -89,6 +87,14 @@ impl Health {
     pub fn category(&self, category: &str) -> Option<Scores> {
         find(&self.categories, category).copied()
     }
+}
+
+/// The names of the skills that `event` is a use of.
+pub(crate) fn used_skills(event: &Event) -> impl Iterator<Item = &str> {
+    // OpenKoi describes a use as "NAME executed".
+    let is_described = event.kind == EventKind::SkillUse && event.skills_used.is_empty();
+    let described = event.description.split_whitespace().next().filter(|_| is_described);
+    event.skills_used.iter().map(|name| &**name).chain(described).take(MOST_SKILLS_PER_EVENT)
 }
 
 fn find<'t, T>(table: &'t [(u64, T)], name: &str) -> Option<&'t T> {

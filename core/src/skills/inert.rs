@@ -6,7 +6,10 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Write;
 
-use crate::text;
+use crate::{
+    json::{self, Token},
+    text,
+};
 
 /// Whether a host could act on the character `c`, given its neighbours.
 fn is_live(before: Option<char>, c: char, after: &str) -> bool {
@@ -87,11 +90,37 @@ pub(super) fn is_safe_as_code(line: &str) -> bool {
         && !characters(line).any(|(before, c, after)| is_live(before, c, after))
 }
 
-/// JSON text as a code span that still means the same: live characters become JSON's own escapes.
+/// JSON text on one line that still means the same: live characters become JSON's own escapes.
+pub(super) fn json_text(value: &str) -> String {
+    let mut written = String::new();
+    for (span, token) in json::tokens(value) {
+        for (before, c, after) in characters(&value[span]) {
+            if matches!(token, Token::String { .. }) && (is_live(before, c, after) || text::is_disruptive(c)) {
+                let _ = write!(written, "\\u{:04x}", u32::from(c));
+            } else {
+                written.push(c);
+            }
+        }
+    }
+    written
+}
+
+/// [`json_text`] as a code span.
 pub(super) fn json(value: &str) -> String {
-    let escaped =
-        |(before, c, after)| if is_live(before, c, after) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    code(&characters(&text::one_line(value)).map(escaped).collect::<String>())
+    code(&json_text(value))
+}
+
+/// The text that [`markdown`] wrote as `written`.
+pub(super) fn read(written: &str) -> String {
+    let mut parts = written.split("&#");
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.split_once(';').and_then(|(number, rest)| Some((char::from_u32(number.parse().ok()?)?, rest))) {
+            Some((c, rest)) => text.extend([c].into_iter().chain(rest.chars())),
+            None => text.extend(["&#", part]),
+        }
+    }
+    text
 }
 
 /// A code span where that is safe, else [`quoted`].

@@ -1,6 +1,7 @@
 //! Skills: whether a habit is worth one, its SKILL.md, and its life after approval.
 
 pub(crate) mod adjustment;
+pub(crate) mod content;
 pub(crate) mod document;
 pub(crate) mod evaluator;
 mod export;
@@ -17,6 +18,7 @@ pub(crate) mod selector;
 mod skill;
 pub(crate) mod steps;
 pub(crate) mod template;
+pub(crate) mod undoing;
 pub(crate) mod worth;
 
 use alloc::{string::String, vec::Vec};
@@ -24,7 +26,8 @@ use alloc::{string::String, vec::Vec};
 pub use self::{
     export::{Export, Layout},
     planner::Brief,
-    skill::{Skill, SkillStep, Timing},
+    skill::{Skill, Timing},
+    steps::SkillStep,
 };
 use crate::{Confidence, SkillKind, Start, habit::Habit};
 
@@ -50,11 +53,13 @@ pub struct Proposal {
     pub adjusts: Option<String>,
     /// The lines of that skill's document that go (`-`) and come (`+`).
     pub diff: Option<String>,
+    /// What a runner would get, for all its times.
+    pub steps: Vec<SkillStep>,
     /// The command lines that it would run, in order. A part that varies is a `<placeholder>`.
     pub procedure: Vec<String>,
     /// The project that it is limited to.
     pub project: Option<String>,
-    /// What harm its commands can do, in a sentence.
+    /// What harm it can do, in a sentence. Scheduling it then needs a consent of its own.
     pub risk: Option<String>,
 }
 

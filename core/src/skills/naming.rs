@@ -42,7 +42,7 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         let ending = if shared_only { "review" } else { "evaluator" };
         return slug(distinct(ascii_words(&rubric.subject).into_iter().chain([ending.into()])));
     }
-    let mut words = match habit.steps.as_slice() {
+    let mut words = match habit.general_steps().as_slice() {
         [] => {
             let failing = habit.pitfall.iter().flat_map(|pitfall| ascii_words(&pitfall.failing));
             distinct(["avoid".into()].into_iter().chain(failing.take(most_words + 1)))
@@ -107,7 +107,7 @@ fn topic(step: &Step, most_words: usize, shared_only: bool) -> Vec<String> {
             .take(most_words)
             .collect();
     }
-    let mut words = content_words(step.wording());
+    let mut words = content_words(&step.open_wording());
     let others: Vec<Vec<String>> = step.wordings.iter().skip(1).map(|wording| content_words(wording)).collect();
     let is_shared =
         |word: &String| others.iter().flatten().any(|other| other.trim_end_matches('s') == word.trim_end_matches('s'));
@@ -119,7 +119,9 @@ fn topic(step: &Step, most_words: usize, shared_only: bool) -> Vec<String> {
         if step.wording().chars().any(|c| c > '\u{2e80}' && c.is_alphabetic()) { 2 * most_words } else { most_words };
     let mut kept = 0;
     words.retain(|word| {
-        kept += usize::from(!is_listed(PARTICLES, word));
+        // A number that is left picks a target or is the value, so it is what tells two skills apart.
+        let is_free = is_listed(PARTICLES, word) || word.len() <= 3 && word.parse::<u16>().is_ok();
+        kept += usize::from(!is_free);
         kept <= most_words
     });
     if let Some(noun) = words.iter().position(|word| VERB_NOUNS.iter().any(|(_, noun)| noun == word)) {
@@ -171,13 +173,7 @@ mod tests {
     use crate::{Confidence, DaySet, MinuteOfDay, Pattern, PatternKind, Schedule, habit::Window, mining::When};
 
     fn habit(kind: ActKind, steps: &[&[&str]], days: Option<DaySet>) -> Habit {
-        let step = |wordings: &&[&str]| Step {
-            kind: Some(kind),
-            wordings: wordings.iter().map(|wording| (*wording).into()).collect(),
-            settled: true,
-            action: None,
-            category: None,
-        };
+        let step = |wordings: &&[&str]| Step::new(Some(kind), wordings.iter().map(|text| (*text).into()).collect());
         let usual = MinuteOfDay::wrapping(540);
         let window =
             days.map(|days| Window { when: When::Weekly(Schedule { days, start: usual, minutes: 30 }), usual });

@@ -47,7 +47,7 @@ pub(crate) fn prompt(habit: &Habit) -> String {
     if let Some(known) = &habit.procedure {
         prompt += &format!("It is done with {}.\n", procedure::names(known).join(", then "));
     }
-    let task = template::summary(&habit.steps, &[]);
+    let task = template::summary(&habit.general_steps(), &[]);
     format!("{prompt}\nWrite short numbered instructions that tell an assistant how to do this: {task}\n")
 }
 
@@ -55,7 +55,9 @@ pub(crate) fn prompt(habit: &Habit) -> String {
 pub(crate) fn fingerprint(habit: &Habit) -> u64 {
     let times = Start::in_words(&habit::starts(&habit.windows));
     let deeds = habit.procedure.iter().flat_map(|known| procedure::names(known));
-    let steps = habit.steps.iter().map(|step| step.wording()).chain(deeds);
+    let steps = habit.skill_steps();
+    let steps =
+        steps.iter().flat_map(|step| [&step.wording].into_iter().chain(&step.action)).map(String::as_str).chain(deeds);
     text::hash(steps.flat_map(|step| step.bytes().chain([0])).chain(times.bytes()))
 }
 

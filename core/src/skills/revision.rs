@@ -6,7 +6,10 @@ use super::{
     document, procedure, steps,
     template::{NEEDS_HEADING, PROGRAMS_KEY, SCHEDULE_BULLET, WHEN_HEADING, title},
 };
-use crate::{Start, start::to_cron};
+use crate::{
+    SkillStep, Start,
+    start::{tidied, to_cron},
+};
 
 const SCHEDULE_KEY: &str = "habitude-schedule:";
 const NOTES_HEADING: &str = "## Adjustments";
@@ -57,6 +60,7 @@ impl<'d> Revision<'d> {
         if pattern_line.is_none() {
             return self;
         }
+        self.move_headings(new);
         let (old, new) = (Start::in_words(old), Start::in_words(new));
         if let Some(at) = self.position("description:").filter(|_| !old.is_empty()) {
             self.lines[at] = self.lines[at].replacen(&format!("({old})."), &format!("({new})."), 1);
@@ -68,6 +72,21 @@ impl<'d> Revision<'d> {
             self.lines.insert((at + 2).min(self.lines.len()), bullet(&new));
         }
         self
+    }
+
+    /// Where the steps differ by time, has each heading name those of `starts` that will take its steps.
+    fn move_headings(&mut self, starts: &[Start]) {
+        let section = document::section(&self.lines, steps::HEADING).unwrap_or_default();
+        let headings = section.filter_map(|at| Some((at, steps::heading_starts(&self.lines[at])?)));
+        let (places, timed): (Vec<usize>, Vec<SkillStep>) =
+            headings.map(|(at, starts)| (at, SkillStep { starts, ..SkillStep::new(None, String::new()) })).unzip();
+        for (at, own) in places.into_iter().zip(&timed) {
+            let takes = |slot: &Start| steps::at(&timed, *slot).is_ok_and(|taken| taken.contains(own));
+            let taking = tidied(starts.iter().flat_map(|start| start.by_day()).filter(takes));
+            if !taking.is_empty() && taking != own.starts {
+                self.lines[at] = steps::heading(&taking);
+            }
+        }
     }
 
     /// Takes the steps of the document `source`. The sections that go with them follow, unless the user has made edits.

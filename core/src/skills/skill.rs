@@ -5,14 +5,20 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    SkillStep,
+    content::Content,
     frontmatter::Frontmatter,
     health::Usage,
     procedure::CUES_KEY,
-    risk,
+    risk::Harms,
+    steps,
     template::{AS_USUAL, USE_WHEN},
 };
 use crate::{
-    EventKind, Moment, SkillKind, Start, deeds::Cue, event::named_enum, habit::Step, ledger::Entry, mining::ActKind,
+    Moment, SkillKind, Start,
+    deeds::Cue,
+    event::named_enum,
+    ledger::{Cause, Entry},
     text,
 };
 
@@ -49,14 +55,20 @@ pub struct Skill {
     pub pattern: Option<String>,
     /// The host's name for its sort of work.
     pub category: Option<String>,
-    /// What it takes to carry it out with no language model. Only a learned task has steps.
+    /// What it takes to carry it out with no language model, as its document says. Where the steps differ by time,
+    /// these are the ones for the time nearest to now.
     pub steps: Vec<SkillStep>,
+    /// The steps of all its times.
+    pub(crate) all_steps: Vec<SkillStep>,
+    /// Why it must not be run, such as an edit to its steps that can't be read.
+    pub refusal: Option<String>,
     /// The command lines in the steps of its document, in order. A part that varies is a `<placeholder>`.
     pub procedure: Vec<String>,
     /// The project that it is limited to.
     pub project: Option<String>,
-    /// What harm its commands can do, in a sentence.
+    /// What harm it can do, in a sentence. Scheduling it then needs a consent of its own.
     pub risk: Option<String>,
+    pub(crate) harms: Harms,
     /// The words of the requests that call for its procedure.
     pub(crate) cues: Vec<Cue>,
     /// Its times: those that it is scheduled for, or else those that its document suggests.
@@ -79,36 +91,13 @@ pub struct Skill {
     pub problem: Option<String>,
 }
 
-/// One step of a skill.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SkillStep {
-    /// A task, a command or an integration; `None` for any work of a category.
-    pub kind: Option<EventKind>,
-    /// The person's commonest wording, or the category's name.
-    pub wording: String,
-    /// JSON text of the call that last carried it out.
-    pub action: Option<String>,
-}
-
-impl SkillStep {
-    pub(crate) fn of(step: &Step) -> Self {
-        let kind = step.kind.map(|kind| match kind {
-            ActKind::Request => EventKind::Task,
-            ActKind::Command => EventKind::Command,
-            ActKind::Integration => EventKind::Integration,
-        });
-        Self { kind, wording: step.wording().into(), action: step.action.clone() }
-    }
-}
-
 impl Skill {
-    /// `document` is its text and `commands` those in its steps, or why they can't be had.
+    /// `document` is its text, or why that can't be had.
     pub(crate) fn read(
         name: String,
         location: String,
         document: Result<&str, String>,
-        commands: Result<Vec<String>, String>,
+        content: Content,
         entry: Option<&Entry>,
         now: Moment,
     ) -> Self {
@@ -119,25 +108,26 @@ impl Skill {
         let record = entry.and_then(|entry| entry.skill.as_ref());
         let timer = record.and_then(|record| record.timer.as_ref());
         let stated_kind = head.own("kind").or_else(|| head.get("kind")).and_then(SkillKind::from_name);
-        let kind = record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task);
-        let steps = entry
-            .filter(|entry| entry.has_task() && entry.has_all_steps())
-            .into_iter()
-            .flat_map(|entry| &entry.subject.steps);
         let starts = timer.map_or_else(|| head.starts().unwrap_or_default(), |timer| timer.starts.clone());
-        // The first release wrote commands as prose, so only the ledger has them exactly.
-        let typed = || steps.clone().filter_map(Step::command).collect();
-        let procedure = commands.clone().ok().filter(|commands| !commands.is_empty()).unwrap_or_else(typed);
-        Self {
-            risk: risk::of_commands(&procedure),
-            procedure,
+        let waiting = record.and_then(|record| record.tuning.waiting.as_ref());
+        let mixed = waiting.filter(|waiting| matches!(waiting.cause, Cause::OtherTarget(_)));
+        let mixed = mixed.map(|_| "it mixes two targets; an adjustment awaits review".into());
+        // A runner of version 0.1.0 got no steps from a hand-written skill, and may well need none.
+        let runs_anyway = entry.is_some_and(|entry| !entry.has_pattern() && entry.is_scheduled_by_first_release());
+        let steps = steps::nearest(&content.steps, Start::of(now));
+        let skill = Self {
+            risk: content.risk.reason(),
+            harms: content.risk.harms,
+            procedure: content.commands,
             project: head.own("project").map(String::from),
             cues: Cue::read_list(head.own(CUES_KEY).unwrap_or_default()),
-            problem: unreadable.or(commands.err()).or_else(|| flaw(&name, &head, &starts)),
+            problem: unreadable.or(content.flaw.clone()).or(mixed).or_else(|| flaw(&name, &head, &starts)),
+            refusal: content.flaw.filter(|_| !runs_anyway),
             description: text::excerpt(head.get("description").unwrap_or_default(), DESCRIPTION_CHARS),
             pattern: entry.filter(|entry| entry.has_pattern()).map(|entry| entry.id.clone()),
             category: head.category().map(String::from),
-            steps: steps.map(SkillStep::of).collect(),
+            steps: Vec::new(),
+            all_steps: content.steps,
             timing: timer
                 .map_or(Timing::Unscheduled, |timer| if timer.paused { Timing::Paused } else { Timing::Scheduled }),
             next_run: timer.and_then(|timer| timer.next(now)),
@@ -147,10 +137,24 @@ impl Skill {
             effectiveness: None,
             relevance: None,
             name,
-            kind,
+            kind: record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task),
             location,
             starts,
+        };
+        skill.with_steps(steps)
+    }
+
+    /// The skill as it is for one of its times, whose steps are `steps`.
+    pub(crate) fn with_steps(mut self, steps: Vec<SkillStep>) -> Self {
+        if self.all_steps.iter().any(|step| !step.starts.is_empty()) {
+            self.procedure = steps.iter().filter_map(SkillStep::command).map(String::from).collect();
         }
+        Self { steps, ..self }
+    }
+
+    /// The steps to run at `slot`, or why there are none.
+    pub(crate) fn steps_at(&self, slot: Start) -> Result<Vec<SkillStep>, String> {
+        self.refusal.clone().map_or_else(|| steps::at(&self.all_steps, slot), Err)
     }
 
     pub(crate) fn count_in(&mut self, usage: &Usage) {

@@ -9,11 +9,12 @@ use alloc::{
 
 use super::{
     document::Draft,
-    inert, procedure, risk,
+    inert, procedure,
+    risk::Risk,
     steps::{self, StepList},
 };
 use crate::{
-    SkillKind, Start,
+    SkillKind, SkillStep, Start,
     deeds::programs::programs,
     habit::{self, Habit, Step},
     mining::ActKind,
@@ -47,13 +48,16 @@ pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructio
     metadata.extend(known.into_iter().flat_map(procedure::metadata));
     let mut list = StepList::new(habit.channel.as_deref());
     let preface = known.map(|known| procedure::add_steps(known, &mut list));
-    habit.steps.iter().filter(|_| known.is_none()).for_each(|step| add_step(step, &mut list));
-    let warning = risk::of_commands(&commands).map(|risk| format!("{risk} Make sure that the user wants that."));
+    let steps = habit.skill_steps();
+    list.add_steps(if known.is_none() { &steps } else { &[] });
     let body = [
         format!("# {}", title(name)),
         section(WHEN_HEADING, bullets(occasions(habit, &starts))),
         section("Instructions", instructions.unwrap_or_default()),
-        section(steps::HEADING, paragraphs(preface.into_iter().chain(warning).chain([list.markdown()]))),
+        section(
+            steps::HEADING,
+            paragraphs(preface.into_iter().chain(warning(&steps, &commands)).chain([list.markdown()])),
+        ),
         known.map(procedure::checks).unwrap_or_default(),
         section(procedure::PITFALLS_HEADING, bullets(known.into_iter().flat_map(|known| known.cautions.clone()))),
         section(NEEDS_HEADING, bullets(programs.iter().map(|program| inert::code(program)))),
@@ -68,19 +72,24 @@ pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructio
     }
 }
 
+fn warning(steps: &[SkillStep], commands: &[String]) -> Option<String> {
+    Risk::of(steps, commands, &[]).reason().map(|risk| format!("{risk} Make sure that the user wants that."))
+}
+
 fn description(habit: &Habit, starts: &[Start]) -> String {
     let quote = |wording: &String| format!("\"{}\"", text::excerpt(wording, SUMMARY_STEP_CHARS));
-    let asked: Vec<String> = match habit.steps.first() {
+    let steps = habit.general_steps();
+    let asked: Vec<String> = match steps.first() {
         Some(step) if step.kind == Some(ActKind::Command) => Vec::new(),
         Some(step) if habit.procedure.is_some() => step.wordings.iter().take(3).map(quote).collect(),
         step => step.map(|step| quote(&step.wording().into())).into_iter().collect(),
     };
     let examples = if asked.is_empty() { String::new() } else { format!(", as in {}", asked.join(" or ")) };
     let Some(known) = &habit.procedure else {
-        return format!("{}{USE_WHEN} asks for this{examples}.", summary(&habit.steps, starts));
+        return format!("{}{USE_WHEN} asks for this{examples}.", summary(&steps, starts));
     };
     let place = known.project.as_deref().map(|own| format!(" in {}", project::folder_name(own))).unwrap_or_default();
-    format!("{}{USE_WHEN} asks for this{examples}.", timed(format!("{}{AS_USUAL}{place}", what(&habit.steps)), starts))
+    format!("{}{USE_WHEN} asks for this{examples}.", timed(format!("{}{AS_USUAL}{place}", what(&steps)), starts))
 }
 
 pub(super) fn common_metadata(kind: SkillKind, pattern_id: &str, habit: &Habit) -> Vec<(&'static str, String)> {
@@ -103,6 +112,18 @@ pub(super) fn evidence(pattern_id: &str, habit: &Habit) -> String {
 
 fn category(habit: &Habit) -> Option<&str> {
     habit.steps.iter().find_map(|step| step.category.as_deref())
+}
+
+/// The "Steps" of a skill whose steps are now `steps`. `channel` is where its commands were typed.
+pub(crate) fn steps_only(steps: &[SkillStep], channel: Option<&str>) -> Draft {
+    let mut list = StepList::new(channel);
+    list.add_steps(steps);
+    let commands: Vec<String> = steps.iter().filter_map(SkillStep::command).map(String::from).collect();
+    let body = paragraphs([
+        section(steps::HEADING, paragraphs(warning(steps, &commands).into_iter().chain([list.markdown()]))),
+        section(NEEDS_HEADING, bullets(needed_programs(&commands).into_iter().map(inert::code))),
+    ]);
+    Draft { name: String::new(), description: String::new(), metadata: Vec::new(), body, scripts: list.scripts }
 }
 
 /// What a skill does and when, in a sentence.
@@ -149,22 +170,6 @@ fn occasions(habit: &Habit, starts: &[Start]) -> Vec<String> {
     }
     occasions.extend(habit.project().map(|project| format!("Only in the project {}.", inert::code(project))));
     occasions
-}
-
-fn add_step(step: &Step, list: &mut StepList) {
-    if let Some(line) = step.command() {
-        return list.add_command(&line, if step.settled { "" } else { ", with the arguments at hand" });
-    }
-    let wording = said(step.wording());
-    let mut line = match step.kind {
-        None => format!("Do the {wording} work that is at hand."),
-        Some(ActKind::Integration) => format!("Carry out {wording}."),
-        Some(_) => format!("Carry out the request {wording}."),
-    };
-    if let Some(action) = &step.action {
-        line += &format!("\n   The call that did it last time: {}", inert::json(action));
-    }
-    list.add(&line);
 }
 
 fn said(wording: &str) -> String {

@@ -3,14 +3,14 @@
 use alloc::{format, string::String, vec::Vec};
 use core::cmp::Reverse;
 
-use super::risk;
+use super::risk::Risk;
 use crate::{
     Confidence, Settings, Status, conversation,
     deeds::{Request, programs},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
     mining::ActKind,
-    privacy,
+    occurrences, privacy,
 };
 
 /// A longer queue of proposals gets dismissed unread.
@@ -32,6 +32,8 @@ pub(crate) enum Hold {
     Typo,
     Topic,
     CutShort,
+    LacksSecret,
+    Fails,
     SavesNothing,
     FewSamples { has: u32, needed: u32 },
     Unsure { has: Confidence, needed: Confidence },
@@ -39,9 +41,10 @@ pub(crate) enum Hold {
 }
 
 impl Hold {
-    /// Whether more of the same use would lift it.
-    pub fn may_lift(&self) -> bool {
-        matches!(self, Self::FewSamples { .. } | Self::Unsure { .. } | Self::AutoProposeOff)
+    /// Whether it holds back a habit that the person would expect a skill for.
+    pub fn needs_explaining(&self) -> bool {
+        use Hold::{AutoProposeOff, Fails, FewSamples, LacksSecret, Unsure};
+        matches!(self, FewSamples { .. } | Unsure { .. } | AutoProposeOff | Fails | LacksSecret)
     }
 
     pub fn sentence(&self) -> String {
@@ -63,6 +66,8 @@ impl Hold {
                 "It is not proposed as it is: skills come of what the agent usually does for a request.".into()
             }
             Self::CutShort => "It is not proposed: one of its commands was too long to be stored whole.".into(),
+            Self::LacksSecret => "It is not proposed: it needs a secret, and those are never stored.".into(),
+            Self::Fails => "It is not proposed: it mostly fails.".into(),
             Self::SavesNothing => "It is not proposed: a skill would save no effort.".into(),
             Self::FewSamples { has, needed } => format!("It was seen {has} times, and a proposal needs {needed}."),
             Self::Unsure { has, needed } => {
@@ -92,6 +97,8 @@ pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Optio
         _ if habit.mistyped.is_some() => Hold::Typo,
         _ if is_topic(habit) => Hold::Topic,
         _ if habit.commands().iter().any(|line| privacy::is_cut(line)) => Hold::CutShort,
+        _ if lacks_secret(habit) => Hold::LacksSecret,
+        _ if habit.fails => Hold::Fails,
         _ if !saves_effort(habit) => Hold::SavesNothing,
         _ if pattern.samples < settings.min_samples => {
             Hold::FewSamples { has: pattern.samples, needed: settings.min_samples }
@@ -134,19 +141,25 @@ pub(crate) fn defer_to_evaluators(habits: &mut [Habit], settings: &Settings) {
 
 /// One habit for each skill, those that would save the most first and risky ones last. Of a job's windows, the most
 /// confident stands for all.
-pub(crate) fn best_first(habits: &[Habit]) -> Vec<&Habit> {
+pub(crate) fn best_first<'h>(habits: &'h [Habit], settings: &Settings) -> Vec<&'h Habit> {
     let mut best: Vec<&Habit> = Vec::new();
     for habit in habits {
         if best.iter().all(|kept| {
-            let is_same =
-                kept.steps == habit.steps && kept.pitfall.is_none() && kept.pattern.project == habit.pattern.project;
+            let is_same_job = kept.first_step.is_some()
+                && (kept.first_step, &kept.pattern.tasks) == (habit.first_step, &habit.pattern.tasks)
+                && kept.pattern.tasks.len() == habit.steps.len();
+            let is_same = (is_same_job || kept.steps == habit.steps)
+                && kept.pitfall.is_none()
+                && kept.pattern.project == habit.pattern.project;
             !is_same && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
         }) {
             best.push(habit);
         }
     }
+    let is_risky =
+        |habit: &Habit| Risk::of(&habit.skill_steps(), &habit.commands(), &settings.risky).reason().is_some();
     // A saving is never negative, so its bits sort as it does.
-    best.sort_by_cached_key(|habit| (risk::of_commands(&habit.commands()).is_some(), Reverse(saving(habit).to_bits())));
+    best.sort_by_cached_key(|habit| (is_risky(habit), Reverse(saving(habit).to_bits())));
     best
 }
 
@@ -161,6 +174,16 @@ fn saving(habit: &Habit) -> f32 {
             habit.procedure.as_ref().map_or(habit.steps.len().max(1), |procedure| procedure.steps.len()) as f32
         )
         * unasked
+}
+
+fn lacks_secret(habit: &Habit) -> bool {
+    let timed = habit.steps_by_time.iter().flat_map(|(_, steps)| steps);
+    habit.procedure.is_none() && habit.steps.iter().chain(timed).any(Step::lacks_secret)
+}
+
+/// Whether a skill for it could do what it promises.
+pub(crate) fn can_work(habit: &Habit) -> bool {
+    !habit.fails && !lacks_secret(habit)
 }
 
 fn has_deeds(habit: &Habit) -> bool {
@@ -203,7 +226,10 @@ pub(crate) fn saves_effort(habit: &Habit) -> bool {
 pub(crate) fn does_work(step: &Step) -> bool {
     match step.kind {
         Some(ActKind::Command) => programs::does_work(step.wording()),
-        Some(ActKind::Request) => !conversation::is_small_talk(step.wording()) && !is_bare(step.wording()),
+        // "Good night" is small talk only as long as it switches nothing off.
+        Some(ActKind::Request) => {
+            (step.action.is_some() || !conversation::is_small_talk(step.wording())) && !is_bare(step.wording())
+        }
         _ => true,
     }
 }
@@ -212,7 +238,7 @@ pub(crate) fn does_work(step: &Step) -> bool {
 fn is_bare(request: &str) -> bool {
     match Request::of(request).terms.as_slice() {
         [] => true,
-        [only] => only.has_opposite(),
+        [only] => only.has_opposite() && occurrences::numbers(request).next().is_none(),
         _ => false,
     }
 }

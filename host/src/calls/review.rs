@@ -1,5 +1,7 @@
 //! Proposing skills, and the person's answers.
 
+use std::collections::BTreeMap;
+
 use habitude_core::{Approval, Review, Skill};
 use serde::Serialize;
 
@@ -43,6 +45,8 @@ pub struct Document {
     pub name: String,
     /// The file's text.
     pub document: String,
+    /// The text of each script that its steps run, by its file's name.
+    pub scripts: BTreeMap<String, String>,
 }
 
 impl Habitude {
@@ -61,7 +65,10 @@ impl Habitude {
 
     /// The document of a proposal or a skill.
     pub fn view(&mut self, name: &str) -> Result<Document> {
-        Ok(Document { name: name.into(), document: self.with_engine(Embeds::Maybe, |engine, _| engine.view(name))? })
+        self.with_engine(Embeds::Maybe, |engine, _| {
+            let scripts = engine.view_scripts(name)?.into_iter().collect();
+            Ok(Document { name: name.into(), document: engine.view(name)?, scripts })
+        })
     }
 
     /// Moves a proposal among the person's skills, or makes a proposed adjustment.

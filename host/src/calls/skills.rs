@@ -28,6 +28,11 @@ impl Habitude {
         self.ask(Embeds::Never, |engine, now| engine.skill(name, now))
     }
 
+    /// Stores the person's yes to the risk that a skill has now, so that it can be scheduled.
+    pub fn accept_risk(&mut self, name: &str) -> Result<()> {
+        self.with_engine(Embeds::Never, |engine, now| engine.accept_risk(name, now))
+    }
+
     /// Has the daemon start a skill, at its own times or at those given.
     pub fn schedule(&mut self, name: &str, times: &Times) -> Result<Answer<Skill>> {
         self.ask(Embeds::Never, |engine, now| engine.schedule(name, times, now))
@@ -69,6 +74,9 @@ impl Habitude {
     /// What the runner prints goes to standard error.
     pub fn try_skill(&mut self, name: &str, stop: &Stop) -> Result<TrialRun> {
         let skill = self.skill(name)?.into_inner();
+        if let Some(why) = &skill.refusal {
+            return Err(Error::bad_input(format!("{} was not run: {why}", skill.name)));
+        }
         runner::carry_out(&skill, self.now(), self.runner()?, &self.session, stop)
             .map_err(|failure| Error::other(format!("{} failed: {failure}", skill.name)))?;
         Ok(TrialRun { name: skill.name, outcome: Outcome::Completed })

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use habitude_core::{
+    Timing,
     embed::LEXICAL,
     store::{Shelf, SkillShelves},
 };
@@ -33,6 +34,8 @@ pub struct Status {
     pub users: Vec<String>,
     /// What went wrong where nobody was watching, as in a hook.
     pub problems: Vec<String>,
+    /// The skills that run by themselves and have a risk: each one's name and that risk.
+    pub risky: Vec<(String, String)>,
     /// What a check found, if one was asked for.
     pub checkup: Option<Checkup>,
     /// What is wrong with the store or the model now.
@@ -71,14 +74,17 @@ impl Habitude {
         let mut errors = Vec::new();
         // First, because a read may write to the store, and a damaged one should stay as it is.
         let checkup = check.then(|| store.check()).transpose()?;
-        let mut counts = None;
+        let (mut counts, mut risky) = (None, Vec::new());
         if checkup.as_ref().is_some_and(|checkup| !checkup.damage.is_empty()) {
             errors.push(Error::new(
                 ErrorKind::Damaged,
                 "the store is damaged; run `habitude repair` to save what is readable",
             ));
         } else {
-            counts = count(&self.session).map_err(|error| errors.push(error)).ok();
+            match look(&self.session) {
+                Ok(found) => (counts, risky) = (Some(found.0), found.1),
+                Err(error) => errors.push(error),
+            }
         }
         let model = match model::open() {
             Ok(model) => {
@@ -100,6 +106,7 @@ impl Habitude {
             users: DataDir::users(self.data_dir())?,
             problems: if counts.is_some() { store.problems()? } else { Vec::new() },
             sizes: store.sizes(),
+            risky,
             checkup,
             errors,
         })
@@ -111,15 +118,18 @@ impl Habitude {
     }
 }
 
-fn count(session: &Session) -> Result<Counts> {
+/// The counts, and the risky skills that are scheduled.
+fn look(session: &Session) -> Result<(Counts, Vec<(String, String)>)> {
     let mut engine = session.engine_without_model()?;
     let stats = engine.stats(session.now())?;
-    Ok(Counts {
+    let counts = Counts {
         events: engine.event_count()?,
         backlog: engine.store().backlog()?,
         proposed_skills: engine.store().skill_names(Shelf::Proposed)?.len(),
         user_skills: engine.store().skill_names(Shelf::User)?.len(),
         learned: stats.total_patterns,
         learned_confidently: stats.high_confidence_patterns,
-    })
+    };
+    let scheduled = engine.skills(None, session.now())?.into_iter().filter(|skill| skill.timing == Timing::Scheduled);
+    Ok((counts, scheduled.filter_map(|skill| Some((skill.name, skill.risk?))).collect()))
 }

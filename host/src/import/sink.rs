@@ -70,6 +70,7 @@ struct Batch {
 /// What is known of the source being read.
 #[derive(Default)]
 struct Source {
+    trusts_ids: bool,
     name: String,
     date_order: Option<DateOrder>,
     first_unsettled_line: Option<u64>,
@@ -108,6 +109,11 @@ impl<'a> Sink<'a> {
 
     pub(super) fn recognised(&mut self, format: Format) {
         *self.report.formats.entry(format).or_default() += 1;
+    }
+
+    /// Says that this source's ids name what happened, so that a known id in other words is only a duplicate.
+    pub(super) fn trust_ids(&mut self) {
+        self.source.trusts_ids = true;
     }
 
     /// Queues an event that is complete.
@@ -230,6 +236,7 @@ impl<'a> Sink<'a> {
             match fate {
                 Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,
                 Ok(Imported::Duplicate) => self.report.duplicates += 1,
+                Ok(Imported::Conflict) if self.source.trusts_ids => self.report.duplicates += 1,
                 Ok(Imported::Conflict) => self.reject(
                     line,
                     &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),

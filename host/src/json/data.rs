@@ -27,6 +27,7 @@ pub fn status(status: &Status) -> Value {
         },
         "users": users,
         "problems": problems,
+        "risky": status.risky.iter().map(|(name, risk)| json!({"name": name, "risk": risk})).collect::<Value>(),
         "check": checkup.as_ref().map(|checkup| json!({"damage": checkup.damage, "cache_damage": checkup.cache_damage})),
         "errors": errors,
     })

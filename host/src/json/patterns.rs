@@ -4,7 +4,7 @@ use habitude_core::{Explanation, Pattern, Proposal, Review};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{confidence, schedule, starts};
+use super::{confidence, schedule, skills::steps, starts};
 
 pub fn pattern(pattern: &Pattern) -> Value {
     json!({
@@ -56,6 +56,7 @@ fn proposal(proposal: &Proposal) -> Value {
         "note": proposal.note,
         "adjusts": proposal.adjusts,
         "diff": proposal.diff,
+        "steps": steps(&proposal.steps),
         "procedure": proposal.procedure,
         "project": proposal.project,
         "risk": proposal.risk,

@@ -43,7 +43,15 @@ pub fn approved(approved: &Skill, user: Option<&str>) -> Value {
     fields
 }
 
-fn steps(steps: &[SkillStep]) -> Value {
-    let step = |step: &SkillStep| json!({"event_type": step.kind.map(EventKind::name), "wording": step.wording, "action": step.action.as_deref().map(action)});
+pub(super) fn steps(steps: &[SkillStep]) -> Value {
+    let step = |step: &SkillStep| {
+        json!({
+            "event_type": step.kind.map(EventKind::name),
+            "wording": step.wording,
+            "action": step.action.as_deref().map(action),
+            "varies": step.varies,
+            "starts": starts(&step.starts),
+        })
+    };
     steps.iter().map(step).collect()
 }

@@ -1,5 +1,6 @@
 //! A skill's life after its proposal, through the binary and in virtual time.
 
+mod acting;
 mod approval;
 mod daemon;
 mod deeds;

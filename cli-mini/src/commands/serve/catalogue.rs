@@ -71,8 +71,8 @@ pub fn tools() -> Vec<Value> {
     let budget = json!({"type": "integer", "minimum": 0, "description": "The most bytes"});
     let review =
         json!({"action": one_of(["list", "view", "dismiss"]), "name": text("The proposal to view or dismiss")});
-    let approval =
-        json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times")});
+    let approval = json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times"),
+            "accept_risk": flag("The user was told its risk and said yes to that too. Off unless the config allows it")});
     let selection = json!({
         "text": text("Events that hold this text"),
         "since": text("Events from this time on"),

@@ -1,4 +1,4 @@
-//! The server's tools are the library's calls of the same names, two of them behind a switch in the config.
+//! The server's tools are the library's calls of the same names, some of them behind a switch in the config.
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
@@ -20,9 +20,15 @@ pub fn call(name: &str, arguments: &Value, session: &mut Session) -> Result<Answ
             );
             // The switch allows a yes to what was proposed, and no other name or times.
             let mut keys = arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-            if let Some((key, _)) = keys.find(|(key, _)| !["name", "schedule", "user"].contains(&key.as_str())) {
-                bail!("the arguments: unknown field `{key}`, expected `name` or `schedule`");
+            if let Some((key, _)) =
+                keys.find(|(key, _)| !["name", "schedule", "accept_risk", "user"].contains(&key.as_str()))
+            {
+                bail!("the arguments: unknown field `{key}`, expected `name`, `schedule` or `accept_risk`");
             }
+            ensure!(
+                arguments["accept_risk"] != true || opened()?.config().allow_risk,
+                "accepting a risk is off here: the user can run `habitude learn`, or set allow_risk under [serve] in config.toml"
+            );
         }
         "forget" => ensure!(
             opened()?.config().allow_forget,

@@ -26,8 +26,10 @@ use crate::{
     deeds::{Episodes, Pitfalls},
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
+    occurrences::Occurrences,
     profile::Counters,
     replies::LastReplies,
+    runs::Echoes,
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
@@ -42,6 +44,7 @@ pub(super) struct ModelFreeFold {
     pub health: Health,
     pub remarks: Remarks,
     pub pitfalls: Pitfalls,
+    echoes: Echoes,
 }
 
 impl Fold for ModelFreeFold {
@@ -61,6 +64,8 @@ pub(super) struct HabitsFold {
     miner: Miner<'static>,
     episodes: Episodes,
     replies: LastReplies,
+    echoes: Echoes,
+    occurrences: Occurrences,
     /// Dropped at each act.
     routines: Option<Routines>,
     quotes: Quotes,
@@ -72,12 +77,14 @@ impl Fold for HabitsFold {
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
         writer.put(&self.episodes)?;
+        writer.put(&(&self.echoes, &self.occurrences))?;
         writer.put(&self.replies)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
         self.episodes = reader.take()?;
+        (self.echoes, self.occurrences) = reader.take()?;
         reader.take().map(|replies| self.replies = replies)
     }
 }
@@ -101,6 +108,7 @@ pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Op
 pub(super) struct Mined<'e, S> {
     pub miner: &'e Miner<'static>,
     pub episodes: &'e Episodes,
+    pub occurrences: &'e Occurrences,
     pub routines: &'e mut Option<Routines>,
     pub quotes: &'e mut Quotes,
     pub store: &'e mut S,
@@ -156,6 +164,9 @@ impl<S: Store> Engine<S> {
         let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
             replay.advance(store, now.instant, saving, |model_free, _, key, event| {
+                if model_free.echoes.observe(event) {
+                    return Ok(ControlFlow::Continue(()));
+                }
                 model_free.counters.observe(event, &settings.tools);
                 model_free.lessons.observe(key, event);
                 model_free.health.observe(event);
@@ -175,6 +186,8 @@ impl<S: Store> Engine<S> {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
             replies: LastReplies::default(),
+            echoes: Echoes::default(),
+            occurrences: Occurrences::default(),
             routines: None,
             quotes: Quotes::default(),
         };
@@ -182,6 +195,9 @@ impl<S: Store> Engine<S> {
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
             replay.advance(store, now.instant, saving, |habits, store, key, event| {
+                if habits.echoes.observe(event) {
+                    return Ok(ControlFlow::Continue(()));
+                }
                 let kind = act_kind(event, &habits.replies);
                 let vector = match kind {
                     Some(ActKind::Request) => match vectors.of(store, &event.description, model)? {
@@ -193,14 +209,20 @@ impl<S: Store> Engine<S> {
                 habits.replies.observe(event);
                 habits.episodes.observe(key, event, &settings.tools);
                 if let Some(kind) = kind {
-                    habits.miner.observe(&act(key, kind, event, vector.as_ref()));
+                    let slot = habits.miner.observe(&act(key, kind, event, vector.as_ref())).slot;
+                    let jobs = habits.miner.jobs();
+                    if let Some(job) = jobs.get(slot) {
+                        habits
+                            .occurrences
+                            .observe(job.id(), (key, kind), event, || jobs.iter().map(|(_, job)| job.id()));
+                    }
                     habits.routines = None;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
         }
         vectors.flush_if_due(store);
-        let HabitsFold { miner, episodes, routines, quotes, .. } = &mut replay.state;
-        Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
+        let HabitsFold { miner, episodes, occurrences, routines, quotes, .. } = &mut replay.state;
+        Ok(Mined { miner, episodes, occurrences, routines, quotes, store, vectors, settings, model })
     }
 }

@@ -14,8 +14,9 @@ use super::{
     routines::opens_a_timed_workflow,
 };
 use crate::{
-    Confidence, Error, Event, Moment, PatternKind, Schedule, Status,
+    Confidence, Error, Event, Moment, PatternKind, Schedule, SkillStep, Start, Status,
     habit::{Habit, Step},
+    ledger::EARLY_MINUTES,
     mining::{ActKind, Guess, Step as MinedStep, When},
     pattern::short_id,
     skills::worth,
@@ -25,8 +26,6 @@ use crate::{
 
 /// How far ahead a slot counts as due.
 const SOON_MINUTES: i64 = 180;
-/// A job that was done this long before its window opened was done early, and isn't due.
-const EARLY_MINUTES: i64 = 60;
 /// How many guesses are given.
 const GUESSES: usize = 3;
 /// How many further guesses are made, to stand in for those that are no use.
@@ -86,9 +85,9 @@ pub struct Likely {
 pub struct Expected {
     /// The job's id.
     pub task: String,
-    /// Its commonest wording, or for a guessed command the very line.
+    /// Its usual wording at that time, or for a guessed command the very line.
     pub wording: String,
-    /// JSON text of the call that carried it out.
+    /// JSON text of the call that usually carries it out then; `None` if its values vary.
     pub action: Option<String>,
 }
 
@@ -103,9 +102,9 @@ impl<S: Store> Engine<S> {
             let (denied, habits): (Vec<_>, Vec<_>) =
                 mined.routines(&ledger, now)?.iter().cloned().partition(|habit| habit.pattern.status == Status::Denied);
             let skills = Skills { all: &all, ledger: &ledger, habits: &habits };
-            let mut slots = skills.scheduled_slots(now);
+            let mut slots = skills.scheduled_slots(mined.miner, now);
             for habit in scheduled(&habits) {
-                slots.extend(mined.unkept_slots(habit, now).into_iter().filter_map(|slot| skills.named(habit, slot)));
+                slots.extend(mined.unkept_slots(habit, now)?.into_iter().filter_map(|slot| skills.named(habit, slot)));
             }
             slots.sort_by_key(|slot| slot.opens.instant);
             let (missed, due) = slots
@@ -142,30 +141,34 @@ fn is_in_view(opens: Moment, when: When, now: Moment) -> bool {
 
 impl<S: Store> Mined<'_, S> {
     /// The slots of `habit` from those that closed today to those that open soon, unless its job was done.
-    fn unkept_slots(&self, habit: &Habit, now: Moment) -> Vec<Slot> {
+    fn unkept_slots(&mut self, habit: &Habit, now: Moment) -> Result<Vec<Slot>, Error> {
         let (Some(when), Some(MinedStep::Job(job))) = (habit.pattern.when, habit.first_step) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
-        let openings = when.slots_around(now, -1..=1).filter(|opens| {
-            is_in_view(*opens, when, now) && !self.miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now)
-        });
-        let slot = |opens| Slot {
-            pattern: Some(habit.pattern.id.clone()),
-            description: habit.pattern.description.clone(),
-            steps: habit
-                .pattern
-                .tasks
-                .iter()
-                .zip(&habit.steps)
-                .map(|(task, step)| expected(task.clone(), step))
-                .collect(),
-            schedule: schedule_of(when, opens),
-            opens,
-            probability: self.slot_chance(habit, now),
-            skill: None,
-            scheduled: false,
-        };
-        openings.map(slot).collect()
+        let (miner, mut slots) = (self.miner, Vec::new());
+        for opens in when.slots_around(now, -1..=1) {
+            if !is_in_view(opens, when, now) || miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now) {
+                continue;
+            }
+            let usual = habit.mined_window.map_or(0, |seen| seen.window.usual.minutes_after(when.opens()));
+            let (start, mut steps) = (Start::of(opens.plus_minutes(usual.into())), Vec::new());
+            for (task, step) in habit.pattern.tasks.iter().zip(&habit.steps) {
+                let job = miner.jobs().iter().find(|(_, job)| short_id(job.id()) == *task);
+                let step = job.map_or_else(|| Ok(step.clone()), |(job, _)| self.step_at(job, start))?;
+                steps.push(expected(task.clone(), SkillStep::of(&step)));
+            }
+            slots.push(Slot {
+                pattern: Some(habit.pattern.id.clone()),
+                description: habit.pattern.description.clone(),
+                steps,
+                schedule: schedule_of(when, opens),
+                opens,
+                probability: self.slot_chance(habit, now),
+                skill: None,
+                scheduled: false,
+            });
+        }
+        Ok(slots)
     }
 
     /// The chance that a slot of `habit` is kept. A workflow's own confidence is that of its later
@@ -191,9 +194,9 @@ impl<S: Store> Mined<'_, S> {
         let guesses = self.miner.guesses_going_on(now, GUESSES + SPARE_GUESSES + denied.len());
         let (mut useful, mut trivial) = (Vec::new(), Vec::new());
         for guess in guesses.iter().filter(|guess| guess.probability >= LEAST_LIKELY && !is_unwanted(guess)) {
-            let Some(step) = self.guessed_step(guess)?.filter(|_| useful.len() < GUESSES) else { continue };
+            let Some(step) = self.guessed_step(guess, now)?.filter(|_| useful.len() < GUESSES) else { continue };
             let likely = Likely {
-                step: expected(short_id(guess.job.into()), &step),
+                step: expected(short_id(guess.job.into()), SkillStep::of(&step)),
                 probability: Confidence::new(guess.probability).capped(),
                 skill: None,
             };
@@ -207,23 +210,17 @@ impl<S: Store> Mined<'_, S> {
         Ok(if useful.is_empty() { trivial } else { useful })
     }
 
-    /// A request in its commonest wording, or else the very act.
-    fn guessed_step(&mut self, guess: &Guess) -> Result<Option<Step>, Error> {
+    /// A request as it is usually made at this time, or else the very act.
+    fn guessed_step(&mut self, guess: &Guess, now: Moment) -> Result<Option<Step>, Error> {
         let kind = guess.job_in(self.miner.jobs()).map(|job| job.kind());
         if kind == Some(ActKind::Request) {
-            return self.job_step(guess.slot).map(Some);
+            return self.step_at(guess.slot, Start::of(now)).map(Some);
         }
-        let step = |event: Event| Step {
-            kind,
-            wordings: [event.description].into(),
-            settled: true,
-            action: event.action,
-            category: None,
-        };
+        let step = |event: Event| Step { action: event.action, ..Step::new(kind, [event.description].into()) };
         Ok(self.store.event(guess.origin)?.map(step))
     }
 }
 
-fn expected(task: String, step: &Step) -> Expected {
-    Expected { task, wording: step.wording().into(), action: step.action.clone() }
+fn expected(task: String, step: SkillStep) -> Expected {
+    Expected { task, wording: step.wording, action: step.action }
 }

@@ -1,9 +1,14 @@
 //! What approved skills add to a forecast.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
-use super::{EARLY_MINUTES, Expected, Likely, Slot, is_in_view, schedule_of};
-use crate::{Confidence, Moment, Skill, SkillStep, Timing, habit::Habit, ledger::Ledger};
+use super::{Expected, Likely, Slot, expected, is_in_view, schedule_of};
+use crate::{
+    Confidence, Moment, Skill, Start, Timing,
+    habit::Habit,
+    ledger::{EARLY_MINUTES, Ledger},
+    mining::{Miner, Step},
+};
 
 /// The approved skills, with what ties them to habits.
 pub(super) struct Skills<'s> {
@@ -20,29 +25,32 @@ impl Skills<'_> {
     /// A slot of `habit` with its skill named; `None` if the skill keeps its own times, or was used.
     pub fn named(&self, habit: &Habit, slot: Slot) -> Option<Slot> {
         let Some(skill) = self.of(habit) else { return Some(slot) };
-        (skill.timing != Timing::Scheduled && !was_used(skill, slot.opens))
-            .then(|| Slot { skill: Some(skill.name.clone()), ..slot })
+        if skill.timing == Timing::Scheduled || was_used(skill, slot.opens) {
+            return None;
+        }
+        let middle = slot.opens.plus_minutes(i64::from(slot.schedule.minutes / 2));
+        let steps = Some(steps_of(skill, &habit.pattern.tasks, middle)).filter(|steps| !steps.is_empty());
+        Some(Slot { skill: Some(skill.name.clone()), steps: steps.unwrap_or(slot.steps), ..slot })
     }
 
-    /// The slots of the scheduled skills that haven't fired.
-    pub fn scheduled_slots(&self, now: Moment) -> Vec<Slot> {
+    /// The slots of the scheduled skills that have neither fired nor been done by hand.
+    pub fn scheduled_slots(&self, miner: &Miner<'static>, now: Moment) -> Vec<Slot> {
         let mut slots = Vec::new();
         for skill in self.all {
             let record = self.ledger.approved(&skill.name).and_then(|entry| entry.skill.as_ref());
             let Some(timer) = record.and_then(|record| record.timer.as_ref()) else { continue };
             let habit = self.habits.iter().find(|habit| self.of(habit) == Some(skill));
             let tasks = habit.map_or(&[][..], |habit| &habit.pattern.tasks);
-            let step = |(index, step): (usize, &SkillStep)| Expected {
-                task: tasks.get(index).cloned().unwrap_or_default(),
-                wording: step.wording.clone(),
-                action: step.action.clone(),
+            let was_done = |opens: Moment| match habit.and_then(|habit| habit.first_step) {
+                Some(Step::Job(job)) if tasks.len() == 1 => miner.was_done(job, timer.counts_from(opens), now),
+                _ => false,
             };
             for (when, opens) in timer.open_slots(now, -1..=1) {
-                if is_in_view(opens, when, now) && !was_used(skill, opens) {
+                if is_in_view(opens, when, now) && !was_used(skill, opens) && !was_done(opens) {
                     slots.push(Slot {
                         pattern: skill.pattern.clone(),
                         description: habit.map_or(&skill.name, |habit| &habit.pattern.description).clone(),
-                        steps: skill.steps.iter().enumerate().map(step).collect(),
+                        steps: steps_of(skill, tasks, opens),
                         schedule: schedule_of(when, opens),
                         opens,
                         probability: Confidence::new(skill.effectiveness.unwrap_or(1.0)).capped(),
@@ -60,6 +68,12 @@ impl Skills<'_> {
         let mut habits = self.habits.iter().filter(|habit| habit.pattern.tasks == [likely.step.task.as_str()]);
         Likely { skill: habits.find_map(|habit| self.of(habit)).map(|skill| skill.name.clone()), ..likely }
     }
+}
+
+/// What `skill` would run at `time`; `tasks` are the ids of its jobs.
+fn steps_of(skill: &Skill, tasks: &[String], time: Moment) -> Vec<Expected> {
+    let steps = skill.steps_at(Start::of(time)).unwrap_or_default().into_iter().enumerate();
+    steps.map(|(place, step)| expected(tasks.get(place).cloned().unwrap_or_default(), step)).collect()
 }
 
 fn was_used(skill: &Skill, opens: Moment) -> bool {

@@ -1,20 +1,19 @@
-//! Proposes adjustments to approved skills, and makes those that the user approves.
+//! Proposes adjustments to approved skills.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
-use super::Approval;
 use crate::{
-    Error, Moment, SkillKind,
+    Error, Moment, SkillKind, Timing,
     engine::{Engine, patterns::Survey},
     habit,
-    ledger::{Adjustment, Entry, Ledger, SkillRecord, Stage, Timer, Tuning, adjustment_name},
+    ledger::{Adjustment, Cause, Entry, Ledger, SkillRecord, Tuning, adjustment_name},
     skills::{
         Proposal, Skill,
         adjustment::{self, RECENT_DAYS},
-        document,
+        content::Content,
+        document::{self, Draft},
         health::Use,
         revision::Revision,
-        risk,
     },
     store::{Shelf, Store},
 };
@@ -26,10 +25,10 @@ impl<S: Store> Engine<S> {
             let record = survey.ledger.approved(&skill.name).and_then(|entry| entry.skill.as_ref());
             let tuning = record.map(|record| record.tuning.clone()).unwrap_or_default();
             let name = adjustment_name(&skill.name);
-            let (new_steps, steps_draft) = self.new_steps(&skill, survey)?.unzip();
-            let found = self.adjustments(&skill, &tuning, survey, now)?;
-            let found = found.into_iter().chain(new_steps).find(|found| !tuning.has_answered(found.cause));
-            let is_wanted = tuning.waiting.is_some() || found.is_some() && self.settings.auto_propose;
+            let (found, steps_draft) = self.adjustment(&skill, &tuning, survey, now)?.unzip();
+            // A skill that acts on the wrong target is a fault to be told of, whatever the settings say.
+            let is_fault = found.as_ref().is_some_and(|found| matches!(found.cause, Cause::OtherTarget(_)));
+            let is_wanted = tuning.waiting.is_some() || is_fault || found.is_some() && self.settings.auto_propose;
             if !is_wanted || survey.ledger.named(&name).is_some() || self.was_edited(&name)? {
                 continue;
             }
@@ -44,7 +43,7 @@ impl<S: Store> Engine<S> {
             })?;
             match waiting {
                 Some(waiting) if waiting.changes_steps() => {
-                    steps_draft.iter().try_for_each(|draft| self.write_unless_edited(draft))?;
+                    steps_draft.iter().flatten().try_for_each(|draft| self.write_unless_edited(draft))?;
                 }
                 Some(waiting) => {
                     let draft = adjustment::draft(&skill.name, &waiting, &self.diff(&skill.name, &waiting)?);
@@ -56,8 +55,39 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Every adjustment that the evidence supports, failures first.
-    fn adjustments(
+    /// The most pressing adjustment that is still unanswered, with its proposal if it brings other steps.
+    fn adjustment(
+        &mut self,
+        skill: &Skill,
+        tuning: &Tuning,
+        survey: &Survey,
+        now: Moment,
+    ) -> Result<Option<(Adjustment, Option<Draft>)>, Error> {
+        let entry = survey.ledger.approved(&skill.name).filter(|entry| !entry.is_refused());
+        let is_unedited = document::is_as_written(&self.user_document(&skill.name).unwrap_or_default());
+        let mut found = Vec::new();
+        for times in self.new_times(skill, tuning, survey, now)? {
+            let is_move = matches!(times.cause, Cause::Moved(_)) && !tuning.has_answered(times.cause);
+            let entry = entry.filter(|_| is_move);
+            // A new time must not get the value of an old one, and the user's own steps are not replaced.
+            match entry.map(|entry| self.refitted(skill, entry, &times.starts, now)).transpose()?.flatten() {
+                Some(steps) if is_unedited => {
+                    let (adjustment, draft) = Self::new_values(skill, &steps, Some(times), survey);
+                    found.push((adjustment, Some(draft)));
+                }
+                Some(_) => {}
+                None => found.push((times, None)),
+            }
+        }
+        let refitted = entry.filter(|_| is_unedited).map(|entry| self.refitted(skill, entry, &skill.starts, now));
+        let values = refitted.transpose()?.flatten().map(|steps| Self::new_values(skill, &steps, None, survey));
+        let steps = values.into_iter().chain(self.new_steps(skill, survey)?);
+        let all = found.into_iter().chain(steps.map(|(adjustment, draft)| (adjustment, Some(draft))));
+        Ok(all.into_iter().find(|(found, _)| !tuning.has_answered(found.cause)))
+    }
+
+    /// Every change of times that the evidence supports, the most pressing first.
+    fn new_times(
         &mut self,
         skill: &Skill,
         tuning: &Tuning,
@@ -73,6 +103,10 @@ impl<S: Store> Engine<S> {
         let Some(entry) = survey.ledger.approved(&skill.name).filter(|_| !skill.starts.is_empty()) else {
             return Ok(found);
         };
+        found.splice(..0, self.for_other_target(skill, entry, now)?);
+        if skill.timing == Timing::Scheduled {
+            found.extend(self.for_undoing(skill, entry, &uses, now)?);
+        }
         let habits = survey.habits.iter().filter(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
         let mined_windows: Vec<_> =
             habits.filter_map(|habit| habit.mined_window).filter(|seen| seen.confidence >= least).collect();
@@ -106,9 +140,13 @@ impl<S: Store> Engine<S> {
     ) -> Result<Option<Proposal>, Error> {
         let Some(waiting) = &skill.tuning.waiting else { return Ok(None) };
         let name = adjustment_name(&skill.name);
-        let procedure = self.proposed_commands(&name)?;
+        let content = if waiting.changes_steps() {
+            self.content(Shelf::Proposed, &name, Some(entry))
+        } else {
+            Content::default()
+        };
         let diff = if waiting.changes_steps() {
-            self.steps_diff(&skill.name, &procedure)?
+            self.steps_diff(&skill.name, entry, &content)
         } else {
             self.diff(&skill.name, waiting)?
         };
@@ -122,44 +160,10 @@ impl<S: Store> Engine<S> {
             note: None,
             adjusts: Some(skill.name.clone()),
             diff: Some(diff),
-            risk: risk::of_commands(&procedure),
-            procedure,
+            risk: content.risk.reason(),
+            steps: content.steps,
+            procedure: content.commands,
             project: None,
         }))
-    }
-
-    /// The document changes first: after a crash the adjustment still waits, and can be made again.
-    /// Returns the skill's name.
-    pub(super) fn approve_adjustment(
-        &mut self,
-        entry: &Entry,
-        approval: &Approval,
-        now: Moment,
-    ) -> Result<String, Error> {
-        let waiting = entry.skill.as_ref().and_then(|skill| Some((&skill.name, skill.tuning.waiting.as_ref()?)));
-        let (skill, waiting) = waiting.ok_or_else(|| self.unknown(&entry.id, Stage::Proposed))?;
-        let name = adjustment_name(skill);
-        if approval.name.is_some() {
-            return Err(Error::Invalid(format!(
-                "{name} changes a skill that has a name; approve it without a new one"
-            )));
-        }
-        let proposed = if self.was_edited(&name)? { self.proposed_starts(&name)? } else { waiting.starts.clone() };
-        let starts = approval.times.apply(&proposed, approval.schedule)?;
-        if waiting.changes_steps() {
-            self.take_new_steps(skill)?;
-        }
-        self.revise(skill, |revision, stated| revision.retimed(stated, &starts).noted(&waiting.reason))?;
-        Ledger::update_skill(&mut self.store, &entry.id, |record| {
-            record.tuning.answer();
-            record.tuning.since = now.instant;
-            if !starts.is_empty() && (approval.schedule || record.timer.is_some()) {
-                let paused = !approval.schedule && record.timer.as_ref().is_some_and(|timer| timer.paused);
-                record.timer = Some(Timer { paused, ..Timer::new(starts.clone(), record.timer.take(), now) });
-            }
-            Ok(())
-        })?;
-        self.store.remove_skill(Shelf::Proposed, &name)?;
-        Ok(skill.clone())
     }
 }

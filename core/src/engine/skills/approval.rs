@@ -2,12 +2,15 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::names::check_waiting;
+use super::{
+    consent::{check_consent, check_steps},
+    names::check_waiting,
+};
 use crate::{
     Confidence, Error, Moment, Start, Times,
     engine::Engine,
     ledger::{Ledger, Stage, Terms, is_skill_name},
-    skills::{Skill, document, frontmatter::Frontmatter, revision::Revision},
+    skills::{Skill, document, frontmatter::Frontmatter, revision::Revision, risk::Harms},
     store::{Shelf, Store},
     text,
 };
@@ -22,6 +25,8 @@ pub struct Approval {
     pub times: Times,
     /// The user's yes to starting it at its times.
     pub schedule: bool,
+    /// The user's yes to its [risk](crate::Proposal::risk), without which it can't be scheduled.
+    pub accept_risk: bool,
 }
 
 impl<S: Store> Engine<S> {
@@ -78,10 +83,17 @@ impl<S: Store> Engine<S> {
             return Err(Error::Conflict(format!("another skill is called {new_name}; choose another name")));
         }
         let starts = approval.times.apply(&self.proposed_starts(name)?, approval.schedule)?;
+        let entry = Ledger::load(&mut self.store)?.get(&id).cloned();
+        let content = self.content(Shelf::Proposed, name, entry.as_ref());
+        check_steps(name, content.flaw.as_deref(), &content.steps, &starts)?;
+        let accepted = if approval.accept_risk { content.risk.harms } else { Harms::default() };
+        if approval.schedule {
+            check_consent(name, (content.risk.harms, content.risk.reason()), accepted)?;
+        }
         let terms = Terms { name: new_name.into(), starts, scheduled: approval.schedule, given: now };
         Ledger::update_skill(&mut self.store, &id, |skill| {
             check_waiting(skill)?;
-            (skill.terms, skill.confidence) = (Some(terms.clone()), confidence);
+            (skill.terms, skill.confidence, skill.accepted) = (Some(terms.clone()), confidence, Some(accepted));
             Ok(())
         })?;
         self.store.move_skill(Shelf::Proposed, name, Shelf::User, new_name)?;

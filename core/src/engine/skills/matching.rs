@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
-    Error, Moment, SkillKind,
+    Error, Moment, SkillKind, action,
     deeds::Request,
     engine::{Engine, folds::ModelUse},
     habit::{Habit, Step},
@@ -71,7 +71,7 @@ impl<S: Store> Engine<S> {
         let open: Vec<&mut Habit> = habits.iter_mut().filter(is_open).collect();
         let mut skills = if open.is_empty() { Vec::new() } else { self.shelved(ledger, now)? };
         // One step of a workflow may still deserve a skill of its own.
-        skills.retain(|skill| skill.steps.len() <= 1 && skill.kind != SkillKind::Pitfall);
+        skills.retain(|skill| (skill.pattern.is_none() || skill.steps.len() <= 1) && skill.kind != SkillKind::Pitfall);
         let phrases = self.phrases(&skills, ledger)?;
         let documents: Vec<String> =
             skills.iter().map(|skill| self.user_document(&skill.name).unwrap_or_default()).collect();
@@ -85,7 +85,10 @@ impl<S: Store> Engine<S> {
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {
                 let asked = self.asked(step)?;
                 let (info, threshold) = (self.vectors.info(), self.settings.similarity_threshold);
+                let deed = step.action.as_deref().and_then(action::deed);
+                let deeds = |at: usize| skills[at].all_steps.iter().filter_map(|own| action::deed(own.known_call()?));
                 fitting.retain(|&at| match step.kind {
+                    _ if deed.is_some() && deeds(at).next().is_some() => deeds(at).any(|own| Some(own) == deed),
                     Some(ActKind::Request) => {
                         let covered =
                             asked.iter().filter(|asked| selector::covers(&phrases[at], asked, info, threshold));

@@ -1,13 +1,17 @@
 //! The calls that take a habit from a proposal, through review, to a scheduled skill.
 
+mod adjusting;
 mod adjustments;
 mod approval;
+mod by_hand;
+mod consent;
 mod healing;
 mod matching;
 mod names;
 mod new_steps;
 mod planning;
 mod proposals;
+mod refit;
 mod registry;
 mod review;
 mod scheduler;

@@ -3,16 +3,17 @@
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
-    Error, SkillKind,
+    Confidence, Error, SkillKind, SkillStep, Start, action,
     engine::{Engine, patterns::Survey},
     habit::Habit,
-    ledger::{Adjustment, Cause, adjustment_name},
+    ledger::{Adjustment, Cause, Entry, adjustment_name},
     mining::ActKind,
     skills::{
         self, Skill, adjustment,
+        content::Content,
         document::{self, Draft},
         frontmatter::Frontmatter,
-        procedure, steps,
+        procedure, steps, template,
     },
     store::{Shelf, Store},
     text,
@@ -58,15 +59,51 @@ impl<S: Store> Engine<S> {
         Ok(Some((adjustment, draft)))
     }
 
-    /// The commands that go (`-`), stay and come (`+`) when `skill` gets the commands `new`.
-    pub(super) fn steps_diff(&mut self, skill: &str, new: &[String]) -> Result<String, Error> {
-        let document = self.user_document(skill)?;
-        let old = self.commands(Shelf::User, skill, &document).unwrap_or_default();
-        let marked = |mark: char, commands: &[String], others: &[String]| -> String {
-            let lines = commands.iter().filter(|command| !others.contains(command)).flat_map(|command| command.lines());
+    /// The adjustment and its proposal that give `skill` other `steps`. With `moved`, they come with its new times.
+    pub(super) fn new_values(
+        skill: &Skill,
+        steps: &[SkillStep],
+        moved: Option<Adjustment>,
+        survey: &Survey,
+    ) -> (Adjustment, Draft) {
+        const REASON: &str = "At some of its times you usually do it with other values than its steps have.";
+        let habit = survey.ledger.approved(&skill.name).and_then(|entry| survey.habit_of(entry));
+        let new = template::steps_only(steps, habit.and_then(|habit| habit.channel.as_deref()));
+        let values = steps.iter().flat_map(|step| match &step.action {
+            Some(call) => action::call(call).to_le_bytes(),
+            None => text::hash(step.wording.bytes()).to_le_bytes(),
+        });
+        let cause = Cause::Steps(text::hash(values) as u32);
+        let adjustment = match moved {
+            Some(moved) => Adjustment { cause, reason: format!("{} {REASON}", moved.reason), ..moved },
+            None => Adjustment {
+                cause,
+                reason: REASON.into(),
+                confidence: habit.map_or(Confidence::SHOWN, |habit| habit.pattern.confidence),
+                starts: Vec::new(),
+            },
+        };
+        let draft = adjustment::steps_draft(&skill.name, &adjustment, new);
+        (adjustment, draft)
+    }
+
+    /// The commands and calls that go (`-`) and come (`+`) when `skill` gets the `new` content.
+    pub(super) fn steps_diff(&mut self, skill: &str, entry: &Entry, new: &Content) -> String {
+        let shown = |content: &Content| -> Vec<String> {
+            let line = |step: &SkillStep| {
+                let times =
+                    if step.starts.is_empty() { String::new() } else { format!("{}: ", Start::in_words(&step.starts)) };
+                format!("{times}{}", step.action.as_ref().unwrap_or(&step.wording))
+            };
+            let is_procedure = content.steps.iter().filter_map(SkillStep::command).count() < content.commands.len();
+            if is_procedure { content.commands.clone() } else { content.steps.iter().map(line).collect() }
+        };
+        let (old, new) = (shown(&self.content(Shelf::User, skill, Some(entry))), shown(new));
+        let marked = |mark: char, own: &[String], others: &[String]| -> String {
+            let lines = own.iter().filter(|step| !others.contains(step)).flat_map(|step| step.lines());
             lines.map(|line| format!("{mark}{line}\n")).collect()
         };
-        Ok(marked('-', &old, new) + &marked('+', new, &old))
+        marked('-', &old, &new) + &marked('+', &new, &old)
     }
 
     /// Gives `skill` the steps of its waiting adjustment. The scripts come first, so the document never lacks one.

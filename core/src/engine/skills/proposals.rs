@@ -70,7 +70,7 @@ impl<S: Store> Engine<S> {
     pub(super) fn update_proposals(&mut self, survey: &Survey, now: Moment) -> Result<(), Error> {
         let mut waiting = self.withdraw_stale_proposals(survey, now)?;
         let ledger = Ledger::load(&mut self.store)?;
-        for habit in worth::best_first(&survey.habits) {
+        for habit in worth::best_first(&survey.habits, &self.settings) {
             let entry = ledger.entry_of(habit);
             if entry.is_some_and(|entry| entry.stage() == Some(Stage::Proposed)) {
                 self.write_proposal(habit, entry, Origin::Mined)?;
@@ -82,7 +82,7 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Withdraws the proposals whose habit has faded, was denied, is noise, merged into another's or is now
+    /// Withdraws the proposals whose habit has faded, was denied, is noise, can't work, merged into another's or is now
     /// covered by a skill. Returns how many are left.
     pub(in crate::engine) fn withdraw_stale_proposals(&mut self, survey: &Survey, now: Moment) -> Result<usize, Error> {
         let mut left = 0;
@@ -91,6 +91,7 @@ impl<S: Store> Engine<S> {
                 habit.pattern.confidence >= self.settings.shown_from()
                     && habit.covered_by.is_none()
                     && !worth::is_noise(habit)
+                    && worth::can_work(habit)
             });
             let is_own_choice = skill.origin == Origin::Requested && entry.verdict != Some(Verdict::Denied);
             // With an unset clock or mining off, no habit is in sight, but none has faded.

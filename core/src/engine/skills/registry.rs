@@ -83,9 +83,9 @@ impl<S: Store> Engine<S> {
     pub(super) fn read_skill(&mut self, name: &str, ledger: &Ledger, now: Moment) -> Result<Skill, Error> {
         let document = self.store.read_skill(Shelf::User, name).map(Option::unwrap_or_default);
         let (location, entry) = (self.store.skill_location(Shelf::User, name), ledger.approved(name));
-        let commands = self.commands(Shelf::User, name, document.as_deref().unwrap_or_default());
         let document = document.as_deref().map_err(|error| format!("{error}"));
-        let mut skill = Skill::read(name.into(), location, document, commands, entry, now);
+        let content = self.content_of(Shelf::User, name, document.clone(), entry);
+        let mut skill = Skill::read(name.into(), location, document, content, entry, now);
         if let Some(usage) = self.model_free(now)?.health.usage(name) {
             skill.count_in(usage);
         }

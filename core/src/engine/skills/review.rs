@@ -7,7 +7,7 @@ use crate::{
     engine::{Engine, patterns::Survey},
     habit::{self, Habit},
     ledger::{Entry, SkillRecord, Stage},
-    skills::{Proposal, evaluator, pitfall, risk, template, worth},
+    skills::{Proposal, evaluator, pitfall, template, worth},
     store::{Shelf, Store},
     text,
 };
@@ -21,7 +21,7 @@ const LEAST_CATEGORY_SCORES: u32 = 5;
 pub struct Review {
     /// The patterns that are shown, those that a skill could serve first.
     pub patterns: Vec<Pattern>,
-    /// What awaits an answer: adjustments, then new skills, best first.
+    /// What awaits an answer: adjustments, then new skills, best first and risky ones last.
     pub proposals: Vec<Proposal>,
     /// With no proposal, what evidence is still missing, in a sentence or two.
     pub missing: Option<String>,
@@ -67,7 +67,7 @@ impl<S: Store> Engine<S> {
         for (entry, skill) in survey.ledger.skills() {
             proposals.extend(self.adjustment_proposal(entry, skill)?);
         }
-        let ranked = worth::best_first(&survey.habits);
+        let ranked = worth::best_first(&survey.habits, &self.settings);
         let mut waiting: Vec<_> = survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed).collect();
         waiting.sort_by_key(|(entry, _)| {
             ranked.iter().position(|habit| habit.skill_entry.as_ref() == Some(&entry.id)).unwrap_or(usize::MAX)
@@ -75,6 +75,8 @@ impl<S: Store> Engine<S> {
         for (entry, skill) in waiting {
             proposals.push(self.proposal(survey, entry, skill, now)?);
         }
+        // An edit may have added a risk that its habit lacks.
+        proposals.sort_by_key(|proposal| proposal.adjusts.is_none() && proposal.risk.is_some());
         Ok(proposals)
     }
 
@@ -87,7 +89,7 @@ impl<S: Store> Engine<S> {
     ) -> Result<Proposal, Error> {
         let habit = survey.habit_of(entry);
         let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| habit::starts(&entry.subject.windows));
-        let procedure = self.proposed_commands(&skill.name)?;
+        let content = self.content(Shelf::Proposed, &skill.name, Some(entry));
         let pitfall = habit.filter(|habit| habit.pitfall.is_some());
         Ok(Proposal {
             name: skill.name.clone(),
@@ -98,14 +100,20 @@ impl<S: Store> Engine<S> {
                 (Some(rubric), _) => evaluator::summary(rubric),
                 (_, Some(habit)) => pitfall::summary(&habit.pattern),
                 _ if skill.kind != SkillKind::Task => entry.subject.description.clone(),
-                _ => template::summary(&entry.subject.steps, &starts),
+                _ => {
+                    template::summary(&habit.map_or_else(|| entry.subject.steps.clone(), Habit::general_steps), &starts)
+                }
             },
-            note: self.category_note(entry, now)?,
+            note: match content.flaw {
+                Some(flaw) => Some(format!("It can't be approved as it is: {flaw}.")),
+                None => self.category_note(entry, now)?,
+            },
             starts,
             adjusts: None,
             diff: None,
-            risk: risk::of_commands(&procedure),
-            procedure,
+            risk: content.risk.reason(),
+            steps: content.steps,
+            procedure: content.commands,
             project: habit.and_then(Habit::project).map(String::from),
         })
     }
@@ -132,7 +140,7 @@ impl<S: Store> Engine<S> {
         }
         let survey = self.covered_survey(now, Confidence::ZERO)?;
         let hopeful = survey.habits.iter().find_map(|habit| {
-            Some((habit, worth::hold(habit, &survey.ledger, &self.settings).filter(worth::Hold::may_lift)?))
+            Some((habit, worth::hold(habit, &survey.ledger, &self.settings).filter(worth::Hold::needs_explaining)?))
         });
         Ok(match hopeful {
             Some((habit, hold)) => {

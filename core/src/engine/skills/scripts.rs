@@ -1,11 +1,15 @@
-//! A skill's commands, which are partly in the scripts beside its document.
+//! What a skill would do, which is partly in the scripts beside its document.
 
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
     Error,
     engine::Engine,
-    skills::steps::{self, Script, Stated},
+    ledger::Entry,
+    skills::{
+        content::Content,
+        steps::{self, Script, Stated},
+    },
     store::{Shelf, Store},
 };
 
@@ -23,10 +27,32 @@ impl<S: Store> Engine<S> {
         steps::stated(document).into_iter().map(command).collect()
     }
 
-    /// The commands of the proposal `name`, as the user may have edited them.
-    pub(super) fn proposed_commands(&mut self, name: &str) -> Result<Vec<String>, Error> {
-        let document = self.store.read_skill(Shelf::Proposed, name)?.unwrap_or_default();
-        Ok(self.commands(Shelf::Proposed, name, &document).unwrap_or_default())
+    /// What the document of `name` would do, as the user may have edited it.
+    pub(super) fn content(&mut self, shelf: Shelf, name: &str, entry: Option<&Entry>) -> Content {
+        let document = self.store.read_skill(shelf, name).map(Option::unwrap_or_default);
+        self.content_of(shelf, name, document.as_deref().map_err(|error| format!("{error}")), entry)
+    }
+
+    /// [`Engine::content`], given its `document` or why that can't be had.
+    pub(super) fn content_of(
+        &mut self,
+        shelf: Shelf,
+        name: &str,
+        document: Result<&str, String>,
+        entry: Option<&Entry>,
+    ) -> Content {
+        let stated = document.clone().and_then(|document| self.commands(shelf, name, document));
+        Content::read(document.unwrap_or_default(), stated, entry, &self.settings.risky)
+    }
+
+    /// The scripts that the steps of a proposed or approved skill run, each as its file's name and its text.
+    pub fn view_scripts(&mut self, name: &str) -> Result<Vec<(String, String)>, Error> {
+        let document = self.view(name)?;
+        self.call(|engine| {
+            let is_proposed = engine.store.read_skill(Shelf::Proposed, name)?.is_some();
+            let scripts = engine.scripts(if is_proposed { Shelf::Proposed } else { Shelf::User }, name, &document)?;
+            Ok(scripts.into_iter().map(|script| (script.name, script.text)).collect())
+        })
     }
 
     /// Those scripts of `document` that are there.

@@ -65,7 +65,7 @@ impl Rubric {
             ..Pattern::keyed(PatternKind::Feedback, format!("review:{noun}"), description, confidence, remarks as u32)
         };
         let category = commonest(events.iter().filter_map(|event| event.category.clone()), 1).pop();
-        let step = Step { kind: Some(ActKind::Request), wordings: examples, settled: false, action: None, category };
+        let step = Step { settled: false, category, ..Step::new(Some(ActKind::Request), examples) };
         Some(Habit { rubric: Some(rubric), ..Habit::new(pattern, vec![step]) })
     }
 

@@ -77,13 +77,14 @@ impl Act {
         Some(Self { service, verb, setting: None })
     }
 
-    /// Words such as "Turn on kitchen light". They come from the entity's id, as only some exports have its name.
-    pub(super) fn describe(self, entity: &str) -> String {
-        let (domain, name) = split(entity);
-        let noun = domain.trim_start_matches("input_");
-        let noun = if UNSPOKEN.contains(&domain) || name.contains(noun) { "" } else { noun };
-        let value = self.setting.map(|(_, value)| format!(" to {value}")).unwrap_or_default();
-        format!("{} {}{value}", self.verb, format!("{name} {noun}").trim_end()).replace('_', " ")
+    /// Words such as "Turn on kitchen light". Only some exports give the `name` that the person knows it by.
+    pub(super) fn describe(self, entity: &str, name: Option<&str>) -> String {
+        let (domain, id) = split(entity);
+        let name = name.map_or_else(|| id.replace('_', " "), String::from);
+        let noun = domain.trim_start_matches("input_").replace('_', " ");
+        let noun = if UNSPOKEN.contains(&domain) || name.to_lowercase().contains(&noun) { "" } else { &noun };
+        let value = self.setting.map(|(_, value)| format!(" to {}", value.replace('_', " "))).unwrap_or_default();
+        format!("{} {}{value}", self.verb, format!("{name} {noun}").trim_end())
     }
 
     /// The call that repeats it.

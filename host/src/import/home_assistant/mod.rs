@@ -48,6 +48,8 @@ struct State {
 #[derive(Default)]
 pub(super) struct Changes {
     by_entity: BTreeMap<String, Vec<State>>,
+    /// What the person calls each entity, where the export says.
+    friendly_names: BTreeMap<String, String>,
     /// Each distinct state, with its index.
     names: BTreeMap<String, usize>,
     count: usize,
@@ -60,6 +62,7 @@ impl Reader for Changes {
     fn take(&mut self, line: u64, json: &str, sink: &mut Sink) -> Result<()> {
         let entry = Object::parse(json)?;
         let state = entry.text("state");
+        self.note_name(&entry);
         if let Some(time) = entry.text("when") {
             return match (entry.text("entity_id"), state) {
                 (Some(entity), Some(state)) => self.keep(line, &entity, &state, &time, logged_cause(&entry), sink),
@@ -79,6 +82,7 @@ impl Reader for Changes {
         for (name, index) in &self.names {
             names[*index] = name;
         }
+        sink.trust_ids();
         let order = sink.options.date_order.or(self.date_order);
         let (mut untraced, mut punctual) = (0, 0);
         for (entity, states) in &self.by_entity {
@@ -92,7 +96,7 @@ impl Reader for Changes {
                     untraced += u64::from(is_untraced);
                     punctual += u64::from(is_untraced && machine_made);
                     let automatic = state.cause == Cause::Automation || (is_untraced && machine_made);
-                    sink.push(state.line, event(entity, act, time, automatic));
+                    sink.push(state.line, event(entity, self.friendly_names.get(entity), act, time, automatic));
                     sink.end_record(state.line, 0, Ok(()))?;
                 }
             }
@@ -109,6 +113,16 @@ impl Reader for Changes {
 }
 
 impl Changes {
+    fn note_name(&mut self, entry: &Object) {
+        let name = entry.text("name").or_else(|| entry.object("attributes").text("friendly_name"));
+        let entity = entry.text("entity_id").map(|entity| entity.trim().to_lowercase());
+        // A logbook's message about an entity is headed with its sender's name.
+        let is_state = entry.text("state").is_some();
+        if let Some((entity, name)) = entity.filter(|entity| is_state && acts::is_controllable(entity)).zip(name) {
+            self.friendly_names.insert(entity, name.trim().to_owned());
+        }
+    }
+
     /// Takes a state from the history. An empty `entity` is that of the state before.
     pub(super) fn take_state(
         &mut self,
@@ -192,8 +206,8 @@ fn acts_among<'a>(
     acts
 }
 
-fn event(entity: &str, act: Act, time: Moment, automatic: bool) -> Event {
-    let mut event = Event::new(EventKind::Integration, act.describe(entity)).at(time);
+fn event(entity: &str, name: Option<&String>, act: Act, time: Moment, automatic: bool) -> Event {
+    let mut event = Event::new(EventKind::Integration, act.describe(entity, name.map(String::as_str))).at(time);
     // The same in every export, so a change that is in two of them counts once.
     let second = time.instant.millis().div_euclid(1000);
     event.id = Some(format!("home-assistant:{entity}:{}:{second}", act.service));
