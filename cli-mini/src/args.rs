@@ -16,7 +16,7 @@ use crate::{
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Start", &["demo", "model", "init", "completions"]),
     ("Feed it", &["ingest", "record", "hook", "serve"]),
-    ("See what it learned", &["patterns", "profile", "context", "next", "confirm", "deny"]),
+    ("See what it learned", &["patterns", "profile", "context", "next", "confirm", "deny", "jobs"]),
     ("Skills", &["learn", "skills", "daemon"]),
     ("Your data", &["status", "events", "forget", "backup", "restore", "repair", "rebuild"]),
     ("Dry runs", &["signals", "backtest"]),
@@ -57,6 +57,8 @@ pub enum Command {
     Confirm(verdict::Args),
     /// Say that a pattern is false, so that it never returns
     Deny(verdict::Args),
+    /// Show which wordings are one job; split, join or rename jobs
+    Jobs(jobs::Args),
     /// Show the work profile
     Profile(profile::Args),
     /// Print the block for an assistant's system prompt
@@ -116,6 +118,7 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     let (command, argument) = (word(ContextKind::InvalidSubcommand), word(ContextKind::InvalidArg));
     let tip = match &*command {
         "approve" | "dismiss" | "view" => format!("try 'habitude learn {command} NAME'"),
+        "split" | "join" | "rename" => format!("try 'habitude jobs {command}'"),
         "review" => "try 'habitude learn'".into(),
         "schedule" | "run" => format!("try 'habitude skills {command} NAME'"),
         "list" | "show" | "habits" => "try 'habitude patterns' or 'habitude skills'".into(),
@@ -144,6 +147,7 @@ impl Command {
             Self::Patterns(args) => patterns::run(args, session),
             Self::Confirm(args) => verdict::confirm(args, session),
             Self::Deny(args) => verdict::deny(args, session),
+            Self::Jobs(args) => jobs::run(args, session),
             Self::Profile(args) => profile::run(args, session),
             Self::Context(args) => context::run(args, session),
             Self::Next(args) => next::run(args, session),

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const TITLE_CHARS: usize = 72;
-const STEP_TITLE_CHARS: usize = 40;
+pub(crate) const STEP_TITLE_CHARS: usize = 40;
 
 /// One step of a habit.
 #[derive(Clone, Debug, PartialEq)]
@@ -142,6 +142,8 @@ pub(crate) struct Habit {
     pub has_known_deeds: bool,
     /// The place of a step that is only a slip of the finger.
     pub mistyped: Option<usize>,
+    /// What the person has called its one job.
+    pub given_name: Option<String>,
 }
 
 impl Habit {
@@ -162,6 +164,7 @@ impl Habit {
             channel: None,
             has_known_deeds: false,
             mistyped: None,
+            given_name: None,
         }
     }
 

@@ -93,8 +93,8 @@ pub use time::{DaySet, LocalDay, MinuteOfDay, Moment, Timestamp, UtcOffset, Week
 #[cfg(feature = "alloc")]
 pub use {
     engine::{
-        Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, LearningStats, Likely,
-        Message, Review, Run, Selection, Slot, Trial,
+        Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, Job, JobChange, JobCorrection,
+        JobList, LearningStats, Likely, Message, Review, Run, Selection, Slot, Trial,
     },
     error::{Error, ErrorKind},
     event::Event,

@@ -43,6 +43,8 @@ impl Habitude {
     /// | `ingest` | **`files`**, `format`, `dry_run`, `columns`, `date_order`, `author` |
     /// | `patterns` | `id`, `all` |
     /// | `confirm`, `deny`, `propose` | **`id`** |
+    /// | `jobs` | `id` |
+    /// | `correct_job` | **`action`**: `split` with `id` and `wording`, `join` with `id` and `other`, `rename` with `id` and `name`, or `undo` with `number` |
     /// | `context` | `project`, `budget` |
     /// | `review` | `action` (`list`, `view` or `dismiss`), `name` |
     /// | `approve` | **`name`**, `new_name`, `schedule`, `at`, `days` |
@@ -103,6 +105,19 @@ calls! { this;
     },
     "confirm"(id: String) => json(this.confirm(&id)?),
     "deny"(id: String) => json(this.deny(&id)?),
+    "jobs"(id: Text) => json(this.jobs(id.as_deref())?),
+    "correct_job"(action: String, id: Text, wording: Text, other: Text, name: Text, number: Option<u32>) => {
+        json(match (action.as_str(), id, wording, other, name, number) {
+            ("split", Some(id), Some(wording), None, None, None) => this.split_job(&id, &wording),
+            ("join", Some(id), None, Some(other), None, None) => this.join_jobs(&id, &other),
+            ("rename", Some(id), None, None, Some(name), None) => this.rename_job(&id, &name),
+            ("undo", None, None, None, None, Some(number)) => this.undo_correction(number),
+            _ => Err(Error::bad_input(
+                "the action is split with an id and a wording, join with an id and other, rename with an id and a name, \
+                 or undo with a number",
+            )),
+        }?)
+    },
     "profile"() => json(this.profile()?),
     "context"(project: Text, budget: Option<usize>) => json(this.context(project.as_deref(), budget)?),
     "next"() => json(this.forecast()?),

@@ -10,6 +10,7 @@ pub mod forget;
 pub mod hook;
 pub mod ingest;
 pub mod init;
+pub mod jobs;
 pub mod learn;
 pub mod model;
 pub mod next;

@@ -5,6 +5,7 @@
 
 mod names;
 mod parts;
+mod passing;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod tree;
 
 use alloc::string::String;
 
+pub(crate) use self::passing::{FieldWatch, PassingFields};
 use self::{
     parts::{Leaf, Part},
     tree::Node,

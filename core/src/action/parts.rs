@@ -30,6 +30,8 @@ pub(super) struct Leaf {
     /// A hash of the names that lead to it.
     pub path: u64,
     pub content: u64,
+    /// It looks made by a machine: one long word with several digits.
+    pub is_code: bool,
 }
 
 /// An action, or a field of one, without the fields that are known to change at each call.
@@ -56,6 +58,13 @@ impl Part {
         let mut parts = Vec::new();
         sorter.sort(&node, "", 0, None, &mut parts);
         Some(Self::Group(parts)).filter(|action| action.digest(&|leaf| Some(leaf.path)).is_some())
+    }
+
+    pub fn visit(&self, visit: &mut impl FnMut(&Leaf)) {
+        match self {
+            Self::Leaf(leaf) => visit(leaf),
+            Self::Group(parts) => parts.iter().for_each(|part| part.visit(visit)),
+        }
     }
 
     /// A hash of what `view` takes from each leaf, if it takes anything.
@@ -96,7 +105,7 @@ fn says(node: &Node, name: &str, test: &impl Fn(&Name, &str) -> bool) -> bool {
 }
 
 /// The path of the field `name` of what lies at `path`.
-pub(super) fn below(path: u64, name: &str) -> u64 {
+fn below(path: u64, name: &str) -> u64 {
     hash(path.to_le_bytes().into_iter().chain(name.bytes()))
 }
 
@@ -191,7 +200,8 @@ impl Sorter {
 }
 
 fn leaf(role: Role, path: u64, text: &str) -> Part {
-    Part::Leaf(Leaf { role, path, content: hash(text.bytes()) })
+    let is_code = text.len() >= 8 && !text.contains([' ', '/']) && text.matches(char::is_numeric).nth(2).is_some();
+    Part::Leaf(Leaf { role, path, content: hash(text.bytes()), is_code })
 }
 
 /// A Home Assistant service such as `light.turn_on`, and the fields that name it.

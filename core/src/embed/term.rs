@@ -92,7 +92,6 @@ impl Term {
     }
 
     /// Whether it is a word such as "stop", "up" or "next", which needs another to say what it acts on.
-    #[cfg(feature = "alloc")]
     pub fn has_opposite(self) -> bool {
         matches!(self.family(), Some(FIRST_OPPOSITES..FIRST_SIBLINGS))
     }
@@ -134,7 +133,7 @@ pub(crate) fn spellings(text: &str) -> impl Iterator<Item = Spelling> {
     })
 }
 
-fn spelling(word: &str) -> Spelling {
+pub(crate) fn spelling(word: &str) -> Spelling {
     let mut spelling = Spelling::new();
     for letter in word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase) {
         if spelling.push(letter).is_err() {

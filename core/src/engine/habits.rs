@@ -71,6 +71,7 @@ impl<S: Store> Mined<'_, S> {
             self.keep_from_fading(entry, steps, &mut habits);
         }
         typo::mark(&mut habits);
+        self.apply_names(&mut habits)?;
         if breadth == Breadth::Everything {
             self.add_procedures(&mut habits, ledger, now, least)?;
         }
@@ -108,10 +109,7 @@ impl<S: Store> Mined<'_, S> {
 
     fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
         let resolve_step = |step: &Step| match step.kind {
-            Some(kind) => {
-                let slots = step.wordings.iter().filter_map(|wording| self.job_of(kind, wording).transpose());
-                slots.collect::<Result<_, _>>().map(Resolved::Jobs)
-            }
+            Some(kind) => self.jobs_of_step(kind, step, entry.is_refused()).map(Resolved::Jobs),
             None => Ok(Resolved::Category(text::hash_caseless(step.wording()))),
         };
         entry.subject.steps.iter().map(resolve_step).collect()

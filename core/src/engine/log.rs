@@ -3,12 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
-use super::{
-    Engine,
-    folds::{ModelUse, act_kind, visit_log},
-};
+use super::{Engine, folds::ModelUse};
 use crate::{
-    Error, Event, Moment, Timestamp,
+    Error, Event, Moment,
     pattern::short_id,
     privacy,
     replies::LastReplies,
@@ -104,19 +101,12 @@ impl<S: Store> Engine<S> {
         mut visit: impl FnMut(&Event, Option<String>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         self.call(|engine| {
-            let mined = engine.mined(now, ModelUse::Allowed)?;
+            let mut mined = engine.mined(now, ModelUse::Allowed)?;
             let jobs = mined.miner.jobs();
             // `visit` may wait long on its reader, and no snapshot should wait with it.
             mined.store.release();
-            let mut replies = LastReplies::default();
-            visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-                let kind = act_kind(event, &replies);
-                replies.observe(event);
-                let slot = match kind.filter(|_| key.instant <= now.instant) {
-                    Some(kind) => mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?,
-                    None => None,
-                };
-                Ok(visit(event, slot.and_then(|slot| jobs.get(slot)).map(|job| short_id(job.id()))))
+            mined.visit_jobs(now.instant, |_, event, job| {
+                visit(event, job.and_then(|(_, slot)| jobs.get(slot)).map(|job| short_id(job.id())))
             })
         })
     }

@@ -7,6 +7,7 @@ mod folds;
 mod foresight;
 mod forget;
 mod habits;
+mod jobs;
 mod log;
 mod patterns;
 mod profile;
@@ -19,6 +20,7 @@ use alloc::boxed::Box;
 pub use conversation::{LearningStats, Message};
 pub use foresight::{Backtest, Expected, Forecast, Likely, Slot, Trial};
 pub use forget::{Forgotten, Selection};
+pub use jobs::{Job, JobChange, JobCorrection, JobList};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 

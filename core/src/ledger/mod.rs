@@ -1,5 +1,6 @@
 //! The user's decisions. Miners never read them: findings are matched to them when read.
 
+mod corrections;
 mod entry;
 mod matching;
 mod skill;
@@ -8,6 +9,7 @@ mod timer;
 
 use alloc::{format, vec::Vec};
 
+pub(crate) use corrections::{Change, Correction, Corrections, Sample, Worded};
 pub(crate) use entry::{Entry, Subject, Verdict, apply};
 pub(crate) use matching::{Claim, Resolved, claims};
 pub use skill::SkillKind;
@@ -29,7 +31,8 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn load(store: &mut impl LedgerStore) -> Result<Self, Error> {
-        let entries = store.ledger()?.iter().map(|(id, record)| Entry::decode(id, record)).collect::<Result<_, _>>()?;
+        let records = store.ledger()?.into_iter().filter(|(id, _)| id != corrections::RECORD);
+        let entries = records.map(|(id, record)| Entry::decode(&id, &record)).collect::<Result<_, _>>()?;
         Ok(Self { entries })
     }
 

@@ -41,7 +41,7 @@ impl ledger::Entry {
 stored_enum!(PatternKind for crate::PatternKind:
     Recurring, Time, Workflow, Behavior, Insight, Preference, Correction, Feedback, Procedure, Pitfall);
 stored_enum!(SkillKind for crate::SkillKind: Task, Evaluator, Adjustment, Pitfall);
-stored_enum!(ActKind for crate::mining::ActKind: Request, Command, Integration);
+stored_enum!(pub(super) ActKind for crate::mining::ActKind: Request, Command, Integration);
 stored_enum!(Verdict for ledger::Verdict: Confirmed, Denied);
 stored_enum!(Origin for ledger::Origin: Mined, Requested, HandWritten);
 stored_enum!(Stage for ledger::Stage: Proposed, Dismissed, Retired, Approved);

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::jobs::Bond;
 use crate::{Actor, EventKey, EventKind, Moment, embed::Vector};
 
 /// How an act is told from others.
@@ -49,11 +50,13 @@ pub struct Act<'a> {
     pub project: Option<&'a str>,
     /// Its category, if the host named one.
     pub category: Option<&'a str>,
+    /// What settles its job, if its words don't.
+    pub(crate) bond: Option<Bond>,
 }
 
 impl<'a> Act<'a> {
     /// An act with no vector, time, session, project or category yet.
     pub const fn new(key: EventKey, kind: ActKind, text: &'a str) -> Self {
-        Self { key, kind, text, vector: None, time: None, session: None, project: None, category: None }
+        Self { key, kind, text, vector: None, time: None, session: None, project: None, category: None, bond: None }
     }
 }

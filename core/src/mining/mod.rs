@@ -23,10 +23,13 @@ mod workflow;
 pub use crate::state::StateError;
 pub use act::{Act, ActKind};
 pub use finding::{Finding, Shape, Step};
+#[cfg(feature = "alloc")]
+pub(crate) use jobs::{
+    Basis, Bond, command_form, contrasts, invocation_form, is_known_program, key_of, line_key, same_request,
+    takes_target,
+};
 pub use jobs::{Category, JobSlot, Placement};
 pub(crate) use jobs::{Job, Jobs};
-#[cfg(feature = "alloc")]
-pub(crate) use jobs::{command_form, contrasts, invocation_form, is_known_program, same_request, takes_target};
 pub use miner::{Miner, MinerTables};
 #[cfg(feature = "alloc")]
 pub(crate) use predictor::{Guess, REMEMBERED_ACTS};

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MinuteOfDay, time::MINUTES_PER_DAY};
+use super::stamp::Stamp;
+use crate::{DaySet, MinuteOfDay, time::MINUTES_PER_DAY};
 
 const MINUTES_PER_PERIOD: u16 = MINUTES_PER_DAY / u32::BITS as u16;
 /// The most periods in a row that are one time of day.
@@ -19,6 +20,13 @@ impl Periods {
     /// The period of `minute`.
     pub fn of(minute: MinuteOfDay) -> Self {
         Self(1 << (minute.get() / MINUTES_PER_PERIOD))
+    }
+
+    /// The periods whose middle passes `test`.
+    pub fn wherever(test: impl Fn(MinuteOfDay) -> bool) -> Self {
+        let middles = (MINUTES_PER_PERIOD / 2..MINUTES_PER_DAY).step_by(MINUTES_PER_PERIOD.into());
+        let passing = middles.map(|minute| MinuteOfDay::wrapping(minute.into())).filter(|minute| test(*minute));
+        passing.map(Self::of).fold(Self::NONE, Self::with)
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -45,5 +53,22 @@ impl Periods {
     /// Whether they are one time of day.
     pub fn is_narrow(self) -> bool {
         (3..=NARROW_PERIODS + 2).contains(&self.widened().len())
+    }
+}
+
+/// Some periods on some weekdays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Times {
+    pub periods: Periods,
+    pub days: DaySet,
+}
+
+impl Times {
+    pub fn daily(periods: Periods) -> Self {
+        Self { periods, days: DaySet::DAILY }
+    }
+
+    pub fn contains(self, stamp: Stamp) -> bool {
+        self.periods.contains(stamp.minute()) && self.days.contains(stamp.day().weekday())
     }
 }

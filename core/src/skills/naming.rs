@@ -42,6 +42,10 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         let ending = if shared_only { "review" } else { "evaluator" };
         return slug(distinct(ascii_words(&rubric.subject).into_iter().chain([ending.into()])));
     }
+    let given = habit.given_name.iter().flat_map(|name| ascii_words(name)).collect::<Vec<_>>();
+    if !given.is_empty() {
+        return slug(given);
+    }
     let mut words = match habit.steps.as_slice() {
         [] => {
             let failing = habit.pitfall.iter().flat_map(|pitfall| ascii_words(&pitfall.failing));

@@ -4,6 +4,7 @@ pub mod backtest;
 pub mod data;
 pub mod ingest;
 mod install;
+mod jobs;
 mod learned;
 pub mod record;
 pub mod review;

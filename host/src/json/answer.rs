@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use habitude_core::{
-    Explanation, Forecast, Forgotten, Pattern, Review, Skill, Trial, conversation::LearnedContext, profile::Profile,
+    Explanation, Forecast, Forgotten, JobList, Pattern, Review, Skill, Trial, conversation::LearnedContext,
+    profile::Profile,
 };
 use habitude_redb::{BackupSummary, Repair};
 use serde::{Serialize, Serializer};
@@ -55,6 +56,7 @@ forms! {
     Explanation => |answer| json::explanation(answer),
     Forecast => |answer| json::forecast(answer, answer.user.as_deref()),
     Forgotten => |answer| json::forgotten(answer),
+    JobList => |answer| json::jobs(answer),
     LearnedContext => |answer| json::context(answer),
     Option<Repair> => |answer| json::repair(answer.value.as_ref()),
     Pattern => |answer| json::pattern(answer),

@@ -3,6 +3,7 @@
 mod answer;
 mod data;
 mod forecast;
+mod jobs;
 mod patterns;
 mod profile;
 mod skills;
@@ -19,6 +20,7 @@ pub use self::{
     answer::Answer,
     data::{backup, repair, status},
     forecast::forecast,
+    jobs::jobs,
     patterns::{explanation, pattern, patterns, review},
     profile::profile,
     skills::{approved, skill, skills},

@@ -128,6 +128,27 @@ pub fn tools() -> Vec<Value> {
             &["id"],
         ),
         tool(
+            "jobs",
+            Reads,
+            "Which wordings count as one job, and the user's corrections to that.",
+            json!({"id": text("One job's id, or its pattern's, for all its wordings")}),
+            &[],
+        ),
+        tool(
+            "correct_job",
+            Adds,
+            "At the user's word: split a wording off a job, join two jobs, rename one, or undo such a correction.",
+            json!({
+                "action": one_of(["split", "join", "rename", "undo"]),
+                "id": text("The job to split, join or rename"),
+                "wording": text("The wording to split off"),
+                "other": text("The job to join it to"),
+                "name": text("Its new name"),
+                "number": {"type": "integer", "minimum": 1, "description": "The correction to undo"},
+            }),
+            &["action"],
+        ),
+        tool(
             "approve",
             Destroys,
             "Approve a proposed skill, only at the user's word. Off unless the config allows it.",

@@ -1,31 +1,35 @@
 //! The two folds of the log: one that needs no model, and that of habits, which may.
 
+mod bonds;
 mod checkpoint;
 mod recent;
 mod replay;
 mod vectors;
 
-use alloc::format;
+use alloc::{format, vec::Vec};
 use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use self::{
-    recent::Quotes,
-    replay::{Fold, Saving},
-};
 pub(super) use self::{
+    bonds::{Bonds, exact_key},
     recent::Routines,
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
+use self::{
+    recent::Quotes,
+    replay::{Fold, Saving},
+};
 use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
+    action::{FieldWatch, PassingFields},
     conversation::{self, Lessons},
     deeds::{Episodes, Pitfalls},
     embed::Vector,
-    mining::{Act, ActKind, JobSlot, Miner},
+    ledger::Corrections,
+    mining::{Act, ActKind, Miner},
     profile::Counters,
     replies::LastReplies,
     skills::{evaluator::Remarks, health::Health},
@@ -61,9 +65,41 @@ pub(super) struct HabitsFold {
     miner: Miner<'static>,
     episodes: Episodes,
     replies: LastReplies,
+    fields: FieldWatch,
+    /// They hold for the whole fold, which starts again when they change.
+    bonds: Bonds,
+    corrections: Corrections,
     /// Dropped at each act.
     routines: Option<Routines>,
     quotes: Quotes,
+}
+
+impl HabitsFold {
+    /// Folds in `event`, or breaks if it is a request of which `embed` has no vector.
+    fn observe(
+        &mut self,
+        key: EventKey,
+        event: &Event,
+        settings: &Settings,
+        embed: impl FnOnce(&str) -> Result<Option<Vector>, Error>,
+    ) -> Result<ControlFlow<()>, Error> {
+        let kind = act_kind(event, &self.replies);
+        let vector = match kind {
+            Some(ActKind::Request) => match embed(&event.description)? {
+                None => return Ok(ControlFlow::Break(())),
+                vector => vector,
+            },
+            _ => None,
+        };
+        self.replies.observe(event);
+        self.episodes.observe(key, event, &settings.tools);
+        if let Some(kind) = kind {
+            watch(&mut self.fields, kind, event);
+            self.miner.observe(&act(key, kind, event, vector.as_ref(), &self.bonds));
+            self.routines = None;
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 }
 
 impl Fold for HabitsFold {
@@ -72,12 +108,15 @@ impl Fold for HabitsFold {
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
         writer.put(&self.episodes)?;
+        writer.put(&(&self.fields, &self.bonds.passing))?;
         writer.put(&self.replies)
     }
 
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
         self.episodes = reader.take()?;
+        let (fields, passing) = reader.take()?;
+        (self.fields, self.bonds) = (fields, Bonds::new(passing, &self.corrections));
         reader.take().map(|replies| self.replies = replies)
     }
 }
@@ -93,14 +132,30 @@ pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> 
 }
 
 /// `event` as the miners see it.
-pub(super) fn act<'a>(key: EventKey, kind: ActKind, event: &'a Event, vector: Option<&'a Vector>) -> Act<'a> {
-    Act { vector, ..EventView::from(event).as_act(key, kind) }
+pub(super) fn act<'a>(
+    key: EventKey,
+    kind: ActKind,
+    event: &'a Event,
+    vector: Option<&'a Vector>,
+    bonds: &Bonds,
+) -> Act<'a> {
+    let bond = bonds.of(kind, &event.description, event.action.as_deref());
+    Act { vector, bond, ..EventView::from(event).as_act(key, kind) }
+}
+
+/// Lets `fields` see the action of `event`, which is an act of `kind`.
+pub(super) fn watch(fields: &mut FieldWatch, kind: ActKind, event: &Event) {
+    if let Some(json) = &event.action {
+        fields.observe(exact_key(kind, &event.description), json, event.trusted_time().map(|time| time.instant));
+    }
 }
 
 /// The mined habits, with what it takes to turn their keys back into text.
 pub(super) struct Mined<'e, S> {
     pub miner: &'e Miner<'static>,
     pub episodes: &'e Episodes,
+    pub bonds: &'e Bonds,
+    pub corrections: &'e Corrections,
     pub routines: &'e mut Option<Routines>,
     pub quotes: &'e mut Quotes,
     pub store: &'e mut S,
@@ -109,23 +164,21 @@ pub(super) struct Mined<'e, S> {
     pub model: ModelUse,
 }
 
-impl<S: Store> Mined<'_, S> {
-    /// The job that `text` now belongs to.
-    pub fn job_of(&mut self, kind: ActKind, text: &str) -> Result<Option<JobSlot>, Error> {
-        self.vectors.job_of(self.store, self.miner.jobs(), kind, text, self.model)
-    }
-}
-
 impl<S: Store> Engine<S> {
     /// Mines all that is new and saves a checkpoint, so that the next queries are quick.
     /// Queries mine for themselves; call this after an import.
     pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
             engine.fold_model_free(now, Saving::Now)?;
-            engine.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
-            engine.vectors.flush(&mut engine.store);
-            Ok(())
+            engine.save_habits(now)
         })
+    }
+
+    /// Brings the habits fold up to `now`, and saves its checkpoint.
+    pub(super) fn save_habits(&mut self, now: Moment) -> Result<(), Error> {
+        self.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
+        self.vectors.flush(&mut self.store);
+        Ok(())
     }
 
     /// Drops all that was computed from the log and computes it again. Decisions are kept.
@@ -169,38 +222,42 @@ impl<S: Store> Engine<S> {
 
     fn fold_habits(&mut self, now: Moment, model: ModelUse, saving: Saving) -> Result<Mined<'_, S>, Error> {
         let Self { store, vectors, settings, habits, .. } = self;
-        let (kept, info, threshold) = (habits.take(), vectors.info(), settings.similarity_threshold);
-        let recipe = || format!("{} {info:?} {threshold:?} {:?}", settings.enabled, settings.tools);
-        let blank = || HabitsFold {
+        let (info, threshold, corrections) = (vectors.info(), settings.similarity_threshold, Corrections::load(store)?);
+        let kept = habits.take().filter(|kept| kept.state.corrections.regroupings().eq(corrections.regroupings()));
+        let recipe = || {
+            let regroupings: Vec<_> = corrections.regroupings().collect();
+            format!("{} {info:?} {threshold:?} {:?} {regroupings:?}", settings.enabled, settings.tools)
+        };
+        let blank = |passing| HabitsFold {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
             replies: LastReplies::default(),
+            fields: FieldWatch::default(),
+            bonds: Bonds::new(passing, &corrections),
+            corrections: corrections.clone(),
             routines: None,
             quotes: Quotes::default(),
         };
-        let replay = habits.insert(Replay::resume(kept, store, now.instant, recipe, blank)?);
+        let replay =
+            habits.insert(Replay::resume(kept, store, now.instant, recipe, || blank(PassingFields::default()))?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |habits, store, key, event| {
-                let kind = act_kind(event, &habits.replies);
-                let vector = match kind {
-                    Some(ActKind::Request) => match vectors.of(store, &event.description, model)? {
-                        None => return Ok(ControlFlow::Break(())),
-                        vector => vector,
-                    },
-                    _ => None,
-                };
-                habits.replies.observe(event);
-                habits.episodes.observe(key, event, &settings.tools);
-                if let Some(kind) = kind {
-                    habits.miner.observe(&act(key, kind, event, vector.as_ref()));
-                    habits.routines = None;
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
+            let mut observe = |habits: &mut HabitsFold, store: &mut S, key, event: &Event| {
+                habits.observe(key, event, settings, |text| vectors.of(store, text, model))
+            };
+            replay.advance(store, now.instant, saving, &mut observe)?;
+            // What is learned of a field holds for its past too. A fold that may be held up has not seen enough.
+            let passing = replay.state.fields.passing();
+            if passing != replay.state.bonds.passing && (model == ModelUse::Allowed || !info.costly) {
+                replay.restart(blank(passing));
+                replay.advance(store, now.instant, saving, &mut observe)?;
+            }
         }
         vectors.flush_if_due(store);
-        let HabitsFold { miner, episodes, routines, quotes, .. } = &mut replay.state;
-        Ok(Mined { miner, episodes, routines, quotes, store, vectors, settings, model })
+        if replay.state.corrections != corrections {
+            (replay.state.corrections, replay.state.routines) = (corrections, None);
+        }
+        let HabitsFold { miner, episodes, bonds, corrections, routines, quotes, .. } = &mut replay.state;
+        Ok(Mined { miner, episodes, bonds, corrections, routines, quotes, store, vectors, settings, model })
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Raise it whenever a fold's layout or meaning changes; older checkpoints are then replayed.
-const CHECKPOINT_REVISION: u8 = 5;
+const CHECKPOINT_REVISION: u8 = 6;
 /// How many events a query may have to fold before a new checkpoint pays for its writes.
 const CHECKPOINT_EVENTS: u64 = 2048;
 /// Checkpoints stay this far behind the present, so that a slightly late event forces no replay.
@@ -102,6 +102,16 @@ impl<F: Fold> Replay<F> {
         }
         let count = LogCount { events: 0, ..store.count_through(None)? };
         Ok(Self { state: blank(), progress: Progress { recipe, last: None, count, watermark: None }, unsaved: 0 })
+    }
+
+    /// Starts again from `blank`, before the first event.
+    pub fn restart(&mut self, blank: F) {
+        let count = LogCount { events: 0, ..self.progress.count };
+        *self = Self {
+            state: blank,
+            progress: Progress { last: None, count, watermark: None, ..self.progress },
+            unsaved: 0,
+        };
     }
 
     /// The log's epoch when these events were read.

@@ -7,7 +7,6 @@ use sha2::{Digest, Sha256};
 use crate::{
     Error,
     embed::{Embedder, EmbedderInfo, Vector},
-    mining::{ActKind, JobSlot, Jobs},
     store::Store,
 };
 
@@ -76,21 +75,6 @@ impl Vectors {
             self.flush(store);
         }
         Ok(Some(vector))
-    }
-
-    /// The job that `text` now belongs to. Only requests are embedded.
-    pub fn job_of(
-        &mut self,
-        store: &mut impl Store,
-        jobs: &Jobs<'_>,
-        kind: ActKind,
-        text: &str,
-        model: ModelUse,
-    ) -> Result<Option<JobSlot>, Error> {
-        match jobs.counting(kind, text) {
-            None if kind == ActKind::Request => Ok(jobs.classify(kind, text, self.of(store, text, model)?.as_ref())),
-            known => Ok(known),
-        }
     }
 
     pub fn flush_if_due(&mut self, store: &mut impl Store) {

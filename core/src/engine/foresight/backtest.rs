@@ -9,8 +9,9 @@ use alloc::{
 use super::GUESSES;
 use crate::{
     Error, Event, EventKey, Settings,
+    action::FieldWatch,
     embed::{Embedder, EmbedderInfo, Vector},
-    engine::folds::{act, act_kind},
+    engine::folds::{Bonds, act, act_kind, watch},
     mining::{ActKind, Guess, Miner, REMEMBERED_ACTS},
     privacy,
     replies::LastReplies,
@@ -27,6 +28,8 @@ pub struct Backtest {
     texts: VecDeque<String>,
     acts: u64,
     replies: LastReplies,
+    fields: FieldWatch,
+    bonds: Bonds,
     vectors: BTreeMap<String, Vector>,
 }
 
@@ -52,6 +55,8 @@ impl Backtest {
             texts: VecDeque::new(),
             acts: 0,
             replies: LastReplies::default(),
+            fields: FieldWatch::default(),
+            bonds: Bonds::default(),
             vectors: BTreeMap::new(),
         }
     }
@@ -70,7 +75,9 @@ impl Backtest {
         let Some(kind) = kind else { return Ok(trial) };
         let vector = (kind == ActKind::Request).then(|| self.vector(&event.description, embedder)).transpose()?;
         let key = EventKey { instant: event.time.map_or(EventKey::UNDATED, |time| time.instant), position: self.acts };
-        let placed = self.miner.observe(&act(key, kind, &event, vector.as_ref()));
+        watch(&mut self.fields, kind, &event);
+        self.bonds.passing = self.fields.passing();
+        let placed = self.miner.observe(&act(key, kind, &event, vector.as_ref(), &self.bonds));
 
         let same_job = |guess: &Guess| guess.slot == placed.slot && guess.job_in(self.miner.jobs()).is_some();
         trial.scored = true;

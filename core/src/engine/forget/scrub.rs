@@ -9,9 +9,9 @@ use core::ops::ControlFlow;
 
 use super::selection::Picker;
 use crate::{
-    Error, Timestamp,
+    Error, Timestamp, action,
     engine::{Engine, folds::visit_log},
-    ledger::{Entry, Ledger, Stage},
+    ledger::{Change, Corrections, Entry, Ledger, Sample, Stage},
     skills::document,
     store::{Shelf, Store},
 };
@@ -61,6 +61,17 @@ impl Doomed {
         (skill.timer, skill.tuning.waiting) = (None, None);
         Some(entry)
     }
+
+    /// Takes the text out of `change`, and says whether that is still about anything.
+    fn scrub_change(&self, change: &mut Change) -> bool {
+        let is_left = |sample: &mut Sample| {
+            sample.wordings.retain(|worded| !self.covers(&worded.text));
+            // Without its call, it would be about whatever else is asked for in those words.
+            !sample.wordings.is_empty() && !sample.action.as_deref().is_some_and(|action| self.covers(action))
+        };
+        change.samples_mut().iter_mut().all(is_left)
+            && !matches!(change, Change::Rename(_, name) if self.holds_banned(name))
+    }
 }
 
 impl<S: Store> Engine<S> {
@@ -71,14 +82,17 @@ impl<S: Store> Engine<S> {
             kept: bool,
         }
         let mut ledger = Ledger::load(&mut self.store)?;
-        let texts = ledger.entries.iter_mut().flat_map(Entry::texts_mut);
+        let mut corrections = Corrections::load(&mut self.store)?;
+        let samples = corrections.list.iter_mut().flat_map(|correction| correction.change.samples_mut());
+        let texts = ledger.entries.iter_mut().flat_map(Entry::texts_mut).chain(samples.flat_map(Sample::texts_mut));
         let mut uses: BTreeMap<String, Uses> = texts.map(|text| (core::mem::take(text), Uses::default())).collect();
         let mut any_event = false;
         visit_log(&mut self.store, None, Timestamp::MAX, |_, key, event| {
             let picked = picker.picks(key, event);
             any_event |= picked;
-            for text in [Some(&event.description), event.action.as_ref(), event.category.as_ref()].into_iter().flatten()
-            {
+            // A decision may hold an action as it is replayed.
+            let replayed = event.action.as_deref().filter(|_| !uses.is_empty()).map(action::replayable);
+            for text in [&event.action, &replayed, &event.category].into_iter().flatten().chain([&event.description]) {
                 if let Some(uses) = uses.get_mut(text) {
                     (uses.erased, uses.kept) = (uses.erased || picked, uses.kept || !picked);
                 }
@@ -89,10 +103,15 @@ impl<S: Store> Engine<S> {
         Ok(Doomed { texts, banned: picker.banned(), any_event })
     }
 
-    /// Takes the doomed text out of decisions, proposals and retired skills, and notes the approved
+    /// Takes the doomed text out of decisions, corrections, proposals and retired skills, and notes the approved
     /// skills that hold it. Returns whether any decision changed.
     pub(super) fn scrub(&mut self, doomed: &Doomed, still_holding: &mut Vec<String>) -> Result<bool, Error> {
-        let (mut changed, mut touched_skills) = (false, Vec::new());
+        let mut touched_skills = Vec::new();
+        let mut changed = Corrections::update(&mut self.store, |corrections| {
+            let before = corrections.clone();
+            corrections.list.retain_mut(|correction| doomed.scrub_change(&mut correction.change));
+            Ok(*corrections != before)
+        })?;
         for entry in Ledger::load(&mut self.store)?.entries {
             let left = doomed.scrub(entry.clone());
             if left.as_ref() != Some(&entry) {

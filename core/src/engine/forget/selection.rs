@@ -6,13 +6,9 @@ use core::ops::ControlFlow;
 use crate::{
     Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, Timestamp,
     conversation::Lessons,
-    engine::{
-        Engine,
-        folds::{ModelUse, act_kind, visit_log},
-    },
+    engine::{Engine, folds::ModelUse},
     pattern::short_id,
     privacy,
-    replies::LastReplies,
     store::Store,
 };
 
@@ -110,20 +106,15 @@ impl<S: Store> Engine<S> {
                 pattern.id
             )));
         }
-        let mined = self.mined(now, ModelUse::Allowed)?;
-        let (jobs, mut keys, mut replies) = (mined.miner.jobs(), BTreeSet::new(), LastReplies::default());
-        visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-            let is_behind = match act_kind(event, &replies) {
+        let mut mined = self.mined(now, ModelUse::Allowed)?;
+        let (jobs, mut keys) = (mined.miner.jobs(), BTreeSet::new());
+        mined.visit_jobs(if is_taught { EventKey::UNDATED } else { Timestamp::MAX }, |key, event, job| {
+            let is_behind = match job.and_then(|(_, slot)| jobs.get(slot)) {
                 _ if is_taught => teaches(key, event, pattern, now),
-                Some(kind) => {
-                    let slot = mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?;
-                    slot.and_then(|slot| jobs.get(slot)).is_some_and(|job| pattern.tasks.contains(&short_id(job.id())))
-                }
-                None => false,
+                job => job.is_some_and(|job| pattern.tasks.contains(&short_id(job.id()))),
             };
-            replies.observe(event);
             keys.extend(is_behind.then_some(key));
-            Ok(ControlFlow::Continue(()))
+            ControlFlow::Continue(())
         })?;
         Ok(keys)
     }

@@ -7,6 +7,7 @@ use super::{
     contrast::Keywords,
     job::WORDINGS,
     point::{Layout, PointRef, Scale},
+    usage::Usage,
 };
 use crate::{
     embed::dot::Block,
@@ -39,12 +40,24 @@ impl Centroid {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct WordingInfo {
     pub keywords: Keywords,
-    /// It swaps a word of an earlier wording, and leaves the job once both have been repeated.
-    pub on_trial: bool,
+    pub usage: Usage,
+    pub standing: Standing,
 }
 
 impl WordingInfo {
-    pub const UNUSED: Self = Self { keywords: Keywords::EMPTY, on_trial: false };
+    pub const UNUSED: Self = Self { keywords: Keywords::EMPTY, usage: Usage::NONE, standing: Standing::Member };
+}
+
+/// How firmly a wording belongs to its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Standing {
+    Member,
+    /// It differs from an earlier wording by a word that matters, and leaves once both have been repeated.
+    OnTrial,
+    /// It has taken turns with the others, so its words are not held against it.
+    Vouched,
+    /// It has left another job, to which likeness alone won't bring it back.
+    Parted,
 }
 
 /// What is known of a job's wordings, in the places of its tallies.

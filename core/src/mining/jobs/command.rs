@@ -57,10 +57,7 @@ pub(crate) fn invocation_form(command: Invocation<'_>) -> impl Iterator<Item = &
 /// The words that identify an action on a device or service, without its result, its quantities or
 /// quoted text. `slack_read(#dev): 87 messages` gives `slack_read`, `#dev`.
 pub(crate) fn action_form(action: &str) -> impl Iterator<Item = &str> {
-    let (name, rest) = match call(action) {
-        Some((name, target)) => (Some(name), target),
-        None => (None, action.split(['"', '“', '{', '\n']).next().unwrap_or_default()),
-    };
+    let (name, rest) = (call(action).map(|(name, _)| name), action_words(action));
     let mut words = rest.split([' ', '\t', ':', ',', '=', '"', '\'']).filter(|word| !word.is_empty()).peekable();
     let named = core::iter::from_fn(move || {
         loop {
@@ -73,6 +70,11 @@ pub(crate) fn action_form(action: &str) -> impl Iterator<Item = &str> {
         }
     });
     name.into_iter().chain(named).take(MAX_WORDS)
+}
+
+/// The part of an action that names its target: the first argument of a call, or else all up to any quoted text.
+pub(super) fn action_words(action: &str) -> &str {
+    call(action).map(|(_, target)| target).or(action.split(['"', '“', '{', '\n']).next()).unwrap_or_default()
 }
 
 /// The name and target of `name(target, ...)`. A first argument of over three words is no target.

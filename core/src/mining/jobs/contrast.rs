@@ -2,8 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{idioms::Idioms, label::is_label};
-use crate::embed::term::{Contrast, Role, Spelling, Term, spellings};
+use super::{
+    idioms::Idioms,
+    label::Style,
+    pick::{Pick, is_device},
+};
+use crate::{
+    embed::term::{Contrast, Role, Spelling, Term, spelling, spellings},
+    suffix,
+    text::{hash, words},
+};
 
 const MAX_TERMS: usize = 10;
 const MAX_WORDS: usize = 64;
@@ -26,13 +34,19 @@ pub(super) struct Keywords {
     negated: bool,
     /// It begins by saying what not to do.
     forbids: bool,
-    /// It was picked from a list, so it has no other wording.
-    label: bool,
+    style: Style,
+    pick: Pick,
+    /// A hash of its content words in any order, in which synonyms differ.
+    stems: u8,
+    /// A bit for each of the first terms that is a name, or says which device is meant.
+    names: u8,
+    /// A bit for each that is a device, or says to whom, where or for what.
+    objects: u8,
 }
 
 /// Two wordings that are the same but for one word.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Swap {
+struct Swap {
     ours: Term,
     theirs: Term,
     /// It is the first content word, which in a request is usually the verb.
@@ -40,12 +54,22 @@ pub(super) struct Swap {
 }
 
 impl Keywords {
-    pub const EMPTY: Self =
-        Self { terms: Terms::new(), source: None, goal: None, negated: false, forbids: false, label: false };
+    pub const EMPTY: Self = Self {
+        terms: Terms::new(),
+        source: None,
+        goal: None,
+        negated: false,
+        forbids: false,
+        style: Style::Sentence,
+        pick: Pick::NONE,
+        stems: 0,
+        names: 0,
+        objects: 0,
+    };
 
     pub fn of(text: &str) -> Self {
         let (mut keywords, mut idioms) = (Self::EMPTY, Idioms::default());
-        let mut words = spellings(text).take(MAX_WORDS).peekable();
+        let (mut words, mut is_object) = (spellings(text).take(MAX_WORDS).peekable(), false);
         while let Some(word) = words.next() {
             let word = idioms.read(&word, words.peek().map(Spelling::as_str));
             let (term, place) = (Term::of(word), keywords.terms.len() as u8);
@@ -56,11 +80,34 @@ impl Keywords {
                 ("dont" | "never", _) if place == 0 => (keywords.negated, keywords.forbids) = (true, true),
                 (_, Role::Negation) => keywords.negated = true,
                 // Terms beyond the first few are left out.
-                (_, Role::Content) if !keywords.terms.contains(&term) => _ = keywords.terms.push(term),
+                (_, Role::Content) if !keywords.terms.contains(&term) && keywords.terms.push(term).is_ok() => {
+                    let stem = suffix::stem(word, &[&["s"], &["e"]], 2);
+                    keywords.stems = keywords.stems.wrapping_add(hash(stem.bytes()) as u8);
+                    let is_verb = term.has_opposite() || place == 0 && term.is_listed();
+                    let qualifies = !is_verb && words.peek().is_some_and(|next| is_device(next));
+                    keywords.names |= bit(place.into(), qualifies);
+                    keywords.objects |= bit(place.into(), is_object || is_device(word));
+                }
                 _ => {}
             }
+            is_object = matches!(word, "from" | "to" | "into" | "at" | "for" | "with")
+                || term == Term::of("call")
+                || term.contrast(Term::of("call")).is_some()
+                || is_object && term.role() != Role::Content;
         }
-        Self { label: is_label(text), ..keywords }
+        for name in proper_names(text).map(|name| Term::of(&spelling(name))) {
+            keywords.names |= keywords.terms.iter().position(|term| *term == name).map_or(0, |place| bit(place, true));
+        }
+        Self { style: Style::of(text), pick: Pick::of(text), ..keywords }
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Whether any of the terms that `marks` has a bit for is missing from `other`.
+    fn misses_marked(&self, marks: u8, other: &Self) -> bool {
+        self.terms.iter().enumerate().any(|(place, term)| marks & bit(place, true) != 0 && !other.terms.contains(term))
     }
 
     fn terms_not_in(&self, other: &Self) -> Terms {
@@ -76,26 +123,67 @@ impl Keywords {
         })
     }
 
-    /// Whether the two surely ask for different things: by an opposite, a sibling, a negation or a
-    /// reversed direction, or by being different labels.
+    /// Whether the two surely ask for different things: by an opposite, a sibling, a negation, a
+    /// reversed direction or a device's number, or by being different labels.
     pub fn opposes(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.terms_not_in(other), other.terms_not_in(self));
         let differing = ours.len() + theirs.len();
         let differ_by = |contrast| ours.iter().any(|a| theirs.iter().any(|b| a.contrast(*b) == Some(contrast)));
         let calls_off = |term: &Term| ["stop", "cancel"].map(Term::of).contains(term);
         self.negated != other.negated && (differing == 0 || (self.forbids || other.forbids) && differing <= 2)
-            || differing > 0 && self.label && other.label
+            || self.pick.sure() != other.pick.sure()
+            || differing > 0 && self.style == Style::Label && other.style == Style::Label
             || differing == 0 && (self.reverses(other) || other.reverses(self))
             || differing == 1 && ours.iter().chain(&theirs).all(calls_off)
             || differing <= 2 + OPPOSITE_SLACK && differ_by(Contrast::Opposite)
             || differing <= 2 + SIBLING_SLACK && differ_by(Contrast::Sibling)
     }
 
-    /// Whether the two have the same content words, in any order, and at least two.
+    /// Whether the two have the same content words, in any order, but for synonyms.
+    pub fn has_terms_of(&self, other: &Self) -> bool {
+        self.terms.len() == other.terms.len() && self.terms_not_in(other).is_empty()
+    }
+
+    pub fn shares_a_term(&self, other: &Self) -> bool {
+        self.terms.iter().any(|term| other.terms.contains(term))
+    }
+
+    /// Whether the two have the same content words, at least two, and no different number that may pick a target.
     pub fn restates(&self, other: &Self) -> bool {
-        (2..MAX_TERMS).contains(&self.terms.len())
-            && self.terms.len() == other.terms.len()
-            && self.terms_not_in(other).is_empty()
+        (2..MAX_TERMS).contains(&self.terms.len()) && self.has_terms_of(other) && !self.pick.differs(other.pick)
+    }
+
+    /// Whether the two are the very same words, but for their order, fillers and quantities.
+    pub fn repeats(&self, other: &Self) -> bool {
+        !self.terms.is_empty() && self.has_terms_of(other) && (self.stems, self.pick) == (other.stems, other.pick)
+    }
+
+    /// Whether the two differ in little more than a name or a number that may pick a target.
+    fn picks_other(&self, other: &Self) -> bool {
+        let differing = self.terms_not_in(other).len() + other.terms_not_in(self).len();
+        let names_other = self.misses_marked(self.names, other) || other.misses_marked(other.names, self);
+        differing <= 2 && self.shares_a_term(other) && (names_other || self.pick.differs(other.pick))
+    }
+
+    /// Whether the two differ in one word or name, and so may be different jobs.
+    pub fn rivals(&self, other: &Self) -> bool {
+        self.swap(other).is_some() || self.picks_other(other)
+    }
+
+    /// Whether these keywords, of `text`, rival `other` by more than a typo, or a synonym by the model's `cosine`.
+    pub fn means_other(&self, text: &str, other: &Self, cosine: Option<f32>) -> bool {
+        let swap = self.swap(other);
+        (self.picks_other(other) || swap.is_some_and(|swap| swap.matters(cosine)))
+            && !swap.is_some_and(|swap| swap.is_typo(text))
+    }
+
+    /// Whether the word in which two rivals differ could be a loose synonym: the lexicon doesn't know better, and
+    /// it picks no target.
+    pub fn may_stand_in(&self, other: &Self) -> bool {
+        !self.picks_other(other)
+            && !self.misses_marked(self.objects, other)
+            && !other.misses_marked(other.objects, self)
+            && self.swap(other).is_some_and(|swap| !(swap.ours.is_listed() && swap.theirs.is_listed()))
     }
 
     /// Whether these keywords, of `text`, are `other` but for word order, fillers, synonyms or one typo.
@@ -104,7 +192,7 @@ impl Keywords {
     }
 
     /// The one word in which the two differ, if there is just one.
-    pub fn swap(&self, other: &Self) -> Option<Swap> {
+    fn swap(&self, other: &Self) -> Option<Swap> {
         let mut swaps = self.terms.iter().zip(&other.terms).enumerate().filter(|(_, (ours, theirs))| ours != theirs);
         let (place, (&ours, &theirs)) = swaps.next()?;
         let alone = swaps.next().is_none() && self.terms.len() == other.terms.len() && self.terms.len() > 1;
@@ -117,7 +205,7 @@ impl Swap {
     ///
     /// A model puts synonyms closer than siblings. The lexicon knows most opposed verbs, so an
     /// unlisted verb is more often a synonym. Tuned on model-written pairs with MiniLM.
-    pub fn matters(self, cosine: Option<f32>) -> bool {
+    fn matters(self, cosine: Option<f32>) -> bool {
         let synonyms_from = match (self.leads, self.ours.is_listed() && self.theirs.is_listed()) {
             (true, false) => 0.68,
             (true, true) => 0.83,
@@ -128,13 +216,29 @@ impl Swap {
     }
 
     /// Whether one slip of the finger turns our word, which is in `text`, into theirs.
-    pub fn is_typo(self, text: &str) -> bool {
+    fn is_typo(self, text: &str) -> bool {
         !(self.ours.is_listed() && self.theirs.is_listed())
             && spellings(text)
                 .take(MAX_WORDS)
                 .find(|word| Term::of(word) == self.ours)
                 .is_some_and(|word| any_slip(&word, |slip| Term::of(slip) == self.theirs))
     }
+}
+
+/// The bit for the term in `place`, if it `is_set` and among the first.
+fn bit(place: usize, is_set: bool) -> u8 {
+    u8::from(is_set).checked_shl(place as u32).unwrap_or_default()
+}
+
+/// The words of `text` that own something, or have a capital where the others have none.
+fn proper_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
+    let is_title = words(text).take(MAX_WORDS).all(|word| !word.starts_with(char::is_lowercase));
+    let is_name = move |(place, word): &(usize, &str)| {
+        *place > 0 && !is_title && is_capitalised(word)
+            || (word.ends_with("'s") || word.ends_with("’s")) && !Term::of(&spelling(word)).is_listed()
+    };
+    words(text).take(MAX_WORDS).enumerate().filter(is_name).map(|(_, word)| word)
 }
 
 /// Whether `test` holds for some word one edit from `word`. Short words are often one edit from
@@ -181,6 +285,8 @@ mod tests {
             ("mach das Licht an", "mach das Licht aus"),
             ("打开空调", "关闭空调"),
             ("Home > Chores", "Home > Hobbies > Piano"),
+            ("turn on lamp 1", "switch lamp two on"),
+            ("turn on the lamp", "turn on lamp 2"),
         ] {
             assert!(contrasts(a, b) && contrasts(b, a), "{a} | {b}");
         }

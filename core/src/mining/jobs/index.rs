@@ -3,8 +3,8 @@
 use super::JobSlot;
 use crate::table::Table;
 
-/// Entries for each job. A job has at most [`WORDINGS`](super::job::WORDINGS) keys, so the table
-/// never fills.
+/// Entries for each job. A job has at most one key more than [`WORDINGS`](super::job::WORDINGS), so
+/// the table never fills.
 pub(super) const ENTRIES_PER_JOB: usize = 8;
 
 /// 16 bits of a key, and its job's slot plus one; zero when vacant.

@@ -4,6 +4,7 @@ use core::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::bond::Bond;
 use crate::{
     EventKey, Timestamp,
     mining::{Act, ActKind, periods::Periods},
@@ -21,6 +22,28 @@ pub(super) const REPEAT_LOYALTY: u8 = 32;
 
 /// How many uses at an already used time of day show that two wordings keep different times.
 const MIN_AGREEING_USES: u32 = 3;
+
+/// What makes a job's acts one job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Basis {
+    /// They are requests that read alike.
+    Likeness,
+    /// They are commands or actions of one normalised form.
+    Form,
+    /// They were carried out by one operation on the same targets.
+    Deed,
+    /// They have one wording, which the person split off.
+    Split,
+    /// The person joined them.
+    Joined,
+}
+
+impl Basis {
+    /// Whether requests may join for reading alike.
+    pub(super) fn is_open(self) -> bool {
+        matches!(self, Self::Likeness | Self::Joined)
+    }
+}
 
 /// One way in which a job was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +126,9 @@ enum Label {
 pub(crate) struct Job {
     pub(super) id: u64,
     pub(super) kind: ActKind,
+    pub(super) basis: Basis,
+    /// The hash of its form or its bond. Likeness has none.
+    pub(super) key: u64,
     /// Zero in a free slot.
     pub(super) samples: u32,
     pub(super) cohesion: f32,
@@ -122,6 +148,8 @@ impl Job {
     pub(super) const FREE: Self = Self {
         id: 0,
         kind: ActKind::Request,
+        basis: Basis::Likeness,
+        key: 0,
         samples: 0,
         cohesion: 0.0,
         born: 0,
@@ -132,8 +160,8 @@ impl Job {
         label: Label::None,
     };
 
-    pub(super) fn new(id: u64, kind: ActKind, born: u64, loyalty: u8) -> Self {
-        Self { id, kind, born, loyalty, cohesion: 1.0, ..Self::FREE }
+    pub(super) fn new(id: u64, kind: ActKind, Bond { basis, key }: Bond, born: u64, loyalty: u8) -> Self {
+        Self { id, kind, basis, key, born, loyalty, cohesion: 1.0, ..Self::FREE }
     }
 
     /// A hash of its first wording. When two jobs merge, the older one's stays.
@@ -145,6 +173,21 @@ impl Job {
     #[cfg(feature = "alloc")]
     pub fn kind(&self) -> ActKind {
         self.kind
+    }
+
+    /// What holds it together.
+    pub fn bond(&self) -> Bond {
+        Bond { basis: self.basis, key: self.key }
+    }
+
+    /// Makes it the job of `bond`. The lines of a form become the one `wording` that such a job counts them as.
+    pub(super) fn bind(&mut self, bond: Bond, wording: u64) {
+        if self.basis == Basis::Form {
+            let tally = Tally { hash: wording, count: self.samples, ..*self.favourite() };
+            self.tallies = [Tally::UNUSED; WORDINGS];
+            self.tallies[0] = tally;
+        }
+        (self.basis, self.key, self.cohesion) = (bond.basis, bond.key, 1.0);
     }
 
     /// How many acts it has counted.
@@ -165,11 +208,11 @@ impl Job {
         tallies.into_iter().filter(Tally::is_used).map(|tally| Wording { origin: tally.origin, count: tally.count })
     }
 
-    /// The hashes by which the index finds it: a request's wordings, or a command's form.
+    /// The hashes by which the index finds it: its form or its bond, and unless it has a form its wordings.
     pub(super) fn keys(&self) -> impl Iterator<Item = u64> + use<> {
-        let is_request = self.kind == ActKind::Request;
-        let wordings = self.tallies.into_iter().filter(move |tally| is_request && tally.is_used());
-        wordings.map(|tally| tally.hash).chain((!is_request).then_some(self.id))
+        let basis = self.basis;
+        let wordings = self.tallies.into_iter().filter(move |tally| basis != Basis::Form && tally.is_used());
+        wordings.map(|tally| tally.hash).chain((basis != Basis::Likeness).then_some(self.key))
     }
 
     pub(super) fn place_of(&self, hash: u64) -> Option<usize> {
@@ -193,7 +236,7 @@ impl Job {
             act.key.instant == EventKey::UNDATED
                 || act.key.instant.millis_since(tally.origin.instant) >= RETURN_GAP_MILLIS
         };
-        let repeated = known.is_some() || self.kind != ActKind::Request;
+        let repeated = known.is_some() || self.basis != Basis::Likeness;
         if self.samples > 0 && self.tallies.iter().filter(|tally| tally.is_used()).all(is_return) {
             self.loyalty = self.loyalty.saturating_add(if repeated { REPEAT_LOYALTY } else { 1 });
         }

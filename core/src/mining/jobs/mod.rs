@@ -1,5 +1,6 @@
 //! Groups acts into jobs: the things that a person keeps asking for, however they word them.
 
+mod bond;
 mod centroids;
 mod command;
 mod contrast;
@@ -7,23 +8,32 @@ mod idioms;
 mod index;
 mod job;
 mod label;
+mod parting;
+mod pick;
 mod point;
 mod requests;
 mod retention;
 #[cfg(all(test, feature = "alloc"))]
 mod tests;
 mod thresholds;
+mod usage;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::command::command_form;
 pub use self::job::Category;
-pub(crate) use self::job::Job;
+pub(crate) use self::{
+    bond::Bond,
+    job::{Basis, Job},
+};
 use self::{
+    bond::wording_key,
     centroids::{Centroid, Centroids, WordingInfo, WordingInfos},
-    command::action_form,
+    command::{action_form, action_words},
     index::{ENTRIES_PER_JOB, Entry, Index},
     job::{REPEAT_LOYALTY, WORDINGS},
+    label::LabelUse,
+    pick::Pick,
     point::{Layout, SPELLING_BLOCKS},
     retention::{Ghosts, Retention},
     thresholds::Thresholds,
@@ -34,7 +44,7 @@ pub(crate) use self::{
     contrast::contrasts,
     requests::same_request,
 };
-use super::{Act, ActKind, periods::Periods};
+use super::{Act, ActKind, periods::Times};
 use crate::{
     embed::{
         EmbedderInfo,
@@ -68,8 +78,8 @@ pub struct Placement {
     pub fresh: bool,
     /// A job that was merged into `slot`; its own slot is now free.
     pub absorbed: Option<JobSlot>,
-    /// The job that a fresh one has left, and the times of day whose past it takes along.
-    pub(super) parted: Option<(JobSlot, Periods)>,
+    /// The job that a fresh one has left, and the times whose past it takes along.
+    pub(super) parted: Option<(JobSlot, Times)>,
 }
 
 impl Placement {
@@ -117,6 +127,7 @@ pub(crate) struct Jobs<'a> {
     thresholds: Thresholds,
     /// Whether any command or action came with a category; until then there is none to infer.
     has_labelled_commands: bool,
+    labels: LabelUse,
 }
 
 impl<'a> Jobs<'a> {
@@ -137,6 +148,7 @@ impl<'a> Jobs<'a> {
             retention: Retention::new(Table::owned(capacity), Table::owned(capacity)),
             thresholds: Thresholds::new(info, threshold),
             has_labelled_commands: false,
+            labels: LabelUse::default(),
         }
     }
 
@@ -158,12 +170,20 @@ impl<'a> Jobs<'a> {
             retention: Retention::new(Table::borrowed(&mut tables.leases), Table::borrowed(&mut tables.ghosts)),
             thresholds: Thresholds::new(info, threshold),
             has_labelled_commands: false,
+            labels: LabelUse::default(),
         }
     }
 
     /// Counts `act` towards its job, which may be a new one.
     pub(crate) fn observe(&mut self, act: &Act) -> Placement {
-        let key = key_of(act.kind, act.text);
+        if let Some(bond) = act.bond {
+            return self.observe_bound(bond, act);
+        }
+        let wording = wording_key(act.kind, act.text);
+        if let Some(slot) = self.only_deed_worded(wording) {
+            return self.observe_member(slot, act, wording);
+        }
+        let key = if act.kind == ActKind::Command { key_of(act.kind, act.text) } else { wording };
         let known = self.find(act.kind, key);
         if act.kind != ActKind::Request {
             return self.observe_command(known, act, key);
@@ -185,7 +205,7 @@ impl<'a> Jobs<'a> {
     /// The job that counts the wording or the normalised form of `text`, which takes no vector to find.
     #[cfg(feature = "alloc")]
     pub fn counting(&self, kind: ActKind, text: &str) -> Option<JobSlot> {
-        self.find(kind, key_of(kind, text))
+        self.only_deed_worded(wording_key(kind, text)).or_else(|| self.find(kind, key_of(kind, text)))
     }
 
     /// The job in `slot`, if there is one.
@@ -204,7 +224,7 @@ impl<'a> Jobs<'a> {
     }
 
     pub(crate) fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
-        writer.put(&self.has_labelled_commands)?;
+        writer.put(&(self.has_labelled_commands, self.labels))?;
         self.jobs.save(writer)?;
         self.centroids.save(writer)?;
         self.retention.save(writer)
@@ -217,7 +237,7 @@ impl<'a> Jobs<'a> {
             self.jobs.truncate(0);
             self.centroids.clear();
             self.retention.clear();
-            self.has_labelled_commands = false;
+            (self.has_labelled_commands, self.labels) = Default::default();
         })?;
         for (slot, job) in (0..=u16::MAX).map(JobSlot).zip(self.jobs.iter()) {
             job.keys().for_each(|key| self.index.insert(key, slot));
@@ -226,7 +246,7 @@ impl<'a> Jobs<'a> {
     }
 
     fn read_tables(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
-        self.has_labelled_commands = reader.take()?;
+        (self.has_labelled_commands, self.labels) = reader.take()?;
         self.jobs.restore(reader)?;
         self.centroids.restore(reader)?;
         self.retention.restore(reader)?;
@@ -243,25 +263,37 @@ impl<'a> Jobs<'a> {
             && self.centroids.rows.iter().enumerate().all(|(row, centroid)| row_of(centroid.slot) == Some(row))
     }
 
+    /// The jobs that the index may know by `key`.
+    fn holders(&self, key: u64) -> impl Iterator<Item = (JobSlot, &Job)> {
+        self.index.candidates(key).filter_map(|slot| Some((slot, self.get(slot)?)))
+    }
+
+    /// The job that has the form `key`, or that holds the wording `key` for its likeness.
     fn find(&self, kind: ActKind, key: u64) -> Option<JobSlot> {
-        let holds = |job: &Job| if kind == ActKind::Request { job.place_of(key).is_some() } else { job.id == key };
-        self.index.candidates(key).find(|&slot| self.get(slot).is_some_and(|job| job.kind == kind && holds(job)))
+        let holds = |job: &Job| match kind {
+            ActKind::Request => job.basis.is_open() && job.place_of(key).is_some(),
+            _ => job.bond() == Bond { basis: Basis::Form, key },
+        };
+        self.holders(key).find(|(_, job)| job.kind == kind && holds(job)).map(|(slot, _)| slot)
     }
 
     fn observe_command(&mut self, known: Option<JobSlot>, act: &Act, form: u64) -> Placement {
-        let line = hash(act.text.trim().bytes());
-        let placement = match known {
-            Some(slot) => {
-                self.count(slot, act, line);
-                Placement::existing(slot)
-            }
-            None => {
-                let slot = self.create(act, form, line);
-                let program = command_form(act.text).next().and_then(|name| name.split(['.', '_']).next());
-                self.jobs[slot.index()].program = hash_caseless(program.unwrap_or(act.text)) as u32;
-                Placement::fresh(slot)
-            }
-        };
+        let line = line_key(act.text);
+        let Some(slot) = known else { return self.found_command(act, Bond { basis: Basis::Form, key: form }, line) };
+        self.count(slot, act, line);
+        self.note_command(Placement::existing(slot), act)
+    }
+
+    /// Makes a job of an act that is no request.
+    fn found_command(&mut self, act: &Act, bond: Bond, wording: u64) -> Placement {
+        let slot = self.create(act, bond, wording);
+        let program = command_form(act.text).next().and_then(|name| name.split(['.', '_']).next());
+        self.jobs[slot.index()].program = hash_caseless(program.unwrap_or(act.text)) as u32;
+        self.note_command(Placement::fresh(slot), act)
+    }
+
+    /// Spreads the category of a job that is no request, now that `act` was counted for it.
+    fn note_command(&mut self, placement: Placement, act: &Act) -> Placement {
         self.has_labelled_commands |= act.category.is_some();
         if self.has_labelled_commands && self.jobs[placement.slot.index()].samples.is_power_of_two() {
             self.share_category_by_program(placement.slot);
@@ -288,8 +320,9 @@ impl<'a> Jobs<'a> {
         place
     }
 
-    /// Makes a job of `act`, found by `key`, evicting another if it must.
-    fn create(&mut self, act: &Act, key: u64, text_hash: u64) -> JobSlot {
+    /// Makes a job of `act`, whose text has the hash `wording`, evicting another if it must.
+    fn create(&mut self, act: &Act, bond: Bond, wording: u64) -> JobSlot {
+        let key = if bond.basis == Basis::Likeness { wording } else { bond.key };
         let loyalty = if self.retention.was_evicted(key) { REPEAT_LOYALTY } else { 0 };
         let slot = self.retention.claim();
         if slot.index() == self.jobs.len() {
@@ -297,14 +330,14 @@ impl<'a> Jobs<'a> {
         }
         self.jobs[slot.index()].keys().for_each(|key| self.retention.note_evicted(key));
         self.release(slot);
-        // A job can drift away from its first wording, which may then found another.
-        let mut id = key;
-        while act.kind == ActKind::Request && self.iter().any(|(_, job)| job.id == id) {
-            id = hash(id.to_le_bytes());
+        // A job can drift away from its first wording, which may then found another; so may another deed.
+        let mut id = key_of(act.kind, act.text);
+        while self.iter().any(|(_, job)| job.id == id) {
+            id = hash(id.wrapping_add(bond.key).to_le_bytes());
         }
-        self.jobs[slot.index()] = Job::new(id, act.kind, self.retention.created(), loyalty);
-        self.count(slot, act, text_hash);
-        self.index.insert(key, slot);
+        self.jobs[slot.index()] = Job::new(id, act.kind, bond, self.retention.created(), loyalty);
+        self.count(slot, act, wording);
+        self.jobs[slot.index()].keys().for_each(|key| self.index.insert(key, slot));
         slot
     }
 
@@ -328,13 +361,21 @@ impl<'a> Jobs<'a> {
 }
 
 /// The hash by which the index finds the job of `text`.
-fn key_of(kind: ActKind, text: &str) -> u64 {
+pub(crate) fn key_of(kind: ActKind, text: &str) -> u64 {
     let form = match kind {
         ActKind::Request => None,
         ActKind::Command => hash_words(command_form(text)),
-        ActKind::Integration => hash_words(action_form(text)),
+        ActKind::Integration => {
+            let pick = Pick::of(action_words(text)).sure();
+            hash_words(action_form(text)).map(|form| form ^ u64::from(pick.unwrap_or_default()))
+        }
     };
     hash(form.unwrap_or_else(|| wording_hash(text)).to_le_bytes().into_iter().chain([kind as u8]))
+}
+
+/// The hash of a command or an action as it was written.
+pub(crate) fn line_key(text: &str) -> u64 {
+    hash(text.trim().bytes())
 }
 
 /// A hash of a request that ignores case, spacing and the punctuation that ends a word.

@@ -1,22 +1,19 @@
-//! Places free text: it joins the nearest job or founds one, and jobs merge and split as they grow.
+//! Places free text: it joins the nearest job or founds one, and jobs merge as they grow.
 
 use super::{
-    JobSlot, Jobs, Placement,
-    centroids::{Neighbour, Shortlist, WordingInfo},
+    Basis, Bond, JobSlot, Jobs, Placement,
+    centroids::{Neighbour, Shortlist, Standing, WordingInfo},
     contrast::Keywords,
-    job::{Tally, WORDINGS},
+    job::WORDINGS,
+    parting::Objection,
     point::{Point, PointRef},
 };
 #[cfg(feature = "alloc")]
 use crate::embed::Vector;
-use crate::mining::{Act, periods::Periods};
+use crate::mining::{Act, ActKind};
 
 /// A centroid is the mean of about this many latest acts.
-const MAX_WEIGHT: u8 = 32;
-/// A wording used this often is a habit of speech, and no accident.
-const WELL_USED: u32 = 2;
-/// A wording can leave its job for keeping other times until it has been used this often.
-const PARTING_USES: u32 = 16;
+pub(super) const MAX_WEIGHT: u8 = 32;
 /// A job looks for stand-ins at each of its first acts, and then at every few.
 const YOUNG_SAMPLES: u32 = 32;
 const REVIEW_EVERY: u32 = 8;
@@ -26,68 +23,60 @@ impl Jobs<'_> {
     pub(super) fn observe_new_wording(&mut self, act: &Act, hash: u64) -> Placement {
         let (point, keywords) = (Point::of(self.centroids.layout, act.text, act.vector), Keywords::of(act.text));
         let nearest = self.centroids.search(point.as_ref(), None);
-        let Some(&Neighbour { row, slot, .. }) = nearest.iter().find(|job| self.admits(job, act.text, &keywords))
-        else {
-            let slot = self.create_request(act, hash, &point, keywords, 1);
+        let Some(&Neighbour { row, slot, .. }) = self.admitting(&nearest, act.text, &keywords) else {
+            let slot = self.create_request(act, Bond::LIKENESS, hash, &point, keywords);
             self.share_categories(slot, &nearest);
             return Placement::fresh(slot);
         };
         let on_trial = self.has_rival(row, act.text, &keywords, point.as_ref());
         let place = self.reindexing(slot, |jobs| jobs.count(slot, act, hash));
-        self.centroids.wording_infos[row][place] = WordingInfo { keywords, on_trial };
+        let standing = if on_trial { Standing::OnTrial } else { Standing::Member };
+        self.take_in(row, place, act, &point, WordingInfo { keywords, standing, ..WordingInfo::UNUSED })
+    }
+
+    /// Goes on from counting the new wording of `act` in `place`.
+    pub(super) fn take_in(
+        &mut self,
+        row: usize,
+        place: usize,
+        act: &Act,
+        point: &Point,
+        info: WordingInfo,
+    ) -> Placement {
+        self.centroids.wording_infos[row][place] = info;
+        self.note_use(row, place, act, None);
         self.shift(row, point.as_ref(), 1.0);
         self.settle(row)
     }
 
     /// Counts a request whose wording the job in `slot` holds.
     pub(super) fn observe_repeat(&mut self, slot: JobSlot, row: usize, act: &Act, hash: u64) -> Placement {
+        let job = &self.jobs[slot.index()];
+        let before = job.place_of(hash).map(|place| job.tallies[place].origin);
         let place = self.count(slot, act, hash);
-        let uses = self.jobs[slot.index()].tallies[place].count;
-        let wording = &self.centroids.wording_infos[row][place];
-        let swaps = |(count, other): (u32, &Keywords)| count >= WELL_USED && wording.keywords.swap(other).is_some();
-        if wording.on_trial && self.all_keywords(row).any(swaps) {
-            return self.split(row, place, act);
-        }
-        if let Some(periods) = self.own_times(row, place, act) {
-            return Placement { parted: Some((slot, periods)), ..self.split(row, place, act) };
-        }
-        // Repeats reach the centroid in batches, which spares most of them the search.
-        let batch = uses - settled_uses(uses - 1);
-        if settled_uses(uses) < uses {
-            return Placement::existing(slot);
-        }
-        self.shift(row, Point::of(self.centroids.layout, act.text, act.vector).as_ref(), batch as f32);
-        self.settle(row)
+        self.note_use(row, place, act, before);
+        self.part(row, place, act).unwrap_or_else(|| self.follow_repeat(row, place, act))
     }
 
-    /// The times of day that belong to the wording of `act`, in `place`, if they show it to be
-    /// another job than its job's favourite wording.
-    fn own_times(&self, row: usize, place: usize, act: &Act) -> Option<Periods> {
-        let centroid = &self.centroids.rows[row];
-        let job = &self.jobs[centroid.slot.index()];
-        let tally = &job.tallies[place];
-        // Of wordings used equally often this one is the latest, and would be compared with itself.
-        let others = job.tallies.iter().filter(|other| other.hash != tally.hash && other.count >= tally.count);
-        let favourite = others.max_by_key(|other| other.strength())?;
-        if tally.count > PARTING_USES || !tally.keeps_other_times(favourite) {
-            return None;
+    /// Goes on from counting a repeat of the wording in `place`. Repeats reach the centroid in batches, which
+    /// spares most of them the search.
+    pub(super) fn follow_repeat(&mut self, row: usize, place: usize, act: &Act) -> Placement {
+        let slot = self.centroids.rows[row].slot;
+        let uses = self.jobs[slot.index()].tallies[place].count;
+        if settled_uses(uses) < uses || act.kind != ActKind::Request {
+            return Placement::existing(slot);
         }
-        let point = Point::of(self.centroids.layout, act.text, act.vector);
-        let own_weight = settled_uses(tally.count - 1).min(u32::from(centroid.weight) / 2) as f32;
-        let rest = Point::mean((self.centroids.point(row), centroid.weight.into()), (point.as_ref(), -own_weight));
-        self.thresholds.parts_by_time(point.as_ref().similarity(rest.as_ref())).then(|| {
-            if favourite.periods.is_narrow() && !tally.periods.is_narrow() {
-                Periods::ALL.without(favourite.periods.widened())
-            } else {
-                tally.periods.widened()
-            }
-        })
+        let batch = uses - settled_uses(uses - 1);
+        self.shift(row, Point::of(self.centroids.layout, act.text, act.vector).as_ref(), batch as f32);
+        self.settle(row)
     }
 
     /// Whether the job in `slot` is a request whose turn it is to look for stand-ins.
     pub(in crate::mining) fn is_due_for_review(&self, slot: JobSlot) -> bool {
         let job = &self.jobs[slot.index()];
-        job.centroid.is_some() && (job.samples <= YOUNG_SAMPLES || job.samples.is_multiple_of(REVIEW_EVERY))
+        job.centroid.is_some()
+            && job.basis.is_open()
+            && (job.samples <= YOUNG_SAMPLES || job.samples.is_multiple_of(REVIEW_EVERY))
     }
 
     /// Merges the job in `slot` with a rarer, fairly similar one that stands in for it. `turn_taking`
@@ -100,74 +89,87 @@ impl Jobs<'_> {
         let job = &self.jobs[slot.index()];
         let row = job.centroid?.into();
         let stands_in = |other: &Neighbour| {
-            self.jobs[other.slot.index()].samples <= job.samples
-                && self.thresholds.admits_stand_in(other, self.centroids.rows.len(), || turn_taking(other.slot))
-                && !self.conflicts(row, other)
+            if self.jobs[other.slot.index()].samples > job.samples {
+                return false;
+            }
+            let admits = |doubt| {
+                self.thresholds.admits_stand_in(other, self.centroids.rows.len(), doubt, || turn_taking(other.slot))
+            };
+            admits(false)
+                && match self.objection(row, other) {
+                    Objection::None => true,
+                    Objection::Established | Objection::Doubt => admits(true),
+                    Objection::Veto => false,
+                }
         };
         let other = self.centroids.search(self.centroids.point(row), Some(row)).into_iter().find(stands_in)?;
-        Some(self.merge_into_older(row, other.row))
+        for row in [row, other.row] {
+            let tallies = &self.jobs[self.centroids.rows[row].slot.index()].tallies;
+            let favourite = (0..WORDINGS).max_by_key(|&place| tallies[place].strength()).unwrap_or_default();
+            self.centroids.wording_infos[row][favourite].standing = Standing::Vouched;
+        }
+        Some(self.merge_alike(slot, other.slot))
     }
 
     /// The job that a request would join, if no job held its wording.
     #[cfg(feature = "alloc")]
     pub(super) fn nearest_job(&self, text: &str, vector: Option<&Vector>) -> Option<JobSlot> {
         let (point, keywords) = (Point::of(self.centroids.layout, text, vector), Keywords::of(text));
-        self.centroids
-            .search(point.as_ref(), None)
-            .iter()
-            .find(|job| self.admits(job, text, &keywords))
-            .map(|job| job.slot)
+        self.admitting(&self.centroids.search(point.as_ref(), None), text, &keywords).map(|job| job.slot)
     }
 
-    /// The uses and the keywords of each counted wording of the job in `row`.
-    fn all_keywords(&self, row: usize) -> impl Iterator<Item = (u32, &Keywords)> {
-        let tallies = &self.jobs[self.centroids.rows[row].slot.index()].tallies;
-        let used = tallies.iter().zip(&self.centroids.wording_infos[row]).filter(|(tally, _)| tally.is_used());
-        used.map(|(tally, wording)| (tally.count, &wording.keywords))
-    }
-
-    fn admits(&self, job: &Neighbour, text: &str, keywords: &Keywords) -> bool {
-        let restates = || {
-            self.thresholds.admits_restatements()
-                && self.all_keywords(job.row).any(|(_, held)| keywords.rewords(text, held))
+    /// The first of the `nearest` jobs that a new wording may join.
+    fn admitting<'n>(&self, nearest: &'n Shortlist, text: &str, keywords: &Keywords) -> Option<&'n Neighbour> {
+        let basis = |job: &Neighbour| self.jobs[job.slot.index()].basis;
+        let any_held = |job: &Neighbour, test: &dyn Fn(&Keywords) -> bool| {
+            self.held(job.row).any(|held| test(&held.info.keywords))
         };
-        (job.similarity >= self.thresholds.to_join(job, self.centroids.rows.len()) || restates())
-            && !self.all_keywords(job.row).any(|(_, held)| keywords.opposes(held))
+        // Likeness says nothing of a deed: only its very words lead to it, and only if they lead to no other.
+        let is_deed = |job: &Neighbour| {
+            basis(job) == Basis::Deed && any_held(job, &|held| keywords.repeats(held) && !keywords.opposes(held))
+        };
+        let mut deeds = nearest.iter().filter(|job| is_deed(job));
+        let admits = |job: &&Neighbour| {
+            let restates = || self.thresholds.adapts() && any_held(job, &|held| keywords.rewords(text, held));
+            basis(job).is_open()
+                && (job.similarity >= self.thresholds.to_join(job, self.centroids.rows.len()) || restates())
+                && !any_held(job, &|held| keywords.opposes(held))
+                && !self.is_other_label(job, text, keywords)
+        };
+        deeds.next().filter(|_| deeds.next().is_none()).or_else(|| nearest.iter().find(admits))
     }
 
-    /// Whether a new wording swaps a word of one in the job for a word that means something else.
-    fn has_rival(&self, row: usize, text: &str, keywords: &Keywords, point: PointRef) -> bool {
-        let centroid = self.centroids.point(row);
-        // The wordings' own vectors are gone. In a varied job none is nearer to the centroid than
-        // its tightness, so the cosine is taken relative to that.
-        let cosine = point.trusted_cosine(centroid).map(|cosine| cosine / centroid.scale.tightness());
-        let mut swaps = self.all_keywords(row).filter_map(|(_, held)| keywords.swap(held));
-        match self.centroids.wording_infos[row].iter().find(|wording| keywords.restates(&wording.keywords)) {
-            Some(restated) => restated.on_trial,
-            None => swaps.any(|swap| swap.matters(cosine) && !swap.is_typo(text)),
-        }
-    }
-
-    fn create_request(&mut self, act: &Act, hash: u64, point: &Point, keywords: Keywords, weight: u8) -> JobSlot {
-        let slot = self.create(act, hash, hash);
-        if let Some(row) = self.centroids.push(slot, point.as_ref(), weight) {
+    pub(super) fn create_request(
+        &mut self,
+        act: &Act,
+        bond: Bond,
+        hash: u64,
+        point: &Point,
+        keywords: Keywords,
+    ) -> JobSlot {
+        let slot = self.create(act, bond, hash);
+        if let Some(row) = self.centroids.push(slot, point.as_ref(), 1) {
             let job = &mut self.jobs[slot.index()];
             job.centroid = Some(row as u16);
-            self.centroids.wording_infos[row][job.place_of(hash).unwrap_or_default()].keywords = keywords;
+            let place = job.place_of(hash).unwrap_or_default();
+            self.centroids.wording_infos[row][place].keywords = keywords;
+            self.note_use(row, place, act, None);
         }
         slot
     }
 
     /// Moves a centroid towards `point` by the weight of `acts`, or away if that is negative.
-    fn shift(&mut self, row: usize, point: PointRef, acts: f32) {
+    pub(super) fn shift(&mut self, row: usize, point: PointRef, acts: f32) {
         let weight = f32::from(self.centroids.rows[row].weight);
         if weight + acts < 1.0 {
             return;
         }
         let mean = Point::mean((self.centroids.point(row), weight), (point, acts));
         self.centroids.set(row, mean.as_ref(), ((weight + acts) as u8).min(MAX_WEIGHT));
-        self.jobs[self.centroids.rows[row].slot.index()].cohesion =
-            self.thresholds.cohesion(mean.as_ref().scale.tightness());
+        let job = &mut self.jobs[self.centroids.rows[row].slot.index()];
+        if job.basis == Basis::Likeness {
+            job.cohesion = self.thresholds.cohesion(mean.as_ref().scale.tightness());
+        }
     }
 
     /// After a centroid has moved: merges its job with one that it has converged on.
@@ -176,7 +178,7 @@ impl Jobs<'_> {
         let nearest = self.centroids.search(self.centroids.point(row), Some(row));
         self.share_categories(slot, &nearest);
         match nearest.iter().find(|other| self.converged(row, other)) {
-            Some(other) => self.merge_into_older(row, other.row),
+            Some(other) => self.merge_alike(slot, other.slot),
             None => Placement::existing(slot),
         }
     }
@@ -185,68 +187,45 @@ impl Jobs<'_> {
         let samples = |slot: JobSlot| self.jobs[slot.index()].samples;
         let smaller = samples(self.centroids.rows[row].slot).min(samples(other.slot));
         other.similarity >= self.thresholds.to_merge(other, self.centroids.rows.len(), smaller)
-            && !self.conflicts(row, other)
+            && self.objection(row, other) == Objection::None
     }
 
-    /// Whether the wordings of two jobs, or the times that they keep, forbid a merge.
-    fn conflicts(&self, row: usize, other: &Neighbour) -> bool {
-        let favourite = |slot: JobSlot| self.jobs[slot.index()].favourite();
-        let conflict = |(our_uses, ours): (u32, &Keywords), (their_uses, theirs): (u32, &Keywords)| {
-            ours.opposes(theirs) || our_uses.max(their_uses) >= WELL_USED && ours.swap(theirs).is_some()
-        };
-        self.thresholds.parts_by_time(other.similarity)
-            && favourite(self.centroids.rows[row].slot).keeps_other_times(favourite(other.slot))
-            || self.all_keywords(row).any(|ours| self.all_keywords(other.row).any(|theirs| conflict(ours, theirs)))
+    /// Merges two jobs into the one that the person made, or else the older.
+    fn merge_alike(&mut self, a: JobSlot, b: JobSlot) -> Placement {
+        let rank = |slot: JobSlot| (self.jobs[slot.index()].basis == Basis::Likeness, self.jobs[slot.index()].born);
+        if rank(b) < rank(a) { self.merge(b, a) } else { self.merge(a, b) }
     }
 
-    fn merge_into_older(&mut self, a: usize, b: usize) -> Placement {
-        let born = |row: usize| self.jobs[self.centroids.rows[row].slot.index()].born;
-        if born(b) < born(a) { self.merge(b, a) } else { self.merge(a, b) }
-    }
-
-    fn merge(&mut self, row: usize, absorbed_row: usize) -> Placement {
-        let (slot, absorbed) = (self.centroids.rows[row].slot, self.centroids.rows[absorbed_row]);
-        let point = self.centroids.point(absorbed_row).copied();
-        self.shift(row, point.as_ref(), absorbed.weight.into());
-        let other = self.jobs[absorbed.slot.index()].clone();
+    /// Makes the job in `absorbed` part of the one in `slot`.
+    pub(super) fn merge(&mut self, slot: JobSlot, absorbed: JobSlot) -> Placement {
+        let other = self.jobs[absorbed.index()].clone();
+        let [row, other_row] = [self.jobs[slot.index()].centroid, other.centroid].map(|row| row.map(usize::from));
+        if let Some((row, other_row)) = row.zip(other_row) {
+            let point = self.centroids.point(other_row).copied();
+            self.shift(row, point.as_ref(), self.centroids.rows[other_row].weight.into());
+        }
         self.reindexing(slot, |jobs| {
             let job = &mut jobs.jobs[slot.index()];
             job.absorb(&other);
-            for from in 0..WORDINGS {
+            for (from, tally) in other.tallies.iter().enumerate() {
                 let place = job.weakest_place();
-                if other.tallies[from].strength() > job.tallies[place].strength() {
-                    job.tallies[place] = other.tallies[from];
-                    jobs.centroids.wording_infos[row][place] = jobs.centroids.wording_infos[absorbed_row][from].clone();
+                if let Some(same) = job.place_of(tally.hash) {
+                    job.tallies[same].count = job.tallies[same].count.saturating_add(tally.count);
+                } else if tally.strength() > job.tallies[place].strength() {
+                    job.tallies[place] = *tally;
+                    let infos = &mut jobs.centroids.wording_infos;
+                    let info = other_row.map_or(WordingInfo::UNUSED, |other_row| infos[other_row][from].clone());
+                    row.into_iter().for_each(|row| infos[row][place].clone_from(&info));
                 }
             }
         });
-        self.release(absorbed.slot);
+        self.release(absorbed);
         self.retention.renew(slot, self.jobs[slot.index()].loyalty);
-        Placement { absorbed: Some(absorbed.slot), ..Placement::existing(slot) }
-    }
-
-    /// Gives the wording of `act`, in `place`, a job of its own.
-    fn split(&mut self, row: usize, place: usize, act: &Act) -> Placement {
-        let parent = self.centroids.rows[row].slot;
-        let tally = self.reindexing(parent, |jobs| {
-            let job = &mut jobs.jobs[parent.index()];
-            job.samples = job.samples.saturating_sub(job.tallies[place].count).max(1);
-            core::mem::replace(&mut job.tallies[place], Tally::UNUSED)
-        });
-        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.count);
-        self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
-        let keywords = core::mem::replace(&mut self.centroids.wording_infos[row][place], WordingInfo::UNUSED).keywords;
-        let loyalty = self.jobs[parent.index()].loyalty;
-        let slot = self.create_request(act, tally.hash, &point, keywords, uses.min(MAX_WEIGHT.into()) as u8);
-        let job = &mut self.jobs[slot.index()];
-        job.tallies[job.place_of(tally.hash).unwrap_or_default()] = tally;
-        (job.samples, job.loyalty) = (uses, loyalty);
-        self.retention.renew(slot, loyalty);
-        Placement::fresh(slot)
+        Placement { absorbed: Some(absorbed), ..Placement::existing(slot) }
     }
 
     /// Lets the job in `slot` and its near neighbours infer a missing category from each other.
-    fn share_categories(&mut self, slot: JobSlot, nearest: &Shortlist) {
+    pub(super) fn share_categories(&mut self, slot: JobSlot, nearest: &Shortlist) {
         let least = self.thresholds.to_share_category();
         for other in nearest.iter().filter(|other| other.similarity >= least && other.slot != slot) {
             for (from, to) in [(other.slot, slot), (slot, other.slot)] {
@@ -260,7 +239,7 @@ impl Jobs<'_> {
 
 /// How many of a wording's `uses` have reached the centroid: the 1st, 2nd, 3rd and 4th at once,
 /// then up to the 8th, the 16th and every 16th.
-fn settled_uses(uses: u32) -> u32 {
+pub(super) fn settled_uses(uses: u32) -> u32 {
     match uses {
         0..4 => uses,
         4..16 => 1 << uses.ilog2(),
@@ -280,9 +259,7 @@ pub(crate) fn same_request(
     let (ours, theirs) = (Keywords::of(a.0), Keywords::of(b.0));
     let points = [a, b].map(|(text, vector)| Point::of(layout, text, Some(vector)));
     let (here, there) = (points[0].as_ref(), points[1].as_ref());
-    let is_rival =
-        ours.swap(&theirs).is_some_and(|swap| swap.matters(here.trusted_cosine(there)) && !swap.is_typo(a.0));
-    let is_similar =
-        here.similarity(there) >= thresholds.alone() || thresholds.admits_restatements() && ours.rewords(a.0, &theirs);
+    let is_rival = ours.means_other(a.0, &theirs, here.trusted_cosine(there));
+    let is_similar = here.similarity(there) >= thresholds.alone() || thresholds.adapts() && ours.rewords(a.0, &theirs);
     super::wording_hash(a.0) == super::wording_hash(b.0) || is_similar && !is_rival && !ours.opposes(&theirs)
 }

@@ -23,7 +23,9 @@ const TURN_EVIDENCE: f32 = 2.5;
 /// How far the threshold for such jobs falls with each further unit of evidence, and at most.
 const RELIEF_GAIN: f32 = 0.15;
 const MAX_RELIEF: f32 = 0.35;
-/// From this far above the embedder's threshold, wordings are one job at whatever times they are used.
+/// The further evidence that two jobs take turns which outweighs a word that differs.
+const DOUBT_EVIDENCE: f32 = 4.0;
+/// From this far above the embedder's threshold, two labels are wordings of one job.
 const PARAPHRASE_RISE: f32 = 0.25;
 /// How far below the embedder's threshold two jobs are still of one category.
 const CATEGORY_DISCOUNT: f32 = 0.15;
@@ -41,8 +43,8 @@ impl Thresholds {
         Self { calibrated: info.similarity_threshold, fixed }
     }
 
-    /// Whether wordings with the same content words are one job whatever their similarity.
-    pub fn admits_restatements(self) -> bool {
+    /// Whether words and behaviour may overrule similarity, which they don't once the user has set a threshold.
+    pub fn adapts(self) -> bool {
         self.fixed.is_none()
     }
 
@@ -71,14 +73,16 @@ impl Thresholds {
 
     /// Whether `job` is similar enough to one that it takes turns with, by the log-likelihood ratio
     /// that `evidence` gives: `to_join - min(0.15 × (evidence - 2.5), 0.35)`, for evidence of 2.5 or more.
-    pub fn admits_stand_in(self, job: &Neighbour, jobs: usize, evidence: impl FnOnce() -> f32) -> bool {
+    /// Where there is `doubt`, the evidence counts for 4 less.
+    pub fn admits_stand_in(self, job: &Neighbour, jobs: usize, doubt: bool, evidence: impl FnOnce() -> f32) -> bool {
         let shortfall = (self.to_join(job, jobs) - job.similarity).max(0.0);
-        self.fixed.is_none() && shortfall <= MAX_RELIEF && evidence() >= TURN_EVIDENCE + shortfall / RELIEF_GAIN
+        let needed = TURN_EVIDENCE + shortfall / RELIEF_GAIN + if doubt { DOUBT_EVIDENCE } else { 0.0 };
+        self.adapts() && shortfall <= MAX_RELIEF && evidence() >= needed
     }
 
-    /// Whether wordings of this `similarity` are different jobs if they keep different times.
-    pub fn parts_by_time(self, similarity: f32) -> bool {
-        self.fixed.is_none() && similarity < self.calibrated + PARAPHRASE_RISE
+    /// Whether wordings of this `similarity` say the same, even if they look like labels.
+    pub fn is_paraphrase(self, similarity: f32) -> bool {
+        similarity >= self.calibrated + PARAPHRASE_RISE
     }
 
     pub fn to_share_category(self) -> f32 {

@@ -101,7 +101,8 @@ impl<'a> Predictor<'a> {
         let line = act.text.trim();
         let (item, argument) = match act.kind {
             ActKind::Request => (job, 0),
-            _ => (hash(line.bytes()) as u32, short_hash(argument_of(line))),
+            // One line may stand for several deeds.
+            _ => (hash(line.bytes()) as u32 ^ act.bond.map_or(0, |_| job), short_hash(argument_of(line))),
         };
         let setting = Setting { lead: lead.in_project(act.project), minute };
         let memory = Memory { origin: act.key, item, job, slot: placement.slot, argument, setting };

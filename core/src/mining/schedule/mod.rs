@@ -74,10 +74,10 @@ impl<'a> Schedules<'a> {
         if placement.fresh {
             reset(&mut self.jobs, slot, Timeline::new);
         }
-        if let Some((parent, periods)) = placement.parted
+        if let Some((parent, times)) = placement.parted
             && let Ok([parent, timeline]) = self.jobs.get_disjoint_mut([parent.index(), slot])
         {
-            *timeline = parent.part(periods, week);
+            *timeline = parent.part(times, week);
         }
         if let Some(absorbed) = placement.absorbed.and_then(|absorbed| self.jobs.get_mut(absorbed.index())) {
             let absorbed = core::mem::replace(absorbed, Timeline::new());

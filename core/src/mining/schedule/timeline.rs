@@ -10,7 +10,7 @@ use super::{
 use crate::{
     MinuteOfDay,
     mining::{
-        periods::Periods,
+        periods::Times,
         stamp::{Lookback, Stamp},
     },
 };
@@ -87,11 +87,11 @@ impl Timeline {
         self.undated = self.undated.saturating_add(other.undated);
     }
 
-    /// Hands the occurrences in `periods` to a job that turned out to be another.
-    pub(super) fn part(&mut self, periods: Periods, week: u16) -> Self {
+    /// Hands the occurrences at `times` to a job that turned out to be another.
+    pub(super) fn part(&mut self, times: Times, week: u16) -> Self {
         let mut parted = Self::new();
         for occurrence in core::mem::take(&mut self.ring) {
-            if periods.contains(occurrence.stamp().minute()) {
+            if times.contains(occurrence.stamp()) {
                 parted.histogram.add(occurrence.stamp(), week);
                 parted.push(occurrence);
             } else {

@@ -1,0 +1,168 @@
+//! Learns which fields are new at every call, where their names don't say so.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    vec::Vec,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::parts::{Leaf, Part, Role};
+use crate::{Timestamp, text::hash};
+
+const MOST_FIELDS: usize = 512;
+const FIELDS_OF_A_CALL: usize = 16;
+const REMEMBERED_CONTENTS: usize = 32;
+/// How often a field must have changed while the words and the targets stayed the same.
+const UNEXPLAINED_CHANGES: u32 = 3;
+/// Where the words change too, how many codes such as `f81d4fae` it must have held.
+const NEW_CODES: u32 = 12;
+/// What a field holds on this many occasions is something that the person comes back to.
+const RECURRING_USES: u8 = 3;
+/// The same content again this soon is a retry, or the id of a conversation.
+const SAME_OCCASION_MILLIS: i64 = 3_600_000;
+
+/// The fields that have turned out to be new at every call, and so pick no target.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PassingFields(BTreeSet<u64>);
+
+impl PassingFields {
+    /// [`deed`](super::deed), without these fields.
+    pub fn deed(&self, json: &str) -> Option<u64> {
+        let action = Part::of(json)?;
+        let shape = shape(&action);
+        action.digest(&|leaf| leaf.identity().filter(|_| !self.0.contains(&field(shape, leaf))))
+    }
+}
+
+/// What the doubtful fields of a person's actions have lately held.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct FieldWatch {
+    fields: BTreeMap<u64, Watched>,
+    calls: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Watched {
+    /// Latest first.
+    contents: VecDeque<Sighting>,
+    new: u32,
+    repeated: u32,
+    unexplained: u32,
+    codes: u32,
+    /// One content has recurred, so it may pick a target for good.
+    picks: bool,
+    last_call: u64,
+    last_millis: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sighting {
+    content: u32,
+    /// A hash of the words and the known targets that it came with.
+    occasion: u32,
+    uses: u8,
+}
+
+impl FieldWatch {
+    /// Notes that a request with the hash `wording` was carried out by `json`, at `instant` if that is known.
+    pub fn observe(&mut self, wording: u64, json: &str, instant: Option<Timestamp>) {
+        let Some(action) = Part::of(json) else { return };
+        let mut doubtful = Vec::new();
+        action.visit(&mut |leaf| doubtful.extend((leaf.role == Role::Doubtful).then_some(*leaf)));
+        let targets = action.digest(&|leaf| (leaf.role == Role::Target).then(|| leaf.whole()));
+        let (shape, occasion) = (shape(&action), (wording ^ targets.unwrap_or_default()) as u32);
+        self.calls += 1;
+        // The items of a list differ from each other anyway.
+        let is_single = |leaf: &&Leaf| doubtful.iter().filter(|other| other.path == leaf.path).count() == 1;
+        for leaf in doubtful.iter().take(FIELDS_OF_A_CALL).filter(is_single) {
+            let watched = self.fields.entry(field(shape, leaf)).or_default();
+            watched.last_call = self.calls;
+            watched.note(leaf, occasion, instant);
+        }
+        while self.fields.len() > MOST_FIELDS {
+            let weakest =
+                self.fields.iter().min_by_key(|(_, watched)| (watched.picks || watched.passes(), watched.last_call));
+            let Some((&key, _)) = weakest else { break };
+            self.fields.remove(&key);
+        }
+    }
+
+    pub fn passing(&self) -> PassingFields {
+        PassingFields(self.fields.iter().filter(|(_, watched)| watched.passes()).map(|(key, _)| *key).collect())
+    }
+}
+
+impl Watched {
+    fn note(&mut self, leaf: &Leaf, occasion: u32, instant: Option<Timestamp>) {
+        let (content, millis) = (leaf.content as u32, instant.map(Timestamp::millis));
+        let is_soon = millis.is_some_and(|millis| millis.saturating_sub(self.last_millis) <= SAME_OCCASION_MILLIS);
+        let known = self.contents.iter().position(|seen| seen.content == content);
+        if self.picks || known == Some(0) && is_soon {
+            return;
+        }
+        self.last_millis = millis.unwrap_or_default();
+        let uses = known.and_then(|place| self.contents.remove(place)).map_or(1, |seen| seen.uses + 1);
+        if uses == 1 {
+            self.new = self.new.saturating_add(1);
+            self.codes = self.codes.saturating_add(leaf.is_code.into());
+            let is_unexplained = self.contents.iter().any(|seen| seen.occasion == occasion);
+            self.unexplained = self.unexplained.saturating_add(is_unexplained.into());
+        } else {
+            self.repeated = self.repeated.saturating_add(1);
+        }
+        self.picks = uses >= RECURRING_USES;
+        self.contents.push_front(Sighting { content, occasion, uses });
+        self.contents.truncate(if self.picks { 0 } else { REMEMBERED_CONTENTS });
+    }
+
+    fn passes(&self) -> bool {
+        !self.picks
+            && self.repeated <= self.new / 8
+            && (self.unexplained >= UNEXPLAINED_CHANGES || self.codes >= NEW_CODES)
+    }
+}
+
+/// A hash of the operation. What is learned of one operation's fields says nothing of another's.
+fn shape(action: &Part) -> u64 {
+    action.digest(&|leaf| (leaf.role == Role::Operation).then(|| leaf.whole())).unwrap_or_default()
+}
+
+fn field(shape: u64, leaf: &Leaf) -> u64 {
+    hash([shape, leaf.path, (leaf.role == Role::Doubtful).into()].into_iter().flat_map(u64::to_le_bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{format, string::String};
+
+    use super::*;
+
+    /// How many deeds there are among daily calls, each given with the hash of its wording.
+    fn deeds(days: u64, call: impl Fn(u64) -> (u64, String)) -> usize {
+        let mut watch = FieldWatch::default();
+        for day in 0..days {
+            let (wording, json) = call(day);
+            watch.observe(wording, &json, Some(Timestamp::from_millis(day as i64 * 86_400_000)));
+        }
+        let passing = watch.passing();
+        (0..days).map(|day| passing.deed(&call(day).1)).collect::<BTreeSet<_>>().len()
+    }
+
+    #[test]
+    fn a_field_that_is_always_new_splits_no_deed() {
+        assert_eq!(deeds(10, |day| (day % 2, format!(r#"{{"gizmo":{},"n":{day},"m":"x{day}"}}"#, day % 2))), 2);
+        let code = |day: u64| hash(day.to_le_bytes());
+        assert_eq!(deeds(14, |day| (day, format!(r#"{{"op":"on","ref":"{:x}"}}"#, code(day)))), 1);
+    }
+
+    #[test]
+    fn a_field_that_may_pick_a_target_keeps_deeds_apart() {
+        let in_the_same_words = |json: String| (0, json);
+        assert_eq!(deeds(12, |day| in_the_same_words(format!(r#"{{"op":"on","gizmo":{}}}"#, day % 6))), 6);
+        assert_eq!(deeds(20, |day| in_the_same_words(format!(r#"{{"op":"on","device":{day}}}"#))), 20);
+        assert_eq!(deeds(20, |day| (day, format!(r#"{{"op":"on","gizmo":{day}}}"#))), 20);
+        let mostly_new = |day| if day % 10 == 0 { 0 } else { day };
+        assert_eq!(deeds(40, |day| in_the_same_words(format!(r#"{{"op":"on","gizmo":{}}}"#, mostly_new(day)))), 37);
+    }
+}
