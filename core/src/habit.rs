@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
-    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, SkillStep, Start,
+    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, SkillStep, Start, action,
     deeds::{Pitfall, Procedure, template},
     embed::term::Term,
     ledger::{self, Entry},
@@ -14,7 +14,7 @@ use crate::{
 };
 
 const TITLE_CHARS: usize = 72;
-const STEP_TITLE_CHARS: usize = 40;
+pub(crate) const STEP_TITLE_CHARS: usize = 40;
 
 /// One step of a habit.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub(crate) struct Step {
     pub settled: bool,
     /// JSON text of the call that usually carries it out, or of some recent one if it `varies`.
     pub action: Option<String>,
+    /// That call without the fields that were learned to change each time. This is never stored.
+    pub replay: Option<String>,
     pub category: Option<String>,
     /// Whether its values follow no pattern, so that it is left to the assistant. This is never stored.
     pub varies: bool,
@@ -34,7 +36,15 @@ pub(crate) struct Step {
 
 impl Step {
     pub fn new(kind: Option<ActKind>, wordings: Vec<String>) -> Self {
-        Self { kind, wordings, settled: true, action: None, category: None, varies: false }
+        Self { kind, wordings, settled: true, action: None, replay: None, category: None, varies: false }
+    }
+
+    /// Its call as it may be sent again.
+    pub fn call(&self) -> Option<String> {
+        self.replay
+            .clone()
+            .or_else(|| self.action.as_deref().map(action::replayable))
+            .filter(|call| action::is_json(call))
     }
 
     /// The commonest wording, with an ellipsis for each number that varies.
@@ -172,6 +182,8 @@ pub(crate) struct Habit {
     pub has_known_deeds: bool,
     /// The place of a step that is only a slip of the finger.
     pub mistyped: Option<usize>,
+    /// What the person has called its one job.
+    pub given_name: Option<String>,
 }
 
 impl Habit {
@@ -194,6 +206,7 @@ impl Habit {
             channel: None,
             has_known_deeds: false,
             mistyped: None,
+            given_name: None,
         }
     }
 

@@ -5,7 +5,8 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, Event, EventKind, Outcome, SkillStep, Timestamp, action,
+    Actor, Event, EventKind, Outcome, SkillStep, Timestamp,
+    action::{self, Likeness},
     embed::{
         LEXICAL, lexical_vector,
         term::{Contrast, Role, Term},
@@ -52,43 +53,33 @@ fn items(list: &str) -> Vec<&str> {
     items
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Sent {
-    at: Timestamp,
-    wording: Option<u64>,
-    deed: Option<u64>,
-    call: u64,
-}
-
-/// What the latest runs sent. A hub logs those calls under the person whose token the runner has.
+/// What the latest runs sent and when: wordings as JSON strings, and calls. A hub logs those calls under the person whose token the runner has.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Echoes(Vec<Sent>);
+pub(crate) struct Echoes(Vec<(Timestamp, String)>);
 
 impl Echoes {
     /// Takes the log's next event, and says whether it is only a run's call come back.
     pub fn observe(&mut self, event: &Event) -> bool {
         let Some(now) = event.time.map(|time| time.instant) else { return false };
-        self.0.retain(|sent| now <= sent.at.plus_minutes(ECHO_MINUTES));
+        self.0.retain(|(at, _)| now <= at.plus_minutes(ECHO_MINUTES));
         if (event.kind, event.actor, event.channel.as_deref())
             == (EventKind::SkillUse, Actor::Automation, Some(CHANNEL))
         {
-            for item in items(event.action.as_deref().unwrap_or_default()) {
-                let quoted = item.strip_prefix('"').and_then(|item| item.strip_suffix('"'));
-                let wording = quoted.map(|escaped| wording_hash(&json::unescape(escaped).collect::<String>()));
-                self.0.push(Sent { at: now, wording, deed: action::deed(item), call: action::call(item) });
-            }
+            self.0
+                .extend(items(event.action.as_deref().unwrap_or_default()).into_iter().map(|item| (now, item.into())));
             self.0.drain(..self.0.len().saturating_sub(MOST_RECENT_STEPS));
         }
         if self.0.is_empty() || !is_own_act(event) {
             return false;
         }
-        let has_calls = self.0.iter().any(|sent| sent.wording.is_none());
-        match event.action.as_deref().and_then(|json| Some((action::deed(json)?, action::call(json)))) {
-            // A logbook leaves a call's values out. Other values are the person's correction.
-            Some((deed, call)) if has_calls => {
-                self.0.iter().any(|sent| sent.deed == Some(deed) && (sent.call == call || call == deed))
-            }
-            _ => self.0.iter().any(|sent| sent.wording == Some(wording_hash(&event.description))),
+        let (wordings, calls): (Vec<&str>, Vec<&str>) =
+            self.0.iter().map(|(_, sent)| &**sent).partition(|sent| sent.starts_with('"'));
+        match event.action.as_deref().filter(|made| !calls.is_empty() && action::deed(made).is_some()) {
+            // Other values are the person's correction.
+            Some(made) => calls.iter().any(|sent| action::compare(made, sent) == Some(Likeness::Same)),
+            None => wordings.iter().filter_map(|sent| sent.get(1..sent.len() - 1)).any(|sent| {
+                wording_hash(&json::unescape(sent).collect::<String>()) == wording_hash(&event.description)
+            }),
         }
     }
 }
@@ -114,10 +105,10 @@ pub(crate) fn uses(event: &Event, name: &str) -> bool {
 /// Whether `event` is the person doing the job of `step`, at any value. `wordings` are their other words for it.
 pub(crate) fn does(event: &Event, step: &SkillStep, wordings: &[String]) -> bool {
     let (said, own) = (event.description.trim(), step.wording.trim());
-    let deeds = event.action.as_deref().and_then(action::deed).zip(step.known_call().and_then(action::deed));
+    let calls = event.action.as_deref().zip(step.known_call());
     took_effect(event)
-        && match deeds {
-            Some((done, wanted)) => done == wanted,
+        && match calls.and_then(|(made, sent)| action::compare(made, sent)) {
+            Some(likeness) => likeness.is_same_deed(),
             None if step.kind == Some(EventKind::Command) => {
                 said == own || step.varies && command_form(said).eq(command_form(own))
             }
@@ -136,10 +127,10 @@ pub(crate) fn undoes(event: &Event, step: &SkillStep) -> bool {
     took_effect(event)
         && match event.action.as_deref().zip(step.action.as_deref()) {
             // A light that is dimmed after it was switched on is still wanted.
-            Some((done, sent)) if action::deed(done) == action::deed(sent) => {
-                action::call(done) != action::call(sent) && !words(sent).iter().any(|word| word == "on")
-            }
-            Some((done, sent)) => action::targets(done) == action::targets(sent) && reverses(done, sent),
+            Some((made, sent)) => match action::compare(made, sent) {
+                Some(Likeness::SameTargets) => reverses(made, sent),
+                likeness => likeness == Some(Likeness::OtherValue),
+            },
             None => {
                 let has_other_value =
                     numbers(&step.wording).next().is_some() && !numbers(&event.description).eq(numbers(&step.wording));

@@ -3,8 +3,10 @@
 //! A field says what is done, to what, or how much, or else it only tells one call from the next. One that
 //! can't be placed is taken to pick a target, since the wrong target is the worst mistake.
 
+mod compare;
 mod names;
 mod parts;
+mod passing;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -12,6 +14,10 @@ mod tree;
 
 use alloc::string::String;
 
+pub(crate) use self::{
+    compare::{Likeness, compare},
+    passing::{FieldWatch, PassingFields},
+};
 use self::{
     parts::{Leaf, Part},
     tree::Node,
@@ -29,12 +35,7 @@ pub(crate) fn call(json: &str) -> u64 {
 
 /// `json` without the fields that change at each call, and otherwise as written.
 pub(crate) fn replayable(json: &str) -> String {
-    Node::of(json).map_or_else(|| json.into(), |node| strip::stripped(json, &node, ""))
-}
-
-/// A hash of the fields that surely name a target.
-pub(crate) fn targets(json: &str) -> Option<u64> {
-    Part::of(json)?.digest(&|leaf| (leaf.role == parts::Role::Target).then(|| leaf.whole()))
+    PassingFields::default().replayable(json)
 }
 
 /// Whether `text` is one whole JSON value.

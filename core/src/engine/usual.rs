@@ -42,10 +42,16 @@ impl<'e, S: Store> Mined<'e, S> {
         if let Some(quote) = quote {
             let place = step.wordings.iter().position(|own| own.trim().eq_ignore_ascii_case(quote.description.trim()));
             // A wording may have left the job since.
-            if place.is_some() || quote.action.is_some() || self.job_of(kind, &quote.description)? == Some(job) {
+            if place.is_some() || quote.action.is_some() || self.job_of(kind, &quote.description, None)? == Some(job) {
                 place.map(|place| step.wordings.remove(place));
                 step.wordings.insert(0, quote.description);
-                return Ok(Step { action: quote.action, settled: step.settled || kind == ActKind::Command, ..step });
+                let replay = quote.action.as_deref().map(|json| self.bonds.passing.replayable(json));
+                return Ok(Step {
+                    action: quote.action,
+                    replay,
+                    settled: step.settled || kind == ActKind::Command,
+                    ..step
+                });
             }
         }
         let has_values =
@@ -107,7 +113,7 @@ impl<'e, S: Store> Mined<'e, S> {
 
 /// Whether a runner would do the same for both steps of one job. With no call, only the words say what that is.
 fn is_same(a: &Step, b: &Step) -> bool {
-    let value = |step: &Step| Value::of(step.kind.unwrap_or_default(), step.wording(), step.action.as_deref());
+    let value = |step: &Step| Value::of(step.kind.unwrap_or_default(), step.wording(), step.call().as_deref());
     match (a.varies, b.varies) {
         (false, false) if a.action.is_some() && b.action.is_some() => value(a).agrees_with(value(b)),
         (false, false) => a.wording().trim().eq_ignore_ascii_case(b.wording().trim()) && a.action == b.action,

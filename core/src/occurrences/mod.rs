@@ -64,6 +64,16 @@ pub(crate) struct Occurrence {
 }
 
 impl Occurrence {
+    pub fn new(key: EventKey, value: Value, event: &Event) -> Self {
+        Self {
+            key,
+            offset: event.trusted_time().map(|time| time.offset),
+            value,
+            wording: wording_hash(&event.description),
+            failed: matches!(event.outcome, Some(Outcome::Failed | Outcome::Canceled)),
+        }
+    }
+
     pub fn time(&self) -> Option<Moment> {
         self.offset.map(|offset| Moment::new(self.key.instant, offset))
     }
@@ -83,24 +93,11 @@ pub(crate) struct Occurrences {
 
 impl Occurrences {
     /// `live_jobs` gives the ids of the jobs that the miner still holds.
-    pub fn observe<J: Iterator<Item = u64>>(
-        &mut self,
-        job: u64,
-        (key, kind): (EventKey, ActKind),
-        event: &Event,
-        live_jobs: impl FnOnce() -> J,
-    ) {
-        let new = Occurrence {
-            key,
-            offset: event.trusted_time().map(|time| time.offset),
-            value: Value::of(kind, &event.description, event.action.as_deref()),
-            wording: wording_hash(&event.description),
-            failed: matches!(event.outcome, Some(Outcome::Failed | Outcome::Canceled)),
-        };
+    pub fn observe<J: Iterator<Item = u64>>(&mut self, job: u64, new: Occurrence, live_jobs: impl FnOnce() -> J) {
         let own = self.by_job.entry(job).or_default();
         self.count = self.count.saturating_sub(own.len());
         own.pop_if(|last| {
-            last.offset.and(new.offset).is_some() && key.instant <= last.key.instant.plus_minutes(RETRY_MINUTES)
+            last.offset.and(new.offset).is_some() && new.key.instant <= last.key.instant.plus_minutes(RETRY_MINUTES)
         });
         thin(own, MOST_OF_A_JOB - 1);
         // Most jobs are done once or twice, so room for more would be most of the table.
@@ -157,7 +154,7 @@ mod tests {
             Moment::from_local(LocalDay::from_number(20_500 + day), MinuteOfDay::wrapping(minute), UtcOffset::UTC);
         let (key, event) =
             (EventKey { instant: time.instant, position: 0 }, Event::new(EventKind::Task, text).at(time));
-        all.observe(job, (key, ActKind::Request), &event, || 0..500);
+        all.observe(job, Occurrence::new(key, Value::of(ActKind::Request, text, None), &event), || 0..500);
     }
 
     fn is_usual(all: &Occurrences, time: &str, day: usize, text: &str) -> bool {

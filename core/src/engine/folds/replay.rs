@@ -104,6 +104,16 @@ impl<F: Fold> Replay<F> {
         Ok(Self { state: blank(), progress: Progress { recipe, last: None, count, watermark: None }, unsaved: 0 })
     }
 
+    /// Starts again from `blank`, before the first event.
+    pub fn restart(&mut self, blank: F) {
+        let count = LogCount { events: 0, ..self.progress.count };
+        *self = Self {
+            state: blank,
+            progress: Progress { last: None, count, watermark: None, ..self.progress },
+            unsaved: 0,
+        };
+    }
+
     /// The log's epoch when these events were read.
     pub fn epoch(&self) -> u64 {
         self.progress.count.epoch

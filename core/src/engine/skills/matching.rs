@@ -85,10 +85,10 @@ impl<S: Store> Engine<S> {
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {
                 let asked = self.asked(step)?;
                 let (info, threshold) = (self.vectors.info(), self.settings.similarity_threshold);
-                let deed = step.action.as_deref().and_then(action::deed);
-                let deeds = |at: usize| skills[at].all_steps.iter().filter_map(|own| action::deed(own.known_call()?));
+                let calls = |at: usize| skills[at].all_steps.iter().filter_map(|own| own.known_call());
+                let likenesses = |at: usize| calls(at).filter_map(|own| action::compare(step.action.as_deref()?, own));
                 fitting.retain(|&at| match step.kind {
-                    _ if deed.is_some() && deeds(at).next().is_some() => deeds(at).any(|own| Some(own) == deed),
+                    _ if likenesses(at).next().is_some() => likenesses(at).any(action::Likeness::is_same_deed),
                     Some(ActKind::Request) => {
                         let covered =
                             asked.iter().filter(|asked| selector::covers(&phrases[at], asked, info, threshold));

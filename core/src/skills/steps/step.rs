@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use crate::{EventKind, Start, action, habit::Step, mining::ActKind, privacy::MARK};
+use crate::{EventKind, Start, habit::Step, mining::ActKind, privacy::MARK};
 
 /// Steps that were written for one time say nothing of a time further from it than this.
 const FARTHEST_MINUTES: u16 = 6 * 60;
@@ -32,7 +32,7 @@ impl SkillStep {
 
     /// `step` as it may be replayed.
     pub(crate) fn of(step: &Step) -> Self {
-        let call = step.action.as_deref().filter(|call| action::is_json(call)).map(action::replayable);
+        let call = step.call();
         let command = step.command();
         let varies = step.varies
             || command.as_ref().is_some_and(|line| !step.settled || line != step.wording())

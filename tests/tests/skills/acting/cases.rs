@@ -96,7 +96,9 @@ fn a_command_has_the_arguments_of_its_time_and_a_call_no_old_request_id() {
     let mut home = house(21);
     let typed =
         |day, minute, line| json!({"timestamp": time(day, minute), "event_type": "command", "description": line});
-    let feed = |day: i64| act(day, 720, "feed the fish", json!({"device": "feeder", "op": "feed", "request_id": day}));
+    let feed = |day: i64| {
+        act(day, 720, "feed the fish", json!({"device": "feeder", "op": "feed", "request_id": day, "ref": day * 7919}))
+    };
     let events =
         (0..21).flat_map(|day| [typed(day, 420, "./blind.sh 100"), feed(day), typed(day, 1200, "./blind.sh 0")]);
     home.ingest(&events.collect::<Vec<_>>());
