@@ -18,7 +18,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Feed it", &["ingest", "record", "hook", "serve"]),
     ("See what it learned", &["patterns", "profile", "context", "next", "confirm", "deny", "jobs"]),
     ("Skills", &["learn", "skills", "daemon"]),
-    ("Your data", &["status", "events", "forget", "backup", "restore", "repair", "rebuild"]),
+    ("Your data", &["status", "events", "pause", "resume", "forget", "backup", "restore", "repair", "rebuild"]),
     ("Dry runs", &["signals", "backtest"]),
 ];
 
@@ -77,6 +77,10 @@ pub enum Command {
     Init(init::Args),
     /// Show counts, sizes and health
     Status(status::Args),
+    /// Record nothing for a while
+    Pause(pause::Args),
+    /// Record again
+    Resume,
     /// Erase events and all that came of them
     Forget(forget::Args),
     /// Write a portable copy of the data directory
@@ -136,6 +140,17 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
 }
 
 impl Command {
+    /// Whether it guards the person's data or privacy, so that a mistake in the config must not stop it.
+    pub fn runs_despite_config(&self) -> bool {
+        use Command::{Backup, Forget, Hook, Init, Pause, Repair, Resume, Status};
+        matches!(self, Backup(_) | Forget(_) | Hook(_) | Init(_) | Pause(_) | Repair(_) | Resume | Status(_))
+    }
+
+    /// Whether a person reads its warnings. A hook has no reader, and `init` runs at each start of a shell.
+    pub fn is_attended(&self) -> bool {
+        !matches!(self, Self::Hook(_) | Self::Init(_) | Self::Completions { .. })
+    }
+
     pub fn run(self, mut owned: Session) -> Result<()> {
         let session = &mut owned;
         match self {
@@ -157,6 +172,8 @@ impl Command {
             Self::Hook(args) => hook::run(args, owned),
             Self::Init(args) => init::run(args, session),
             Self::Status(args) => status::run(args, session),
+            Self::Pause(args) => pause::pause(args, session),
+            Self::Resume => pause::resume(session),
             Self::Forget(args) => forget::run(args, session),
             Self::Backup(args) => backup::run(args, session),
             Self::Restore(args) => restore::run(args, session),

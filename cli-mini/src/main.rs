@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     if is_hook && habitude_host::is_unattended() {
         return ExitCode::SUCCESS;
     }
-    match Session::new(cli.globals.clone()).and_then(|session| cli.command.run(session)) {
+    match Session::for_command(cli.globals.clone(), &cli.command).and_then(|session| cli.command.run(session)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) if is_hook => {

@@ -5,7 +5,7 @@ use std::{env, path::PathBuf};
 use anyhow::Result;
 use habitude_host::{ErrorKind, Habitude, Options};
 
-use crate::{advice::Advise, output};
+use crate::{advice::Advise, args::Command, output};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -51,7 +51,31 @@ pub struct Session {
 
 impl Session {
     pub fn new(globals: Globals) -> Result<Self> {
-        let habitude = globals.options()?.open().advise(ErrorKind::NotFound, "pass --data-dir")?;
+        Self::open(globals.options()?, globals)
+    }
+
+    /// The session that `command` needs, with warnings of what is odd about it.
+    pub fn for_command(globals: Globals, command: &Command) -> Result<Self> {
+        let options = globals.options()?;
+        let session =
+            Self::open(if command.runs_despite_config() { options.despite_config() } else { options }, globals)?;
+        if command.is_attended() {
+            session.habitude.config_mistake().into_iter().for_each(output::warn);
+            warn_of_unknown_user(&session.habitude);
+        }
+        Ok(session)
+    }
+
+    fn open(options: Options, globals: Globals) -> Result<Self> {
+        let habitude = options.open().advise(ErrorKind::NotFound, "pass --data-dir")?;
         Ok(Self { json: globals.json, globals, habitude })
     }
+}
+
+/// A misspelt name would otherwise look like a person with no habits.
+fn warn_of_unknown_user(habitude: &Habitude) {
+    let Some(user) = habitude.user() else { return };
+    let Some(users) = habitude.users().ok().filter(|users| !users.iter().any(|known| known == user)) else { return };
+    let known = if users.is_empty() { String::new() } else { format!("; the users are {}", users.join(", ")) };
+    output::warn(format_args!("there is no user \"{user}\" yet{known}"));
 }

@@ -15,14 +15,22 @@ pub(crate) fn id(folder: &str) -> u32 {
     text::hash(root(folder).bytes()) as u32
 }
 
-/// Whether `asked` is the project `own`, a folder inside it, or its folder's name.
+/// Whether `asked` is the project `own`, one of its worktrees, a folder inside either, or its folder's name.
 pub(crate) fn holds(own: &str, asked: &str) -> bool {
-    inside(asked, own).is_some() || own.rsplit(SEPARATORS).next() == Some(asked)
+    inside(root(asked), root(own)).is_some() || inside(asked, own).is_some() || is_called(own, asked)
 }
 
-/// Whether `own` [`holds`] `asked`, or has it as a worktree.
-pub(crate) fn covers(own: &str, asked: &str) -> bool {
-    holds(own, asked) || root(asked) == own
+pub(crate) use holds as covers;
+
+/// Whether the project `own` is `wanted` or lies below it, or is called so. Worktrees count as their repository.
+/// It is narrower than [`holds`], since erasing is final: a path never selects a project that is only a name.
+pub(crate) fn is_within(own: &str, wanted: &str) -> bool {
+    let is_below = |folder: &str| inside(folder, root(wanted)).is_some();
+    is_below(own) || is_below(root(own)) || is_called(own, wanted.trim_end_matches(SEPARATORS))
+}
+
+fn is_called(own: &str, name: &str) -> bool {
+    [root(own), own.trim_end_matches(SEPARATORS)].iter().any(|folder| folder.rsplit(SEPARATORS).next() == Some(name))
 }
 
 /// `folder` from within `project`, where it is inside it; empty for the project itself.
@@ -58,6 +66,16 @@ pub(crate) fn is_home(folder: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn worktrees_and_subfolders_are_their_project() {
+        for asked in ["/src/app", "/src/app/api", "/src/app.worktrees/b/api", "app"] {
+            assert!(holds("/src/app/.worktrees/a", asked), "{asked}");
+        }
+        assert!(!holds("/src/app/.worktrees/a", "/src/app2"));
+        assert!(is_within("/src/app.worktrees/a", "/src/app/") && is_within("/src/app", "/src/app/.worktrees/a"));
+        assert!(!is_within("app", "/src/app") && !is_within("/src/app", "/src/app/api"));
+    }
 
     #[test]
     fn a_worktree_names_its_repository() {

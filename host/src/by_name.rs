@@ -53,12 +53,13 @@ impl Habitude {
     /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run` | **`name`** |
     /// | `install` | **`name`**, **`to`**, `nested` |
     /// | `forget` | `text`, `since`, `before`, `project`, `pattern`, `keep_preferences` |
+    /// | `pause_recording` | `length`, such as `2h`, or `session` |
     /// | `status` | `check` |
     /// | `backup`, `restore` | **`file`**, and for `backup` `force` |
     /// | `signals` | **`text`**, `previous_assistant` |
     /// | `backtest` | **`events`**: a list |
     /// | `demo` | `seed` |
-    /// | `next`, `profile`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `model_fetch`, `model_verify` | |
+    /// | `next`, `profile`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `resume_recording`, `redact_stored`, `model_fetch`, `model_verify` | |
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -165,6 +166,12 @@ calls! { this;
         selection.keep_preferences = keep_preferences == Some(true);
         json(this.forget(&selection)?)
     },
+    "redact_stored"() => json(this.redact_stored()?),
+    "pause_recording"(length: Text, session: Text) => match session {
+        Some(session) => json(this.pause_session(&session)?),
+        None => json(this.pause_recording(length.as_deref().map(crate::time::length).transpose()?)?),
+    },
+    "resume_recording"() => json(this.resume_recording()?),
     "status"(check: Flag) => json(this.status(check == Some(true))?),
     "clear_problems"() => this.clear_problems().and_then(done),
     "backup"(file: PathBuf, force: Flag) => json(this.backup(&file, force == Some(true))?),

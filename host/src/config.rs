@@ -1,6 +1,9 @@
 //! `config.toml`. A user's own file overrides the household's, key by key.
 
+mod salvage;
+
 use std::{
+    collections::BTreeMap,
     env,
     fs::File,
     io::{ErrorKind, Read},
@@ -13,10 +16,11 @@ use habitude_core::{Confidence, Settings, ToolCategories};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::import::without_bom;
+use crate::import::{decode, without_bom};
 
 pub const FILE_NAME: &str = "config.toml";
 const MAX_BYTES: u64 = 1 << 20;
+const TABLES: [&str; 8] = ["patterns", "privacy", "tools", "risk", "runner", "planner", "serve", "senders"];
 
 /// What `config.toml` says, with the defaults for the rest.
 #[derive(Clone, Debug)]
@@ -40,6 +44,8 @@ pub struct Config {
     pub allow_risk: bool,
     /// Whether an MCP client may erase events.
     pub allow_forget: bool,
+    /// Who each sender of a chat, or user of a home, is.
+    pub(crate) senders: BTreeMap<String, String>,
 }
 
 impl Default for Config {
@@ -56,30 +62,39 @@ impl Default for Config {
             allow_approve: false,
             allow_risk: false,
             allow_forget: false,
+            senders: BTreeMap::new(),
         }
     }
 }
 
 impl Config {
-    /// Applies the config file in `folder`, if there is one.
+    /// Applies the config file in `folder`, if there is one. After an error, what could be made of it is applied.
     pub(crate) fn read_from(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
-        let mut text = String::new();
-        match File::open(&path) {
+        let mut bytes = Vec::new();
+        match File::open(&path).and_then(|file| without_bom(file.take(MAX_BYTES)).read_to_end(&mut bytes)) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(()),
-            file => file
-                .and_then(|file| without_bom(file.take(MAX_BYTES)).read_to_string(&mut text))
-                .with_context(|| format!("cannot read {}", path.display()))?,
+            Err(error) => {
+                // Its ignore rules are unknown.
+                self.settings.enabled = false;
+                return Err(error).with_context(|| format!("cannot read {}", path.display()));
+            }
+            Ok(_) => {}
+        }
+        let text = decode(&bytes);
+        let error = match toml::from_str(&text) {
+            Ok(file) => {
+                self.apply(file);
+                return Ok(());
+            }
+            Err(error) => error,
         };
-        let file = toml::from_str(&text).map_err(|error| {
-            let span = error.span().unwrap_or_default();
-            let number = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
-            let line = text.lines().nth(number).unwrap_or_default().trim();
-            let advice = text.get(span).and_then(misplaced);
-            anyhow!("{}:{}: {line}: {}", path.display(), number + 1, advice.as_deref().unwrap_or(error.message()))
-        })?;
-        self.apply(file);
-        Ok(())
+        self.apply(salvage::salvage(&text));
+        let span = error.span().unwrap_or_default();
+        let number = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
+        let line = text.lines().nth(number).unwrap_or_default().trim();
+        let advice = text.get(span).and_then(misplaced);
+        Err(anyhow!("{}:{}: {line}: {}", path.display(), number + 1, advice.as_deref().unwrap_or(error.message())))
     }
 
     fn apply(&mut self, file: ConfigFile) {
@@ -88,7 +103,7 @@ impl Config {
                 *value = given;
             }
         }
-        let ConfigFile { timezone, patterns, privacy, tools, risk, runner, planner, serve } = file;
+        let ConfigFile { timezone, patterns, privacy, tools, risk, runner, planner, serve, senders } = file;
         let settings = &mut self.settings;
         set(&mut settings.enabled, patterns.enabled);
         set(&mut settings.min_confidence, patterns.min_confidence.map(Confidence::new));
@@ -100,6 +115,7 @@ impl Config {
         // A user's file adds to these lists; it can't drop the household's entries.
         settings.ignore.extend(privacy.ignore);
         settings.risky.extend(risk.words);
+        self.senders.extend(senders);
         set(&mut self.timezone, timezone.map(Some));
         set(&mut self.mine_interval_hours, patterns.mine_interval_hours);
         set(&mut self.runner, runner.command.map(Some));
@@ -124,10 +140,8 @@ fn misplaced(key: &str) -> Option<String> {
         let tried = toml::from_str::<ConfigFile>(&format!("{lead}[]"));
         tried.err().is_none_or(|error| error.span().is_some_and(|span| span.start >= lead.len()))
     };
-    let tables: Vec<&str> = ["patterns", "privacy", "tools", "risk", "runner", "planner", "serve"]
-        .into_iter()
-        .filter(is_known_in)
-        .collect();
+    // Any key may name a sender.
+    let tables: Vec<&str> = TABLES.into_iter().filter(|table| *table != "senders").filter(is_known_in).collect();
     (!tables.is_empty()).then(|| format!("`{key}` belongs under [{}]", tables.join("] or [")))
 }
 
@@ -147,6 +161,7 @@ struct ConfigFile {
     runner: Runner,
     planner: Planner,
     serve: Serve,
+    senders: BTreeMap<String, String>,
 }
 
 #[derive(Default, Deserialize)]

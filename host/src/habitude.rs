@@ -55,6 +55,16 @@ impl Habitude {
         &self.session.config
     }
 
+    /// What is wrong with the config, if it was opened [despite that](Options::despite_config).
+    pub fn config_mistake(&self) -> Option<&Error> {
+        self.session.config_mistake.as_ref()
+    }
+
+    /// The household's other members.
+    pub fn users(&self) -> Result<Vec<String>> {
+        Ok(DataDir::users(self.data_dir())?)
+    }
+
     /// The time at which a call made now would act.
     pub fn now(&self) -> Moment {
         self.session.now()

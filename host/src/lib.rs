@@ -17,7 +17,8 @@
 //! ```
 //!
 //! Every result serializes to the JSON that its command prints, and [`Habitude::call`] takes and gives JSON.
-//! The library prints nothing: see [`Options::on_warning`]. The default feature `onnx` adds the sentence model.
+//! The library prints nothing: see [`Options::on_warning`]. The default feature `onnx` adds the sentence model,
+//! and `stores` the readers of SQLite databases and Zstandard archives.
 #![warn(missing_docs, unnameable_types)]
 
 mod by_name;
@@ -35,7 +36,12 @@ mod import;
 mod json;
 pub mod model;
 mod options;
+mod own_commands;
+mod pauses;
+mod project;
+mod repository;
 mod session;
+mod side_file;
 pub mod time;
 mod when;
 
@@ -63,5 +69,6 @@ pub use crate::{
     import::{Format, ImportReport, Lines, MAX_RECORD_BYTES, Mapping},
     json::Answer,
     options::Options,
+    pauses::Recording,
     when::DateOrder,
 };

@@ -24,6 +24,7 @@ pub struct Options {
     pub(crate) user: Option<String>,
     pub(crate) zone: Option<TimeZone>,
     pub(crate) now: Option<String>,
+    pub(crate) despite_config: bool,
     pub(crate) on_warning: Option<OnWarning>,
 }
 
@@ -59,6 +60,12 @@ impl Options {
     /// The daemon calls it from its own threads.
     pub fn on_warning(self, hear: impl Fn(&Error) + Send + Sync + 'static) -> Self {
         Self { on_warning: Some(Arc::new(hear)), ..self }
+    }
+
+    /// Opens even if `config.toml` has a mistake, which [`Habitude::config_mistake`] then gives. Its sound lines
+    /// count, and so does whatever looks like an ignore rule.
+    pub fn despite_config(self) -> Self {
+        Self { despite_config: true, ..self }
     }
 
     /// Reads the config. The store and the model are opened when a call needs them.

@@ -17,6 +17,8 @@ pub struct Session {
     /// The data directory, above any `users/` folder.
     pub root: PathBuf,
     pub config: Config,
+    /// What is wrong with the config, where the options let that pass.
+    pub config_mistake: Option<Error>,
     pub zone: TimeZone,
     fixed_now: Option<Moment>,
 }
@@ -25,13 +27,22 @@ impl Session {
     pub fn new(options: Options) -> Result<Self> {
         let root = options.root()?;
         let mut config = Config::default();
-        config.read_from(&root).map_err(Error::bad_input)?;
-        if let Some(user) = &options.user {
-            config.read_from(&DataDir::user_path(&root, user)).map_err(Error::bad_input)?;
-        }
+        let household = config.read_from(&root);
+        let own = options.user.as_ref().map_or(Ok(()), |user| config.read_from(&DataDir::user_path(&root, user)));
+        let config_mistake = match household.and(own).map_err(Error::bad_input) {
+            Err(mistake) if !options.despite_config => return Err(mistake),
+            read => read.err(),
+        };
         let zone = options.zone.clone().or_else(|| config.timezone.clone()).unwrap_or_else(TimeZone::system);
         let fixed_now = options.now.as_deref().map(|now| when::parse(now, &zone));
-        Ok(Self { fixed_now: fixed_now.transpose().map_err(Error::bad_input)?, root, config, zone, options })
+        Ok(Self {
+            fixed_now: fixed_now.transpose().map_err(Error::bad_input)?,
+            root,
+            config,
+            config_mistake,
+            zone,
+            options,
+        })
     }
 
     /// The session of `user`, with their config as it is now; `None` keeps this session's user.

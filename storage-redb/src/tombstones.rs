@@ -5,6 +5,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::fault::Result;
+use crate::import::twins;
 use crate::records::{self, Salt, Tombstones};
 use crate::rows::{Draft, Readable, Tables};
 
@@ -68,16 +69,33 @@ fn bucket(hash: &Hash) -> u16 {
     u16::from_be_bytes([hash[0], hash[1]]) >> 2
 }
 
+/// The hashes by which a hooked command is known in its shell's history.
+pub(crate) fn history_hashes(salt: Salt, event: &Event) -> Result<Vec<Hash>> {
+    let hash_of = |line: &Event| match line.time {
+        Some(time) => hash(salt, &Subject::Dated(time.instant.millis(), Identity::of(line))),
+        None => hash(salt, &Subject::Undated(Identity::of(line))),
+    };
+    twins::in_history(event).iter().map(hash_of).collect()
+}
+
 pub(crate) fn is_forgotten(tables: &Tables<impl Readable>, event: &Event) -> Result<bool> {
     let Some(salt) = tables.meta.salt else { return Ok(false) };
     for hash in hashes(salt, event) {
-        let hash = hash?;
-        let row = tables.tombstones.get(&bucket(&hash).to_be_bytes())?;
-        if row.is_some_and(|row| row.hashes.binary_search(&hash).is_ok()) {
+        if holds(tables, hash?)? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Whether an undated line is a command that was hooked and then erased.
+pub(crate) fn was_hooked(tables: &Tables<impl Readable>, line: &Event) -> Result<bool> {
+    tables.meta.salt.map_or(Ok(false), |salt| holds(tables, hash(salt, &Subject::Undated(Identity::of(line)))?))
+}
+
+fn holds(tables: &Tables<impl Readable>, hash: Hash) -> Result<bool> {
+    let row = tables.tombstones.get(&bucket(&hash).to_be_bytes())?;
+    Ok(row.is_some_and(|row| row.hashes.binary_search(&hash).is_ok()))
 }
 
 pub(crate) fn add(draft: &mut Draft<'_>, mut hashes: Vec<Hash>) -> Result<()> {

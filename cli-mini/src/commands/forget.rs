@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern"]).multiple(true).required(true)))]
+#[command(group(ArgGroup::new("selection").args(["text", "since", "before", "project", "pattern", "secrets"]).multiple(true).required(true)))]
 struct Conditions {
     /// Events that hold this text, in any letter case, even inside a word
     text: Option<String>,
@@ -34,7 +34,7 @@ struct Conditions {
     /// Events before this time
     #[arg(long, value_name = "TIME")]
     before: Option<String>,
-    /// Events of this project, by name or folder
+    /// Events of this project, by name or folder, such as .
     #[arg(long)]
     project: Option<String>,
     /// The events behind this pattern
@@ -43,6 +43,9 @@ struct Conditions {
     /// Spare the turns that standing preferences rest on
     #[arg(long)]
     keep_preferences: bool,
+    /// Redact what is already stored by today's rules for secrets, and keep the events
+    #[arg(long, conflicts_with_all = ["text", "since", "before", "project", "pattern", "keep_preferences"])]
+    secrets: bool,
 }
 
 impl Conditions {
@@ -59,7 +62,21 @@ impl Conditions {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    if args.conditions.secrets {
+        return redact(session);
+    }
     let selection = args.conditions.selection(session)?;
+    let elsewhere = session.habitude.selected_elsewhere(&selection).advise(ErrorKind::NotFound, LIST_PATTERNS)?;
+    for (user, count) in elsewhere {
+        let (whose, how) = match user.as_str() {
+            "" => ("the owner".into(), "without --user".into()),
+            name => (name.to_owned(), format!("with --user {}", shlex::try_quote(name).unwrap_or_default())),
+        };
+        output::warn(format_args!(
+            "the store of {whose} also has {} that this leaves; run it again {how}",
+            counted(count, "matching event")
+        ));
+    }
     if !args.yes && !is_wanted(&selection, session).advise(ErrorKind::NotFound, LIST_PATTERNS)? {
         say!("Nothing was erased.");
         return Ok(());
@@ -69,12 +86,25 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         return output::print_json(&forgotten);
     }
     say!("Erased {}.", counted(forgotten.events, "event"));
-    if !forgotten.skills.is_empty() {
+    name_skills(&forgotten.skills, session)
+}
+
+fn redact(session: &mut Session) -> Result<()> {
+    let redacted = session.habitude.redact_stored()?;
+    if session.json {
+        return output::print_json(&redacted);
+    }
+    say!("Redacted {}.", counted(redacted.events, "event"));
+    name_skills(&redacted.skills, session)
+}
+
+fn name_skills(names: &[String], session: &mut Session) -> Result<()> {
+    if !names.is_empty() {
         output::paragraph(
             "",
             "These skills in skills/user/ still hold the text; edit or delete them, and any installed copy:",
         )?;
-        for name in &forgotten.skills {
+        for name in names {
             let is_scheduled = session.habitude.skill(name)?.timing == Timing::Scheduled;
             output::paragraph(
                 "  ",

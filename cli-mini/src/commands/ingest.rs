@@ -24,7 +24,7 @@ pub struct Args {
     /// Show what would be stored, and store nothing
     #[arg(long)]
     dry_run: bool,
-    /// The column or key that holds a field, by name or number, as in description=Task; repeat for more
+    /// The column or key that holds a field, by name or number, as in description=Task or description=data.title; repeat for more
     #[arg(long = "column", alias = "map", value_name = "FIELD=COLUMN")]
     columns: Vec<Mapping>,
     /// How to read a date such as 03/04/2026 [default: as the file's other dates show]
@@ -105,6 +105,13 @@ fn print_summary(report: &ImportReport, dry_run: bool) -> Result<()> {
     let kinds = listed(report.stored.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect(), ": ");
     let verb = if dry_run { "Would store" } else { "Stored" };
     output::paragraph("", &format!("{verb} {}{formats}{kinds}.", counted(report.stored_count(), "event")))?;
+    for (user, count) in &report.users {
+        let flag = format!("--user {}", shlex::try_quote(user).unwrap_or_default());
+        output::paragraph(
+            "",
+            &format!("Of those, {count} belong to another user; `habitude {flag} patterns` shows theirs."),
+        )?;
+    }
     if dry_run {
         say!("Nothing was stored. A real import also leaves out what is there already.");
     }
@@ -125,7 +132,7 @@ fn print_summary(report: &ImportReport, dry_run: bool) -> Result<()> {
             &format!("Rejected {}. Mend and import again: only what is new is added.", bad.join(" and ")),
         )?;
     }
-    if report.stored_count() > 0 && !dry_run {
+    if report.stored_count() > report.users.values().sum() && !dry_run {
         say!("See what was found with `habitude learn`.");
     }
     Ok(())

@@ -15,6 +15,7 @@ pub mod learn;
 pub mod model;
 pub mod next;
 pub mod patterns;
+pub mod pause;
 pub mod profile;
 mod proposal;
 pub mod rebuild;

@@ -41,6 +41,9 @@ fn print(status: &Status) -> Result<()> {
     if !status.enabled {
         row("Learning", "off: `enabled` is false in config.toml, so nothing is recorded")?;
     }
+    if status.recording.is_paused {
+        row("Recording", &super::pause::describe(status.recording))?;
+    }
     if let Some(counts) = &status.counts {
         let waiting = if counts.backlog == 0 { String::new() } else { format!(" ({} in the inbox)", counts.backlog) };
         row("Events", &format!("{}{waiting}", counts.events))?;

@@ -24,6 +24,7 @@ impl<S: Store> Engine<S> {
     /// Stores one event durably, with one sync and no model. Returns false if the settings keep
     /// it out. A repeated `id` is sorted out later; [`Engine::record_unique`] tells at once.
     pub fn record(&mut self, event: Event) -> Result<bool, Error> {
+        self.recall_question(&event);
         let Some(event) = self.admit(event)? else { return Ok(false) };
         self.call(|engine| engine.append(&event).map(|()| true))
     }
@@ -38,6 +39,7 @@ impl<S: Store> Engine<S> {
     /// Like [`Engine::record`], but looks the event's `id` up first. A duplicate is not stored,
     /// and the same `id` with another description is an [`Error::Conflict`].
     pub fn record_unique(&mut self, event: Event) -> Result<Imported, Error> {
+        self.recall_question(&event);
         let Some(event) = self.admit(event)? else { return Ok(Imported::Ignored) };
         self.call(|engine| {
             if let Some(id) = &event.id

@@ -4,16 +4,18 @@ mod action;
 mod fields;
 mod ignore;
 mod limits;
+mod matching;
 mod secrets;
 
 use alloc::{borrow::Cow, format, string::String};
 
 pub(crate) use fields::mentions;
 pub(crate) use limits::{ACTION_BYTES, is_cut};
+pub(crate) use matching::Wanted;
 pub(crate) use secrets::MARK;
 
 use self::secrets::Rules;
-use crate::{Error, Event, Settings, replies::LastReplies, text};
+use crate::{Actor, Error, Event, EventKind, Settings, replies::LastReplies, text};
 
 /// What may be stored of `event`, which follows `replies`; `None` if the settings keep it out.
 pub(crate) fn admit(mut event: Event, settings: &Settings, replies: &LastReplies) -> Result<Option<Event>, Error> {
@@ -30,6 +32,23 @@ pub(crate) fn admit(mut event: Event, settings: &Settings, replies: &LastReplies
 /// `text` with each secret replaced by `[redacted]`, for whatever else a host keeps on disk.
 pub fn redact(text: &str) -> Cow<'_, str> {
     secrets::redact(text, Rules::All)
+}
+
+/// Whether `event` is a bare answer that would be a secret if the assistant had asked for one.
+pub(crate) fn may_answer_with_secret(event: &Event) -> bool {
+    (event.kind, event.actor) == (EventKind::Message, Actor::Human)
+        && event.previous_assistant.is_none()
+        && secrets::may_answer_with_secret(&event.description)
+}
+
+/// A stored `event` as today's rules would store it, if that differs.
+pub(crate) fn redacted_again(event: &Event, replies: &LastReplies) -> Option<Event> {
+    let mut redacted = event.clone();
+    redact_event(&mut redacted, replies);
+    (redacted != *event).then(|| {
+        limits::cut_to_size(&mut redacted);
+        redacted
+    })
 }
 
 fn redact_event(event: &mut Event, replies: &LastReplies) {
@@ -62,7 +81,6 @@ mod tests {
     use std::vec;
 
     use super::*;
-    use crate::EventKind;
 
     #[test]
     fn no_field_lets_a_secret_through() {

@@ -1,5 +1,7 @@
 //! Downloading the pinned files: habitude's only use of the network.
 
+mod proxy;
+
 use std::{
     env,
     fs::{self, File},
@@ -104,7 +106,10 @@ impl Hub {
         let failed = |cause: String| ModelError::Download { url: url.clone(), cause };
         let unwritable = |error| ModelError::io(dir, error);
 
-        let response = self.agent.get(&url).call().map_err(|error| failed(describe(error)))?;
+        let proxy =
+            proxy::choose(&url, |name| Some(env::var_os(name)?.to_string_lossy().into_owned())).map_err(failed)?;
+        let response =
+            self.agent.get(&url).config().proxy(proxy).build().call().map_err(|error| failed(describe(error)))?;
         let mut body = Hashing::new(response.into_body().into_reader(), pin);
         let mut download = temporary_file(dir).map_err(unwritable)?;
         let mut state = FetchProgress { file: pin.name, received: 0, total: pin.size };

@@ -1,12 +1,15 @@
 //! The person's data: exporting, erasing, copying and mending it.
 
-use std::{ops::ControlFlow, path::Path};
+use std::{collections::BTreeMap, ops::ControlFlow, path::Path};
 
 use habitude_core::{Event, Forgotten, Selection};
 use habitude_redb::{BackupSummary, DataDir, Repair};
 use serde::{Serialize, Serializer};
 
-use crate::{Answer, Error, ErrorKind, Habitude, Result, event_json, household::Embeds};
+use crate::{
+    Answer, Error, ErrorKind, Habitude, Result, event_json, household::Embeds, project::with_whole_project,
+    session::Session,
+};
 
 /// An event of the log. It serializes as a line that an import reads back.
 #[derive(Clone, Debug)]
@@ -46,17 +49,52 @@ impl Habitude {
 
     /// Visits the events that [`forget`](Self::forget) would erase.
     pub fn selected(&mut self, selection: &Selection, visit: impl FnMut(&Event)) -> Result<()> {
-        self.with_engine(embeds_for(selection), |engine, now| engine.selected(selection, now, visit))
+        self.with_engine(embeds_for(selection), |engine, now| {
+            engine.selected(&with_whole_project(selection), now, visit)
+        })
     }
 
-    /// Erases events and all that came of them, for good and without asking.
+    /// How many events of each other member of the household hold the selection's text or are of its project.
+    /// [`forget`](Self::forget) leaves them. The owner has an empty name. A store that can't be read is a warning.
+    pub fn selected_elsewhere(&mut self, selection: &Selection) -> Result<BTreeMap<String, u64>> {
+        let mut counts = BTreeMap::new();
+        if selection.pattern.is_some() || (selection.text.is_none() && selection.project.is_none()) {
+            return Ok(counts);
+        }
+        let (selection, own) = (with_whole_project(selection), self.user().unwrap_or_default());
+        for user in self.users()?.into_iter().chain([String::new()]).filter(|user| user != own) {
+            let mut count = 0;
+            let mut search = || -> Result<()> {
+                let session = Session::new(self.session.options.clone().user(&user).despite_config())?;
+                Ok(session.engine_without_model()?.selected(&selection, self.now(), |_| count += 1)?)
+            };
+            search().unwrap_or_else(|error| self.session.warn(&error.context("another user's store was not searched")));
+            counts.extend((count > 0).then_some((user, count)));
+        }
+        Ok(counts)
+    }
+
+    /// Erases events and all that came of them, for good and without asking. A project that is given as a folder
+    /// of a git repository stands for all of that repository.
     pub fn forget(&mut self, selection: &Selection) -> Result<Answer<Forgotten>> {
-        let forgotten = self.ask(embeds_for(selection), |engine, now| engine.forget(selection, now))?;
+        let forgotten =
+            self.ask(embeds_for(selection), |engine, now| engine.forget(&with_whole_project(selection), now))?;
+        self.learn_again();
+        Ok(forgotten)
+    }
+
+    /// Redacts what is stored by today's rules, and erases what was learned from the old text.
+    pub fn redact_stored(&mut self) -> Result<Answer<Forgotten>> {
+        let redacted = self.ask(Embeds::Never, |engine, _| engine.redact_stored())?;
+        self.learn_again();
+        Ok(redacted)
+    }
+
+    fn learn_again(&mut self) {
         // `context` and hooks never load the model, so they need the vectors made again.
         if let Err(error) = self.with_engine(Embeds::Maybe, |engine, now| engine.catch_up(now)) {
             self.session.warn(&error.context("erased, but not yet learned again from the rest"));
         }
-        Ok(forgotten)
     }
 
     /// Writes one portable file with every user's events, decisions, skills and config. It is not encrypted.

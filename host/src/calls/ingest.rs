@@ -7,12 +7,16 @@ use std::{
     path::Path,
 };
 
-use habitude_core::{Engine, Event, store::Imported};
+use habitude_core::{
+    Engine, Event, Timestamp,
+    store::{EventLog, Imported, Store},
+};
 use habitude_redb::DataDir;
 
 use crate::{
     DateOrder, Error, ErrorKind, Format, Habitude, ImportReport, Mapping, Result,
-    import::{self, Destination, Sink},
+    import::{self, Destination, Hooked, Senders, Sink},
+    pauses::Pauses,
     session::Session,
 };
 
@@ -22,6 +26,7 @@ const MAX_USERS: usize = 100;
 const MAX_COMPLAINTS: u64 = 100;
 /// How many events the report of a dry run holds.
 const PREVIEWED_EVENTS: usize = 20;
+const SCANNED_EVENTS: usize = 1024;
 
 /// What the person says about their files. By default all is detected.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +96,9 @@ impl Habitude {
         progress: &mut dyn FnMut(ImportProgress) -> ControlFlow<()>,
     ) -> Result<ImportReport> {
         let ImportOptions { format, dry_run, columns, date_order, author } = options.clone();
-        let options = import::Options { zone: self.session.zone.clone(), format, date_order, columns, author };
+        let (folder, user) = (self.folder(), self.user().map(String::from));
+        let (zone, pauses) = (self.session.zone.clone(), Pauses::of(&folder)?);
+        let options = import::Options { zone, format, date_order, columns, author, user, pauses };
         let mut stores = Stores {
             session: &self.session,
             members: BTreeMap::new(),
@@ -101,7 +108,11 @@ impl Habitude {
             preview: dry_run.then(Vec::new),
         };
         let mut sink = Sink::new(&options, &mut stores);
-        let read = files.iter().try_for_each(|file| import::import(file.as_ref(), &mut sink));
+        sink.senders = Senders::of(&folder, self.session.config.senders.clone())?;
+        let mut read = files.iter().try_for_each(|file| import::import(file.as_ref(), &mut sink));
+        if !dry_run {
+            read = read.and(sink.senders.save(&folder).map_err(Into::into));
+        }
         let report = sink.into_report();
         if read.is_ok() {
             stores.tell(ImportProgress::Mining);
@@ -205,6 +216,20 @@ impl Destination for Stores<'_> {
         let fates = member.engine.import(events)?;
         member.has_new_events |= fates.contains(&Ok(Imported::Stored));
         Ok(fates)
+    }
+
+    fn hooked_commands(&mut self) -> Result<Hooked> {
+        let (mut hooked, mut store) = (Hooked::default(), DataDir::open(self.session.folder())?);
+        let mut after = None;
+        loop {
+            let events = store.scan(after, Timestamp::from_millis(i64::MAX), SCANNED_EVENTS)?;
+            events.iter().for_each(|(_, event)| hooked.count(event));
+            after = events.last().map(|(key, _)| *key);
+            if events.len() < SCANNED_EVENTS {
+                store.release();
+                return Ok(hooked);
+            }
+        }
     }
 
     fn complain(&mut self, message: &str) {

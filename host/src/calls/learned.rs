@@ -39,6 +39,8 @@ impl Habitude {
     /// [`LearnedContext::DEFAULT_BUDGET`]. It never loads the model.
     pub fn context(&mut self, project: Option<&str>, budget: Option<usize>) -> Result<Answer<LearnedContext>> {
         let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
+        let project = project.map(crate::project::in_main_checkout);
+        let project = project.as_deref();
         // It reads the vectors that the model has made before.
         self.ask(Embeds::Maybe, |engine, now| engine.context(project, budget, now))
     }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use habitude_core::{Actor, Event, Message, Moment, conversation::Signal, store::Imported};
+use habitude_core::{Actor, Event, EventKind, Message, Moment, conversation::Signal, store::Imported};
 use serde::Serialize;
 
 use crate::{Error, Habitude, Result, child, event_json, household::Embeds};
@@ -11,7 +11,7 @@ use crate::{Error, Habitude, Result, child, event_json, household::Embeds};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Recorded {
-    /// Its id; `None` if the config keeps it out.
+    /// Its id; `None` if the config or a pause keeps it out.
     pub id: Option<String>,
 }
 
@@ -24,8 +24,11 @@ impl Habitude {
         if event.actor == Actor::Human && child::is_unattended() {
             event.actor = Actor::Automation;
         }
+        event.time.get_or_insert(self.now());
+        if self.is_paused_for(&event)? {
+            return Ok(Recorded { id: None });
+        }
         let id = self.with_engine(Embeds::Never, |engine, now| {
-            event.time.get_or_insert(now);
             if let Some(id) = event.id.clone() {
                 return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
             }
@@ -50,6 +53,9 @@ impl Habitude {
     /// Stores one exchange with an assistant, and returns the signal in what the person `said`.
     /// `history` is the conversation before it, oldest first.
     pub fn analyze(&mut self, said: &str, reply: &str, history: &[Message]) -> Result<Option<Signal>> {
+        if self.is_paused_for(&Event::new(EventKind::Message, said).at(self.now()))? {
+            return Ok(None);
+        }
         self.with_engine(Embeds::Never, |engine, now| engine.analyze(said, reply, history, now))
     }
 }

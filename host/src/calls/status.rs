@@ -10,7 +10,7 @@ use habitude_core::{
 use habitude_redb::{Checkup, DataDir, Sizes};
 use serde::{Serialize, Serializer};
 
-use crate::{Error, ErrorKind, Habitude, Result, json, model, session::Session};
+use crate::{Error, ErrorKind, Habitude, Recording, Result, json, model, session::Session};
 
 /// The state of one user's data.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Status {
     pub folder: PathBuf,
     /// Whether the config lets events be recorded.
     pub enabled: bool,
+    /// Whether a pause keeps them out.
+    pub recording: Recording,
     /// `None` if the store can't be read.
     pub counts: Option<Counts>,
     /// The name of the embedder that serves.
@@ -96,15 +98,23 @@ impl Habitude {
                 Some(model::NAME)
             }
         };
+        let mut problems = if counts.is_some() { store.problems()? } else { Vec::new() };
+        if let Some(mistake) = self.config_mistake().map(ToString::to_string) {
+            problems.retain(|problem| !problem.ends_with(&mistake));
+            problems.push(mistake);
+        }
+        let recording = self.recording().map_err(|error| errors.push(error));
         Ok(Status {
+            // Nothing is recorded while the list of pauses can't be read.
+            recording: recording.unwrap_or(Recording { is_paused: true, until: None }),
             folder: self.folder(),
             enabled: self.config().settings.enabled,
             counts,
             embedder: model.unwrap_or(LEXICAL.name),
             has_model: model.is_some(),
             model_dir: model::folder().ok(),
-            users: DataDir::users(self.data_dir())?,
-            problems: if counts.is_some() { store.problems()? } else { Vec::new() },
+            users: self.users()?,
+            problems,
             sizes: store.sizes(),
             risky,
             checkup,

@@ -2,113 +2,148 @@
 
 use std::{env, path::Path};
 
-use habitude_core::{Actor, Engine, ErrorKind, Event, EventKind, Outcome, store::Imported};
-use habitude_redb::DataDir;
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use habitude_core::{Actor, ErrorKind, Event, EventKind, Outcome, store::Imported};
+use serde::{Deserialize, Serialize};
 
-use super::repository::Repository;
 use crate::{
     Error, Habitude, Result,
     calls::record::new_id,
     household::Embeds,
-    import::agent::{PromptKey, Scope, claude_code},
-    session::Session,
+    import::{
+        Object,
+        agent::{
+            Marks, PromptKey, Scope, Speaker, claude_code,
+            claude_prompt::{outcome_of_error, said_on_refusing, typed_text},
+            forgets,
+        },
+        fingerprint,
+    },
+    pauses::is_paused_here,
+    repository::Repository,
+    side_file,
 };
 
-#[derive(Deserialize)]
-struct Payload<'a> {
-    hook_event_name: String,
-    #[serde(default)]
-    session_id: String,
-    cwd: Option<String>,
-    prompt: Option<String>,
-    prompt_id: Option<String>,
-    tool_name: Option<String>,
-    #[serde(borrow)]
-    tool_input: Option<&'a RawValue>,
-    tool_use_id: Option<String>,
-    error: Option<String>,
-    is_interrupt: Option<bool>,
-    last_assistant_message: Option<String>,
+/// What the next hook of a session must know of the turn under way. A person's ordinary turn has the default.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Turn {
+    speaker: Speaker,
+    /// Whether it had habitude forget something, which its reply may well repeat.
+    is_forgetting: bool,
 }
 
 impl Habitude {
     /// Records the JSON that Claude Code gives a hook. At a session's start, `add_context` gets the block for
     /// the prompt if there is one, even if the recording fails.
     pub fn record_claude_code(&mut self, payload: &str, add_context: impl FnOnce(&str)) -> Result<()> {
-        let payload: Payload = serde_json::from_str(payload.trim_start_matches('\u{feff}'))
-            .map_err(|cause| Error::bad_input(cause).context("the payload is not a Claude Code hook's JSON"))?;
-        let scope = scope_of(&payload, &self.session);
-        let engine = self.household.engine(&self.session, Embeds::Never)?;
-        let events = match payload.hook_event_name.as_str() {
-            "SessionStart" => {
-                // A full disk should not cost the session its context.
-                let recorded = engine.record(scope.session_start());
-                let context = self.context(scope.project.as_deref(), None)?;
-                if !context.text.is_empty() {
-                    add_context(&context.text);
-                }
-                return Ok(recorded.map(drop)?);
+        self.note_config_mistake();
+        let not_a_payload = |cause| Error::bad_input(cause).context("the payload is not a Claude Code hook's JSON");
+        let payload = Object::parse(payload.trim_start_matches('\u{feff}')).map_err(not_a_payload)?;
+        let name = payload.text("hook_event_name").ok_or_else(|| lacks("hook_event_name"))?;
+        let scope = self.scope_of(&payload);
+        if is_paused_here() && !scope.session.is_empty() {
+            // Its transcript must stay out too.
+            self.pause_session(&scope.session)?;
+        }
+        if name == "SessionStart" {
+            // A full disk should not cost the session its context.
+            let recorded = self.record_hooked(scope.session_start());
+            let context = self.context(scope.folder.as_deref(), None)?;
+            if !context.text.is_empty() {
+                add_context(&context.text);
             }
-            "UserPromptSubmit" => return record_prompt(&payload, &scope, engine),
-            "PostToolUse" => tool_call(&payload, &scope, Outcome::Completed)?,
-            "PostToolUseFailure" if payload.is_interrupt == Some(true) => {
-                tool_call(&payload, &scope, Outcome::Canceled)?
-            }
-            "PostToolUseFailure" => tool_call(
-                &payload,
-                &scope,
-                claude_code::outcome_of_error(payload.error.as_deref().unwrap_or_default()),
-            )?,
+            return recorded.map(drop);
+        }
+
+        let path = self.folder().join("turns").join(fingerprint(&scope.session));
+        let before: Turn = side_file::read(&path).unwrap_or_default();
+        let mut turn = before;
+        let events = match &*name {
+            "UserPromptSubmit" => self.record_prompt(&payload, &scope, &mut turn).map(|()| Vec::new())?,
+            "PostToolUse" | "PostToolUseFailure" => tool_call(&payload, &scope, name == "PostToolUse", &mut turn)?,
             // The reply tells what the next prompt praises or corrects.
-            "Stop" => {
-                let reply = payload.last_assistant_message.filter(|reply| !reply.trim().is_empty());
+            "Stop" if !turn.is_forgetting => {
+                let reply = payload.text("last_assistant_message").filter(|reply| !reply.trim().is_empty());
                 reply.map(|reply| scope.unkeyed(EventKind::Message, &reply, Actor::Agent)).into_iter().collect()
             }
             "SessionEnd" => vec![scope.unkeyed(EventKind::SessionEnd, "", Actor::Human)],
             _ => Vec::new(),
         };
-        events.into_iter().try_for_each(|event| Ok(engine.record(event).map(drop)?))
-    }
-}
-
-fn scope_of(payload: &Payload, session: &Session) -> Scope {
-    // `cwd` follows the agent into the project's subfolders.
-    let started_in = env::var("CLAUDE_PROJECT_DIR").ok();
-    let project =
-        payload.cwd.clone().map(|cwd| started_in.filter(|root| Path::new(&cwd).starts_with(root)).unwrap_or(cwd));
-    Scope {
-        host: claude_code::HOST,
-        session: payload.session_id.clone(),
-        branch: project.as_deref().and_then(|project| Repository::around(Path::new(project))?.branch()),
-        project,
-        time: session.now(),
-    }
-}
-
-fn record_prompt(payload: &Payload, scope: &Scope, engine: &mut Engine<DataDir>) -> Result<()> {
-    let Some(text) = claude_code::typed_text(payload.prompt.as_deref().ok_or_else(|| lacks("prompt"))?) else {
-        return Ok(());
-    };
-    if let Some(id) = &payload.prompt_id {
-        return Ok(engine.record(scope.prompt(&text, PromptKey::Id(id))).map(drop)?);
-    }
-    // Older versions give no id. A repeat is numbered as the transcript's reader will number it.
-    for repeat in 0.. {
-        match engine.record_unique(scope.prompt(&text, PromptKey::Repeat(repeat))) {
-            Ok(Imported::Duplicate) => {}
-            Err(error) if error.kind() == ErrorKind::Conflict => {}
-            recorded => return Ok(recorded.map(drop)?),
+        let is_automated = turn.speaker.is_automated;
+        if name == "SessionEnd" {
+            turn = Turn::default();
         }
+        let noted = if turn == before { Ok(()) } else { side_file::write(&path, &turn) };
+        for mut event in events {
+            if is_automated {
+                event.actor = Actor::Automation;
+            }
+            self.record_hooked(event)?;
+        }
+        noted
     }
-    Ok(())
+
+    fn scope_of(&self, payload: &Object) -> Scope {
+        // `cwd` follows the agent into the project's subfolders.
+        let started_in = env::var("CLAUDE_PROJECT_DIR").ok();
+        let cwd = payload.text("cwd").map(String::from);
+        let folder = cwd.map(|cwd| started_in.filter(|root| Path::new(&cwd).starts_with(root)).unwrap_or(cwd));
+        let mut scope = Scope::new(claude_code::HOST, &payload.text("session_id").unwrap_or_default());
+        scope.move_to(folder.as_deref());
+        scope.branch = folder.and_then(|folder| Repository::around(Path::new(&folder))?.branch());
+        scope.time = self.now();
+        scope
+    }
+
+    fn record_prompt(&mut self, payload: &Object, scope: &Scope, turn: &mut Turn) -> Result<()> {
+        if !payload.has("prompt") {
+            return Err(lacks("prompt"));
+        }
+        let (text, source) = (typed_text(&payload.text("prompt").unwrap_or_default()), payload.tag("source"));
+        let marks = Marks { source: &source, is_injected: payload.has("agent_id"), is_through_api: false };
+        let Some(actor) = turn.speaker.hear(&text, marks) else { return Ok(()) };
+        turn.is_forgetting = false;
+        let prompt = |key| {
+            let mut event = scope.prompt(&text, key);
+            event.actor = actor;
+            event
+        };
+        let id = payload.text("prompt_id");
+        if let Some(id) = &id {
+            return self.record_hooked(prompt(PromptKey::Id(id))).map(drop);
+        }
+        if self.is_paused_for(&prompt(PromptKey::Repeat(0)))? {
+            return Ok(());
+        }
+        // Older versions give no id. A repeat is numbered as the transcript's reader will number it.
+        let engine = self.household.engine(&self.session, Embeds::Never)?;
+        for repeat in 0.. {
+            match engine.record_unique(prompt(PromptKey::Repeat(repeat))) {
+                Ok(Imported::Duplicate) => {}
+                Err(error) if error.kind() == ErrorKind::Conflict => {}
+                recorded => return Ok(recorded.map(drop)?),
+            }
+        }
+        Ok(())
+    }
 }
 
-fn tool_call(payload: &Payload, scope: &Scope, outcome: Outcome) -> Result<Vec<Event>> {
-    let name = payload.tool_name.as_deref().ok_or_else(|| lacks("tool_name"))?;
-    let call_id = payload.tool_use_id.clone().unwrap_or_else(|| new_id(scope.time));
-    Ok(scope.tool_call(&call_id, name, payload.tool_input.map_or("{}", RawValue::get), Some(outcome)))
+/// The events of a call that has ended, and of what the person typed if they refused it.
+fn tool_call(payload: &Object, scope: &Scope, has_worked: bool, turn: &mut Turn) -> Result<Vec<Event>> {
+    let name = payload.text("tool_name").ok_or_else(|| lacks("tool_name"))?;
+    let id = payload.text("tool_use_id").map_or_else(|| new_id(scope.time), String::from);
+    let (input, error) = (payload.json("tool_input").unwrap_or("{}"), payload.text("error").unwrap_or_default());
+    let outcome = match has_worked {
+        true => Outcome::Completed,
+        false if payload.is("is_interrupt", "true") => Outcome::Canceled,
+        false => outcome_of_error(&error),
+    };
+    turn.is_forgetting |= forgets(&name, input);
+    let mut events = scope.tool_call(&id, &name, input, Some(outcome));
+    let said = said_on_refusing(&error)
+        .filter(|said| turn.speaker.hear(said, Marks { source: "user", ..Marks::default() }).is_some());
+    events.extend(said.map(|said| scope.prompt(&said, PromptKey::Id(&id))));
+    Ok(events)
 }
 
 fn lacks(field: &str) -> Error {

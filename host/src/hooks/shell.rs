@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use habitude_core::{Event, EventKind, Moment, Outcome, Timestamp};
 
-use super::repository::Repository;
-use crate::{Habitude, Result, household::Embeds, import::shell::runs_habitude, when};
+use crate::{Habitude, Result, own_commands::runs_habitude, repository::Repository, when};
 
 /// What an agent commits while it runs is not the person's commit.
 const AGENTS: [&str; 3] = ["claude", "codex", "openclaw"];
@@ -33,19 +32,23 @@ pub struct ShellCommand {
 impl Habitude {
     /// Records a command, and the commits that it made. A line that starts with a space is left out.
     pub fn record_shell(&mut self, report: &ShellCommand) -> Result<()> {
-        let (line, session) = (report.line.as_str(), &self.session);
+        let (line, zone) = (report.line.as_str(), self.session.zone.clone());
         if line.starts_with(' ') || line.trim().is_empty() || runs_habitude(line) {
             return Ok(());
         }
-        let at = |seconds: f64| when::in_zone(Timestamp::from_millis((seconds * 1000.0) as i64), &session.zone);
-        let started = report.started.map_or_else(|| session.now(), at);
+        self.note_config_mistake();
+        let at = |seconds: f64| when::in_zone(Timestamp::from_millis((seconds * 1000.0) as i64), &zone);
+        let started = report.started.map_or_else(|| self.now(), at);
         let repository = report.cwd.as_deref().and_then(Repository::around);
-        let project = repository.as_ref().map(|repository| &repository.root).or(report.cwd.as_ref());
+        let project = report.cwd.as_deref().map(|cwd| {
+            Repository::of_project(cwd)
+                .map_or_else(|| cwd.to_string_lossy().into_owned(), |repository| repository.project())
+        });
         let event = |kind, description: &str, time: Moment| {
             let mut event = Event::new(kind, description).at(time);
             event.channel.clone_from(&report.shell);
             event.session.clone_from(&report.session);
-            event.project = project.map(|project| project.to_string_lossy().into_owned());
+            event.project.clone_from(&project);
             event
         };
 
@@ -55,9 +58,8 @@ impl Habitude {
             _ if INTERRUPTED.contains(&status) => Outcome::Canceled,
             _ => Outcome::Failed,
         });
-        let engine = self.household.engine(session, Embeds::Never)?;
         let is_agent = line.split_whitespace().next().is_some_and(|program| AGENTS.contains(&program));
-        if engine.record(command)?
+        if self.record_hooked(command)?
             && !is_agent
             && let Some(repository) = &repository
         {
@@ -65,7 +67,7 @@ impl Habitude {
                 let mut commit = event(EventKind::Commit, &made.subject, at(made.seconds as f64));
                 // Importing the repository gives the same id, so the commit counts once.
                 (commit.id, commit.branch) = (Some(format!("git:{}", made.hash)), repository.branch());
-                engine.record(commit)?;
+                self.record_hooked(commit)?;
             }
         }
         Ok(())

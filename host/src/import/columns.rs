@@ -10,7 +10,8 @@ use crate::{
 /// Keys that exports derive from other fields: `task` by habitude, the rest by OpenKoi.
 const DERIVED: [&str; 3] = ["task", "hour", "dayofweek"];
 
-/// The user's word that a column holds a field. It parses from `description=What I did`, or `description=3`.
+/// The user's word that a column holds a field. It parses from `description=What I did`, `description=3`
+/// or, for a key within a key, `description=data.title`.
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub(super) naming: Naming,

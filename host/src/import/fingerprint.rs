@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 /// Twelve hex digits that stand for an agent's `text` in an id.
-pub(super) fn fingerprint(text: &str) -> String {
+pub fn fingerprint(text: &str) -> String {
     Sha256::digest(text.trim().as_bytes())[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

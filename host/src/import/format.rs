@@ -49,17 +49,21 @@ formats! {
     Zsh = "zsh": "zsh history",
     Fish = "fish": "fish history",
     Git = "git": "One author's commits in a git repository",
-    ClaudeCode = "claude-code" | "claude": "Claude Code transcripts",
+    ClaudeCode = "claude-code" | "claude": "Claude Code's transcripts and history.jsonl",
     Codex = "codex": "Codex transcripts",
-    Openclaw = "openclaw": "OpenClaw transcripts",
-    HomeAssistant = "home-assistant": "Home Assistant's logbook, history or history CSV",
+    Openclaw = "openclaw": "OpenClaw's database, transcripts and archives",
+    HomeAssistant = "home-assistant": "Home Assistant's recorder database, logbook, history or history CSV",
     Tinyclaw = "tinyclaw": "TinyClaw's patterns.json",
-    Openkoi = "openkoi": "OpenKoi's usage_events, from `sqlite3 -json` or `sqlite3 -csv`",
+    Openkoi = "openkoi": "OpenKoi's database, or its usage_events from `sqlite3 -json` or `-csv`",
+    Chatgpt = "chatgpt": "conversations.json from ChatGPT's export",
+    Loop = "loop": "Checkmarks.csv from Loop Habit Tracker's export",
+    Timewarrior = "timewarrior": "What `timew export` prints",
+    Activitywatch = "activitywatch": "ActivityWatch's export of its buckets",
 }
 
 impl Format {
     pub(super) fn is_transcript(self) -> bool {
-        matches!(self, Self::ClaudeCode | Self::Codex | Self::Openclaw)
+        matches!(self, Self::ClaudeCode | Self::Codex | Self::Openclaw | Self::Chatgpt)
     }
 }
 

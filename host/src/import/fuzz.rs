@@ -40,6 +40,10 @@ impl Destination for Checker {
         Ok(vec![Ok(Imported::Stored); events.len()])
     }
 
+    fn hooked_commands(&mut self) -> Result<super::Hooked> {
+        Ok(Default::default())
+    }
+
     fn complain(&mut self, message: &str) {
         assert!(message.len() < 2000, "{message}");
     }
@@ -77,7 +81,15 @@ fn damaged_files_are_read_or_refused() {
             let mut bytes = original.clone();
             damage(&mut bytes, &mut random);
             let format = random.choice(Format::ALL).copied().filter(|_| seed % 8 == 0);
-            let options = Options { zone: TimeZone::UTC, format, date_order: None, columns: Vec::new(), author: None };
+            let options = Options {
+                zone: TimeZone::UTC,
+                format,
+                date_order: None,
+                columns: Vec::new(),
+                author: None,
+                user: None,
+                pauses: Default::default(),
+            };
             let mut checker = Checker;
             let mut sink = Sink::new(&options, &mut checker);
             read_source(&path, None, &mut sink, |sink| read_stream(&bytes[..], "", Wanted::Anything, sink)).unwrap();

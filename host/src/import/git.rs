@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    fs,
     io::{BufRead, BufReader},
     path::Path,
     process::{Command, Stdio},
@@ -12,7 +13,7 @@ use habitude_core::{Event, EventKind, text::one_line};
 use jiff::tz::TimeZone;
 
 use super::{format::Format, lines::decode, sink::Sink};
-use crate::{event_json::quoted, when};
+use crate::{event_json::quoted, repository::Repository, when};
 
 /// A commit of more files than this is a reformat or a vendored tree, and says nothing about
 /// which files are edited together.
@@ -36,8 +37,15 @@ pub(super) fn read(path: &Path, sink: &mut Sink) -> Result<()> {
         return Ok(());
     }
     let authors = choose_author(&folder, sink)?;
-    let project = output(&folder, &["rev-parse", "--show-toplevel"])
-        .unwrap_or_else(|_| folder.to_string_lossy().trim_end_matches("/.git").to_owned());
+    let top = output(&folder, &["rev-parse", "--show-toplevel"]).ok();
+    let project = match top.and_then(|top| Repository::around(Path::new(&top))) {
+        Some(repository) => repository.main_checkout().to_string_lossy().into_owned(),
+        None => folder.to_string_lossy().trim_end_matches("/.git").to_owned(),
+    };
+    let shallow = output(&folder, &["rev-parse", "--git-path", "shallow"])?;
+    let cut_off = fs::read_to_string(folder.join(shallow)).unwrap_or_default();
+    // A hook has a subject's first line, where git joins them all.
+    sink.trust_ids();
     let mut log = git(&folder)
         .args(["log", "-z", "--reverse", "--name-only", "--no-renames", "--root", "--encoding=UTF-8", COMMIT_FORMAT])
         .arg("--fixed-strings")
@@ -47,7 +55,7 @@ pub(super) fn read(path: &Path, sink: &mut Sink) -> Result<()> {
         .stdout(Stdio::piped())
         .spawn()?;
     let fields = BufReader::new(log.stdout.take().context("git gave no output")?).split(0);
-    let outcome = read_log(fields, &authors, &project, sink);
+    let outcome = read_log(fields, &authors, &project, &cut_off, sink);
     let status = log.wait()?;
     outcome?;
     ensure!(status.success(), "git log failed; `git fsck` may say why");
@@ -58,6 +66,7 @@ fn read_log(
     fields: impl Iterator<Item = std::io::Result<Vec<u8>>>,
     authors: &BTreeSet<String>,
     project: &str,
+    cut_off: &str,
     sink: &mut Sink,
 ) -> Result<()> {
     let mut fields = fields.peekable();
@@ -69,7 +78,13 @@ fn read_log(
                 files.push(file);
             }
         }
-        let outcome = take_commit(&decode(&header), files, authors, project, sink);
+        let header = decode(&header);
+        // With its parents missing, a commit seems to add every file.
+        if cut_off.lines().any(|hash| header.trim_start_matches('\u{1}').starts_with(hash)) {
+            files.clear();
+            sink.skip("file lists of the oldest commits of a shallow clone");
+        }
+        let outcome = take_commit(&header, files, authors, project, sink);
         sink.end_record(0, header.len(), outcome)?;
     }
     Ok(())
@@ -153,7 +168,8 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-fn output(folder: &Path, arguments: &[&str]) -> Result<String> {
+/// What git prints when it is run in `folder`.
+pub fn output(folder: &Path, arguments: &[&str]) -> Result<String> {
     let output = git(folder).args(arguments).output().context("can't run git; install it to import a repository")?;
     ensure!(output.status.success(), "git says: {}", one_line(&decode(&output.stderr)));
     Ok(decode(&output.stdout).trim_end().to_owned())

@@ -35,7 +35,7 @@ pub fn without_bom(input: impl Read) -> impl Read {
 }
 
 /// `bytes` as UTF-8 or, failing that, as Windows-1252.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 

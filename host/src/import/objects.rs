@@ -4,14 +4,14 @@ use anyhow::Result;
 use habitude_core::EventKind;
 
 use super::{
-    agent::{claude_code, codex, openclaw},
+    agent::{chatgpt, claude_code, codex, openclaw},
     events::Events,
     format::Format,
     home_assistant::Changes,
     json::{Object, Reader, Records},
     lines::decode,
     sink::Sink,
-    tinyclaw,
+    timewarrior, tinyclaw,
 };
 
 /// Which formats to take.
@@ -33,8 +33,12 @@ pub(super) fn read(mut records: Records, wanted: Wanted, sink: &mut Sink) -> Res
                 Some(reader) => reader.take(line, &json, sink),
                 None => match Object::parse(&json).map(|first| detect(&first)) {
                     Ok(format) if wanted == Wanted::Transcripts && !format.is_transcript() => {
-                        sink.skip("files in the folder that aren't transcripts (name one to import it)");
+                        sink.pass_over();
                         return Ok(());
+                    }
+                    // Columns that the user maps are those of a plain log.
+                    Ok(Format::Timewarrior) if !sink.options.columns.is_empty() => {
+                        reader.insert(start(Format::Jsonl, sink)).take(line, &json, sink)
                     }
                     Ok(format) => reader.insert(start(format, sink)).take(line, &json, sink),
                     Err(cause) => Err(cause),
@@ -52,6 +56,14 @@ fn detect(first: &Object) -> Format {
     let has_foreign_type = first.text("type").is_some_and(|name| EventKind::from_name(&name).is_none());
     if first.has("description") {
         if first.has("day_of_week") { Format::Openkoi } else { Format::Jsonl }
+    } else if first.has("mapping") && has_any(&["create_time", "current_node", "title"]) {
+        Format::Chatgpt
+    } else if first.has("display") && first.has("timestamp") && has_any(&["pastedContents", "project"]) {
+        Format::ClaudeCode
+    } else if first.is("kind", "header") && first.has("sessionId") {
+        Format::Openclaw
+    } else if timewarrior::is_interval(first) {
+        Format::Timewarrior
     } else if has_foreign_type && first.has("payload") {
         Format::Codex
     } else if first.is("type", "session") || (first.has("type") && first.has("parentId")) {
@@ -69,7 +81,13 @@ fn detect(first: &Object) -> Format {
 
 fn start(format: Format, sink: &mut Sink) -> Box<dyn Reader> {
     sink.recognised(format);
+    // Their ids name what happened, in whatever words an earlier release stored it.
+    if format.is_transcript() || format == Format::Timewarrior {
+        sink.trust_ids();
+    }
     match format {
+        Format::Chatgpt => Box::new(chatgpt::Conversations),
+        Format::Timewarrior => Box::new(timewarrior::Intervals),
         Format::ClaudeCode => Box::new(claude_code::Reader::default()),
         Format::Codex => Box::new(codex::Reader::default()),
         Format::Openclaw => Box::new(openclaw::Reader::default()),

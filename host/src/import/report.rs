@@ -15,6 +15,8 @@ use crate::event_json;
 pub struct ImportReport {
     /// New events, by kind.
     pub stored: BTreeMap<EventKind, u64>,
+    /// How many of them went to each other member of the household.
+    pub users: BTreeMap<String, u64>,
     /// Events that were stored before.
     pub duplicates: u64,
     /// Bad records and unreadable files.
@@ -45,6 +47,7 @@ impl Serialize for ImportReport {
             "duplicates": self.duplicates,
             "rejected": self.rejected,
             "skipped": self.skipped,
+            "users": self.users,
             "formats": self.formats.keys().map(|format| format.name()).collect::<Vec<_>>(),
         });
         if let Some(preview) = &self.preview {

@@ -1,16 +1,17 @@
 //! bash, zsh and fish history.
 
-use std::{borrow::Cow, mem};
+use std::{borrow::Cow, collections::HashMap, mem};
 
 use anyhow::{Result, ensure};
 use habitude_core::{Event, EventKind, Moment};
 
 use super::{
+    fingerprint::fingerprint,
     format::Format,
     lines::{Lines, MAX_RECORD_BYTES, decode, too_long},
     sink::Sink,
 };
-use crate::when;
+use crate::{own_commands::runs_habitude, when};
 
 /// bash takes all lines up to the next time as one command. A longer run than this was written by
 /// a shell that kept no times.
@@ -23,15 +24,32 @@ const EVERYDAY_PROGRAMS: [&str; 24] = [
     "docker", "cargo", "npm", "python", "python3", "make", "echo", "pwd",
 ];
 
-/// Whether a command line runs habitude, whose arguments may be the very text to forget.
-pub fn runs_habitude(command: &str) -> bool {
-    command.contains("habitude")
-        && command.split(['|', ';', '&', '(', '`', '\n']).any(|part| {
-            let is_prefix =
-                |word: &&str| word.contains('=') || ["sudo", "time", "env", "command", "exec"].contains(word);
-            let program = part.split_whitespace().find(|word| !is_prefix(word));
-            program.is_some_and(|program| program.rsplit('/').next() == Some("habitude"))
-        })
+/// How often a shell's hook has recorded each command line.
+#[derive(Default)]
+pub struct Hooked(HashMap<String, u32>);
+
+impl Hooked {
+    pub fn count(&mut self, event: &Event) {
+        if event.kind == EventKind::Command && matches!(event.channel.as_deref(), Some("bash" | "zsh" | "fish")) {
+            *self.0.entry(fingerprint(&event.description)).or_default() += 1;
+        }
+    }
+
+    /// How many of the last `lines` were typed since the hook began: the tail with the best score, at two
+    /// points for a hooked line and minus one for another, such as one that was forgotten.
+    fn tail_of(mut self, lines: &[(u64, String)]) -> usize {
+        let (mut lead, mut best) = (0, (0, 0));
+        for (length, (_, line)) in (1..).zip(lines.iter().rev()) {
+            match self.0.get_mut(&fingerprint(&habitude_core::redact(line))).filter(|left| **left > 0) {
+                Some(left) => (*left, lead) = (*left - 1, lead + 2),
+                None => lead -= 1,
+            }
+            if lead > best.0 {
+                best = (lead, length);
+            }
+        }
+        best.1
+    }
 }
 
 /// The shell whose marks of time are in `head`.
@@ -60,7 +78,11 @@ pub(super) fn by_name_or_words(file_name: &str, head: &str) -> Option<Format> {
 pub(super) fn read(mut lines: Lines, shell: Format, head: &str, sink: &mut Sink) -> Result<()> {
     sink.recognised(shell);
     let listing = is_listing(head);
-    let mut history = History { shell, entry: Entry::default(), sink };
+    let is_undated = !listing && by_markers(head).is_none();
+    // Dated lines are matched to hooked ones by their time. A store that can't be read says so as they are stored.
+    let hooked =
+        is_undated.then(|| sink.destination.hooked_commands().ok()).flatten().filter(|hooked| !hooked.0.is_empty());
+    let mut history = History { shell, entry: Entry::default(), undated: hooked.is_some().then(Vec::new), sink };
     while let Some((number, line)) = lines.next_bytes() {
         let bytes = line.as_ref().map_or(0, |line| line.len() + 1);
         let outcome = line.and_then(|line| {
@@ -76,7 +98,14 @@ pub(super) fn read(mut lines: Lines, shell: Format, head: &str, sink: &mut Sink)
         history.sink.end_record(number, bytes, outcome)?;
     }
     history.end_entry();
-    if !listing && by_markers(head).is_none() {
+    let mut undated = history.undated.take().unwrap_or_default();
+    let tail = hooked.map_or(0, |hooked| hooked.tail_of(&undated));
+    undated.drain(undated.len() - tail..).for_each(|_| history.sink.skip("commands from after the shell's hook began"));
+    for (line, command) in undated {
+        history.push(line, command, None);
+        history.sink.end_record(line, 0, Ok(()))?;
+    }
+    if is_undated {
         let setting = if shell == Format::Zsh { "`setopt EXTENDED_HISTORY`" } else { "`HISTTIMEFORMAT='%F %T '`" };
         history.sink.note(format_args!("with {setting}, the shell keeps the time of each new command"));
     }
@@ -97,6 +126,8 @@ struct Entry {
 struct History<'a, 'b> {
     shell: Format,
     entry: Entry,
+    /// The undated commands with their lines, where they must wait to be compared with a hook's.
+    undated: Option<Vec<(u64, String)>>,
     sink: &'a mut Sink<'b>,
 }
 
@@ -180,11 +211,18 @@ impl History<'_, '_> {
         } else if command.starts_with('#') && !command.contains('\n') {
             self.sink.skip("comments");
         } else if !command.is_empty() {
-            let mut event = Event::new(EventKind::Command, command);
-            event.time = time;
-            event.channel = Some("shell".into());
-            self.sink.push(line, event);
+            match self.undated.as_mut().filter(|_| time.is_none()) {
+                Some(undated) => undated.push((line, command.to_owned())),
+                None => self.push(line, command.to_owned(), time),
+            }
         }
+    }
+
+    fn push(&mut self, line: u64, command: String, time: Option<Moment>) {
+        let mut event = Event::new(EventKind::Command, command);
+        event.time = time;
+        event.channel = Some("shell".into());
+        self.sink.push(line, event);
     }
 }
 

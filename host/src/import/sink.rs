@@ -7,12 +7,19 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail, ensure};
-use habitude_core::{Error, Event, EventKind, Moment, store::Imported};
+use habitude_core::{Actor, Error, Event, EventKind, Moment, store::Imported};
 use jiff::tz::TimeZone;
 
-use super::{columns::Mapping, format::Format, report::ImportReport};
+use super::{
+    columns::Mapping,
+    format::Format,
+    report::ImportReport,
+    senders::{Senders, Whose},
+    shell::Hooked,
+};
 use crate::{
     event_json::{Entry, quoted},
+    pauses::Pauses,
     when::{DateOrder, Reading},
 };
 
@@ -24,6 +31,7 @@ const BATCH_INPUT_BYTES: usize = 2 << 20;
 const MAX_WAITING_EVENTS: usize = 20_000;
 const MAX_WAITING_INPUT_BYTES: usize = 8 << 20;
 const MAX_IGNORED_KEYS_NAMED: usize = 12;
+pub(super) const PASSED_OVER: &str = "files in the folder that aren't transcripts (name one to import it)";
 
 /// What the user said about their files.
 pub struct Options {
@@ -35,6 +43,9 @@ pub struct Options {
     pub columns: Vec<Mapping>,
     /// Whose commits to take from a repository.
     pub author: Option<String>,
+    /// Who imports; `None` is the owner.
+    pub user: Option<String>,
+    pub pauses: Pauses,
 }
 
 /// What takes the events and tells the user how it goes.
@@ -47,6 +58,9 @@ pub trait Destination {
 
     /// Takes one user's next events and says what became of each. An error ends the import.
     fn take(&mut self, user: Option<&str>, events: Vec<Event>) -> crate::Result<Vec<Result<Imported, Error>>>;
+
+    /// The commands that a shell's hook has recorded for the user who imports.
+    fn hooked_commands(&mut self) -> crate::Result<Hooked>;
 
     /// Reports rejected input.
     fn complain(&mut self, message: &str);
@@ -84,7 +98,8 @@ struct Source {
 /// Collects the readers' events and passes them on in batches.
 pub struct Sink<'a> {
     pub(super) options: &'a Options,
-    destination: &'a mut dyn Destination,
+    pub(super) destination: &'a mut dyn Destination,
+    pub senders: Senders,
     report: ImportReport,
     source: Source,
     queue: BTreeMap<Option<String>, Batch>,
@@ -94,8 +109,8 @@ pub struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub fn new(options: &'a Options, destination: &'a mut dyn Destination) -> Self {
-        let (report, source, queue) = Default::default();
-        Self { options, destination, report, source, queue, queued_events: 0, queued_input_bytes: 0 }
+        let (senders, report, source, queue) = Default::default();
+        Self { options, destination, senders, report, source, queue, queued_events: 0, queued_input_bytes: 0 }
     }
 
     pub fn into_report(self) -> ImportReport {
@@ -119,6 +134,19 @@ impl<'a> Sink<'a> {
     /// Queues an event that is complete.
     pub(super) fn push(&mut self, line: u64, event: Event) {
         self.enqueue(line, None, event);
+    }
+
+    /// Queues an event of one of several senders.
+    pub(super) fn push_for(&mut self, whose: &Whose, line: u64, mut event: Event) {
+        match whose {
+            Whose::Own => self.push(line, event),
+            Whose::Automation => {
+                event.actor = Actor::Automation;
+                self.push(line, event);
+            }
+            Whose::Other(user) => drop(self.enqueue(line, Some(user.clone()), event)),
+            Whose::Nobody => self.skip("events of senders who have no store (see [senders] in config.toml)"),
+        }
     }
 
     /// Queues an entry whose time may depend on the source's date order.
@@ -152,6 +180,12 @@ impl<'a> Sink<'a> {
     /// Counts something left out on purpose. `reason` follows a number in the summary.
     pub(super) fn skip(&mut self, reason: &'static str) {
         *self.report.skipped.entry(reason).or_default() += 1;
+    }
+
+    /// Reports that the source, found in a folder, is no transcript.
+    pub(super) fn pass_over(&mut self) {
+        self.skip(PASSED_OVER);
+        self.note("passed over, since it is no transcript");
     }
 
     pub(super) fn note(&mut self, note: impl Display) {
@@ -226,15 +260,23 @@ impl<'a> Sink<'a> {
         queue.into_iter().try_for_each(|(user, batch)| self.store(user.as_deref(), batch))
     }
 
-    fn store(&mut self, user: Option<&str>, Batch { mut events, origins, unsettled }: Batch) -> Result<()> {
+    fn store(&mut self, user: Option<&str>, Batch { mut events, mut origins, unsettled }: Batch) -> Result<()> {
         for (index, time) in unsettled {
             events[index].time = time.moment(self.source.date_order);
         }
         events.iter().for_each(|event| self.source.count_time(event.time));
+        let pauses = &self.options.pauses;
+        let mut are_paused = events.iter().map(|event| pauses.cover(event));
+        origins.retain(|_| are_paused.next() != Some(true));
+        events.extract_if(.., |event| pauses.cover(event)).for_each(|_| self.skip("events during a pause"));
+        let other = user.filter(|user| Some(*user) != self.options.user.as_deref());
         let fates = self.destination.take(user, events).map_err(|cause| anyhow!(cause).context(Stopped))?;
         for ((line, kind), fate) in origins.into_iter().zip(fates) {
             match fate {
-                Ok(Imported::Stored) => *self.report.stored.entry(kind).or_default() += 1,
+                Ok(Imported::Stored) => {
+                    *self.report.stored.entry(kind).or_default() += 1;
+                    other.into_iter().for_each(|user| *self.report.users.entry(user.to_owned()).or_default() += 1);
+                }
                 Ok(Imported::Duplicate) => self.report.duplicates += 1,
                 Ok(Imported::Conflict) if self.source.trusts_ids => self.report.duplicates += 1,
                 Ok(Imported::Conflict) => self.reject(

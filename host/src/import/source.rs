@@ -7,21 +7,23 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitude_core::text::one_line;
-use walkdir::WalkDir;
 
 use super::{
+    activitywatch, folder,
     format::Format,
     git,
     json::{self, Records},
     lines::{self, Lines},
     objects::{self, Wanted},
     shell,
-    sink::{Options, Sink, Stopped},
+    sink::{Options, PASSED_OVER, Sink, Stopped},
+    stores,
     table::{self, Layout},
 };
 
 /// How much of a file's start its format is told from.
 const HEAD_BYTES: usize = 64 << 10;
+const FILES_NAMED: usize = 3;
 
 /// Imports a file, a repository, a folder of transcripts, or standard input for `-`. Bad input is
 /// reported through the sink; an error means that the destination failed.
@@ -40,33 +42,51 @@ pub fn import(path: &Path, sink: &mut Sink) -> Result<()> {
 }
 
 fn import_folder(folder: &Path, sink: &mut Sink) -> Result<()> {
-    let mut found = false;
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_named_like_a_transcript(entry.path()) => {
-                found = true;
-                import_file(entry.path(), Wanted::Transcripts, sink)?;
-            }
-            Ok(_) => {}
-            Err(cause) => read_source(folder, None, sink, |_| Err(anyhow!("{cause}")))?,
-        }
+    let contents = folder::list(folder);
+    contents.sessions.iter().try_for_each(|path| import_file(path, Wanted::Transcripts, sink))?;
+    for cause in contents.unreadable {
+        read_source(folder, None, sink, |_| Err(anyhow!("{cause}")))?;
     }
-    read_source(folder, None, sink, |_| {
-        ensure!(found, "the folder is not a git repository and holds no .jsonl transcripts; name the files to import");
+    read_source(folder, None, sink, |sink| {
+        ensure!(
+            !contents.sessions.is_empty(),
+            "the folder is not a git repository and holds no transcripts; name the files to import"
+        );
+        contents.passed_over.iter().for_each(|_| sink.skip(PASSED_OVER));
+        let names = contents.passed_over.iter().map(|path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
+        // Those that may be sessions are the ones to name.
+        let mut names: Vec<_> =
+            names.map(|name| (!name.contains(".jsonl") && !name.contains(".sqlite"), name)).collect();
+        names.sort();
+        let names: Vec<_> = names.iter().take(FILES_NAMED).map(|(_, name)| one_line(name)).collect();
+        if !names.is_empty() {
+            let more = if contents.passed_over.len() > FILES_NAMED { " and others" } else { "" };
+            sink.note(format_args!("passed over {}{more}", names.join(", ")));
+        }
         Ok(())
     })
-}
-
-/// OpenClaw adds `.reset.TIME` to the name of a session that was started afresh.
-fn is_named_like_a_transcript(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.ends_with(".jsonl") || name.contains(".jsonl.reset.")
 }
 
 fn import_file(path: &Path, wanted: Wanted, sink: &mut Sink) -> Result<()> {
     let bytes = path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    read_source(path, bytes, sink, |sink| read_stream(lines::open(path)?, &name, wanted, sink))
+    let (mut input, mut start) = (lines::open(path), Vec::new());
+    let peeked = input.as_mut().map_or(Ok(0), |input| input.take(stores::SQLITE.len() as u64).read_to_end(&mut start));
+    let is_database = start == stores::SQLITE && bytes.is_some();
+    let is_packed = start.starts_with(stores::ZSTD);
+    read_source(path, bytes.filter(|_| !is_database && !is_packed), sink, |sink| {
+        let input = Cursor::new(start).chain(input?);
+        peeked.context("can't read it")?;
+        if is_database {
+            // Closing any handle of a file drops the locks that SQLite holds on it.
+            drop(input);
+            stores::read_database(path, sink)
+        } else if is_packed {
+            read_stream(stores::unpacked(input)?, name.trim_end_matches(".zst"), wanted, sink)
+        } else {
+            read_stream(input, &name, wanted, sink)
+        }
+    })
 }
 
 /// Runs `read` as one source, whose failure is reported and doesn't stop the next.
@@ -106,6 +126,7 @@ pub(super) fn read_stream(input: impl Read + Send, name: &str, wanted: Wanted, s
     let input = BufReader::with_capacity(HEAD_BYTES, Cursor::new(start).chain(input));
     match syntax {
         Syntax::Json => objects::read(Records::new(input, &head)?, wanted, sink),
+        Syntax::Buckets => activitywatch::read(input, sink),
         Syntax::Table(layout) => table::read(input, &layout, sink),
         Syntax::Shell(_) if !head.contains('\n') && head.trim_end().contains('\r') => {
             bail!("its lines end in CR alone; save it with LF or CRLF line endings")
@@ -116,6 +137,7 @@ pub(super) fn read_stream(input: impl Read + Send, name: &str, wanted: Wanted, s
 
 enum Syntax {
     Json,
+    Buckets,
     Table(Layout),
     Shell(Format),
 }
@@ -126,6 +148,9 @@ fn detect(start: &[u8], head: &str, name: &str, options: &Options) -> Result<Syn
     Ok(match options.format {
         Some(shell @ (Format::Bash | Format::Zsh | Format::Fish)) => Syntax::Shell(shell),
         Some(Format::Csv) => Syntax::Table(table()?),
+        Some(Format::Loop) => Syntax::Table(Layout::of_checkmarks(start)?),
+        Some(Format::Activitywatch) => Syntax::Buckets,
+        None if activitywatch::looks_like(head) => Syntax::Buckets,
         Some(Format::HomeAssistant | Format::Openkoi) if !json::looks_like(head) => Syntax::Table(table()?),
         Some(_) => Syntax::Json,
         None if json::looks_like(head) => Syntax::Json,
@@ -150,10 +175,12 @@ fn detect(start: &[u8], head: &str, name: &str, options: &Options) -> Result<Syn
 
 fn refuse_binary(start: &[u8]) -> Result<()> {
     let advice = match start {
-        _ if start.starts_with(b"SQLite format 3") => {
-            "it is an SQLite database; for OpenKoi, import what `sqlite3 -json FILE 'SELECT * FROM usage_events'` prints"
+        _ if start.starts_with(stores::SQLITE) => {
+            "it is an SQLite database, which can't be read as a stream; name its file"
         }
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "it is a workbook or an archive; save it as CSV",
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            "it is a workbook or an archive; unpack it, or save it as CSV"
+        }
         [0x7f, b'E', b'L', b'F', ..]
         | [0x89, b'P', b'N', b'G', ..]
         | [0xff, 0xd8, 0xff, ..]

@@ -14,6 +14,7 @@ pub fn status(status: &Status) -> Value {
         "ok": errors.is_empty(),
         "version": env!("CARGO_PKG_VERSION"),
         "enabled": status.enabled,
+        "recording": status.recording,
         "data_dir": status.folder.to_string_lossy(),
         "model_dir": status.model_dir.as_ref().map(|folder| folder.to_string_lossy()),
         "backlog": counts.map(|counts| counts.backlog),

@@ -64,6 +64,7 @@ impl DataDir {
                 for hash in tombstones::hashes(salt, &event) {
                     hashes.push(hash?);
                 }
+                hashes.extend(tombstones::history_hashes(salt, &event)?);
                 if hashes.len() >= HASHES_AT_ONCE {
                     tombstones::add(&mut new.draft, std::mem::take(&mut hashes))?;
                 }

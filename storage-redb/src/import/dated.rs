@@ -6,6 +6,7 @@ use std::ops::Bound;
 use habitude_core::store::Imported;
 use habitude_core::{Event, EventKey, Timestamp};
 
+use super::twins;
 use crate::fault::Result;
 use crate::records::{Arrivals, instant_of, key_bytes, key_from_bytes};
 use crate::rows::Draft;
@@ -14,6 +15,8 @@ use crate::tombstones::Identity;
 /// An instant with this many claimed rows gets a bookmark, so that each batch needn't pass them again.
 const CROWD: usize = 256;
 const MAX_BOOKMARKS: usize = 4096;
+/// Bounds the search for a twin where a whole history has one time.
+const MAX_TWIN_ROWS: usize = 1024;
 
 /// The rows that a source has matched or added. Each row answers for one event of the source only,
 /// so the source's real repeats are kept.
@@ -41,6 +44,29 @@ impl Claims {
             }
             for index in self.match_instant(draft, group[0].0, &wanted, group.len())? {
                 outcomes[index] = Imported::Duplicate;
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks as duplicates the events that another source has [reported](twins) in an unclaimed row.
+    pub(super) fn judge_twins(&mut self, draft: &Draft<'_>, events: &[Event], outcomes: &mut [Imported]) -> Result<()> {
+        for (event, outcome) in events.iter().zip(outcomes).filter(|(_, outcome)| **outcome == Imported::Stored) {
+            let Some((time, reach)) = event.time.map(|time| time.instant.millis()).zip(twins::reach(event)) else {
+                continue;
+            };
+            let start = EventKey { instant: Timestamp::from_millis(time.saturating_sub(reach)), position: 0 };
+            for entry in draft.events.entries(Bound::Included(&key_bytes(start)))?.take(MAX_TWIN_ROWS) {
+                let entry = entry?;
+                let key = key_from_bytes(entry.key())?;
+                if key.instant.millis() > time.saturating_add(reach) {
+                    break;
+                }
+                if !self.is_claimed(key.position) && twins::are_twins(event, &entry.record()?.event) {
+                    self.claim(key.position);
+                    *outcome = Imported::Duplicate;
+                    break;
+                }
             }
         }
         Ok(())

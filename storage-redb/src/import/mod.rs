@@ -4,6 +4,7 @@
 //! one by its place in a sequence.
 
 mod dated;
+pub(crate) mod twins;
 mod undated;
 
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use self::dated::Claims;
 use self::undated::Overlap;
 use crate::backlog::log_is_full;
 use crate::fault::Result;
-use crate::records::{Logged, is_sequenced};
+use crate::records::{Gap, Logged, is_sequenced};
 use crate::rows::Draft;
 use crate::tombstones;
 
@@ -33,6 +34,7 @@ impl Source {
         let mut outcomes = vec![Imported::Stored; events.len()];
         self.judge_by_id(draft, events, &mut outcomes)?;
         self.claims.judge(draft, events, &mut outcomes)?;
+        self.claims.judge_twins(draft, events, &mut outcomes)?;
         self.overlap.judge(draft, events, &mut outcomes)?;
 
         let mut added = Vec::new();
@@ -44,7 +46,14 @@ impl Source {
             let position = draft.meta.arrivals.next_imported().ok_or_else(log_is_full)?;
             self.claims.claim(position);
             let opens_run = is_sequenced(event) && !std::mem::replace(&mut self.has_added_undated, true);
-            added.push(Logged { position, resumes: opens_run.then(|| self.overlap.resumes()), event: event.clone() });
+            let resumes = opens_run.then(|| self.overlap.resumes());
+            if let Some(mark) = self.overlap.erased_elsewhere(draft, event)? {
+                // It keeps its place in the run, so that the next import follows the source past it.
+                draft.gaps.put(&Gap { position, resumes, mark })?;
+                *outcome = Imported::Forgotten;
+            } else {
+                added.push(Logged { position, resumes, event: event.clone() });
+            }
         }
         draft.add_events(added)?;
         Ok(outcomes)

@@ -34,6 +34,12 @@ pub(super) struct Overlap {
     /// The index after the last line matched; 0 if there was none.
     next: usize,
     has_ended: bool,
+    /// The erased lines that the source didn't show in their places, once the overlap has ended.
+    missed: Option<(u64, BTreeSet<u32>)>,
+    /// The erased lines that it did show, by their index.
+    shown: BTreeSet<usize>,
+    /// Whether it was followed to the end of a run, so that what comes next is new.
+    is_continued: bool,
 }
 
 impl Overlap {
@@ -55,16 +61,36 @@ impl Overlap {
             let path = lines.overlap(self.next, rest);
             if path.is_empty() {
                 self.has_ended = true;
+                self.is_continued = self.next > 0 && lines.ends_run(self.next - 1);
                 return Ok(());
             }
             for (at, (_, outcome)) in path.iter().zip(&mut outcomes) {
                 *outcome = if lines.is_erased(*at) { Imported::Forgotten } else { Imported::Duplicate };
+                self.shown.extend(lines.is_erased(*at).then_some(*at));
                 self.next = at + 1;
             }
             rest = &rest[path.len()..];
         }
         self.earlier = Some((draft.meta.epoch, lines));
         Ok(())
+    }
+
+    /// The mark of a line that seems new, if it may be an erased one that has moved, as when a shell reorders its
+    /// history. It is a new occurrence only in a source that carries on a run and still has the old one.
+    pub(super) fn erased_elsewhere(&mut self, draft: &Draft<'_>, event: &Event) -> Result<Option<u32>> {
+        let Some(salt) = draft.meta.salt.filter(|_| is_sequenced(event)) else { return Ok(None) };
+        if self.missed.as_ref().is_none_or(|(epoch, _)| *epoch != draft.meta.epoch) {
+            let lines = Lines::load(draft)?;
+            let erased = (0..lines.marks.len()).filter(|at| lines.is_erased(*at));
+            let mut missed: BTreeSet<u32> = erased.map(|at| lines.mark(at)).collect();
+            for at in self.shown.iter().filter(|_| self.is_continued) {
+                missed.remove(&lines.mark(*at));
+            }
+            self.missed = Some((draft.meta.epoch, missed));
+        }
+        let mark = tombstones::mark(salt, event)?;
+        let is_missed = self.missed.as_ref().is_some_and(|(_, missed)| missed.contains(&mark));
+        Ok((is_missed || tombstones::was_hooked(draft, event)?).then_some(mark))
     }
 
     /// What the source's first new line records as [`Logged::resumes`](crate::records::Logged).
@@ -114,6 +140,10 @@ impl Lines {
 
     fn is(&self, at: usize, mark: u32) -> bool {
         self.marks.get(at).is_some_and(|line| line & !(OPENS_RUN | ERASED) == mark)
+    }
+
+    fn mark(&self, at: usize) -> u32 {
+        self.marks.get(at).map_or(0, |line| line & !(OPENS_RUN | ERASED))
     }
 
     fn is_erased(&self, at: usize) -> bool {
@@ -177,7 +207,7 @@ impl Lines {
     }
 
     /// The longest way to go on at `next`: in the same run, in a sequel, in the run that was stored
-    /// next (as an export does), or after lines that were deleted.
+    /// next (as an export does), after lines that were deleted, or through one that was changed.
     fn next_stretch(&self, next: usize, marks: &[u32], may_skip: bool) -> Option<Vec<usize>> {
         let last_reachable = self.reachable(next).last().unwrap_or(next);
         let is_whole = |stretch: &[usize]| {
@@ -192,7 +222,12 @@ impl Lines {
             .take_while(|deleted| may_skip && !self.is_boundary(*deleted) && !self.is_boundary(deleted + 1))
             .map(|deleted| self.stretch(deleted + 1, marks))
             .filter(|stretch| stretch.len() >= AROUND_DELETION);
-        let ways = sequels.chain(onward).chain(skips).filter(|stretch| !stretch.is_empty());
+        // A release with other rules for secrets gives the same line in other words.
+        let reworded = (may_skip && next > 0 && !self.is_boundary(next) && !self.is_boundary(next + 1))
+            .then(|| self.stretch(next + 1, &marks[1..]))
+            .filter(|after| after.len() >= AROUND_DELETION)
+            .map(|after| [&[next], &after[..]].concat());
+        let ways = sequels.chain(onward).chain(skips).chain(reworded).filter(|stretch| !stretch.is_empty());
         ways.reduce(|best, stretch| if stretch.len() > best.len() { stretch } else { best })
     }
 

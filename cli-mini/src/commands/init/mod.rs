@@ -35,7 +35,10 @@ enum Host {
 }
 
 pub fn run(args: Args, session: &Session) -> Result<()> {
-    let words = invocation(session)?;
+    // A service doesn't get the shell's XDG_DATA_HOME either.
+    let is_service = matches!(args.host, Host::Systemd);
+    let words =
+        invocation(session, session.globals.data_dir.as_deref().or(is_service.then(|| session.habitude.data_dir())))?;
     let command = |quote: fn(&str) -> String| words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
     let text = match args.host {
         Host::Bash => include_str!("hook.bash").replace(PLACEHOLDER, &command(posix_quoted)),
@@ -57,12 +60,12 @@ pub fn run(args: Args, session: &Session) -> Result<()> {
 }
 
 /// This binary by its full path, since a host's PATH may lack it, with the options that say whose data.
-fn invocation(session: &Session) -> Result<Vec<String>> {
+fn invocation(session: &Session, data_dir: Option<&path::Path>) -> Result<Vec<String>> {
     let text = |path: &path::Path| {
         path.to_str().map(str::to_owned).with_context(|| format!("{} is not UTF-8", path.display()))
     };
     let mut words = vec![text(&env::current_exe().context("cannot tell where habitude is installed")?)?];
-    if let Some(data_dir) = &session.globals.data_dir {
+    if let Some(data_dir) = data_dir {
         words.push(format!("--data-dir={}", text(&path::absolute(data_dir)?)?));
     }
     words.extend(session.globals.user.iter().map(|user| format!("--user={user}")));

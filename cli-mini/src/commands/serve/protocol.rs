@@ -43,9 +43,15 @@ pub enum Reply {
 #[derive(Serialize)]
 pub struct Response {
     jsonrpc: &'static str,
+    /// Left out where the request's can't be read, since MCP allows no null here.
+    #[serde(skip_serializing_if = "is_no_id")]
     id: Value,
     #[serde(flatten)]
     outcome: Outcome,
+}
+
+fn is_no_id(id: &Value) -> bool {
+    !(id.is_string() || id.is_i64() || id.is_u64())
 }
 
 #[derive(Serialize)]
@@ -99,6 +105,9 @@ pub fn reply(line: habitude_host::Result<String>, session: &mut Session) -> Opti
 
 fn reply_to(message: &Value, session: &mut Session) -> Option<Response> {
     match (message["method"].as_str(), message.get("id")) {
+        (Some(_), Some(id)) if is_no_id(id) => {
+            Some(response(id, Err(failure(INVALID_REQUEST, "an id is a string or a whole number"))))
+        }
         (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], session))),
         // A notification or a response asks for nothing.
         (Some(_), None) => None,

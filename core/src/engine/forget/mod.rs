@@ -1,6 +1,7 @@
 //! Erasing events and all that came of them.
 
 mod scrub;
+mod secrets;
 mod selection;
 
 use alloc::{string::String, vec::Vec};
@@ -8,6 +9,7 @@ use core::ops::ControlFlow;
 
 pub use selection::Selection;
 
+use self::selection::Picker;
 use super::{Engine, folds::visit_log};
 use crate::{Error, Event, Moment, Timestamp, store::Store};
 
@@ -40,19 +42,23 @@ impl<S: Store> Engine<S> {
     pub fn forget(&mut self, selection: &Selection, now: Moment) -> Result<Forgotten, Error> {
         self.call(|engine| {
             let picker = engine.picker(selection, now)?;
-            let doomed = engine.doomed(&picker)?;
-            let mut skills = Vec::new();
-            // Decisions go first: erasing the events also wipes the bytes of replaced records.
-            engine.scrub(&doomed, &mut skills)?;
-            let events = engine.store.erase(&mut |key, event| picker.picks(key, event))?;
-            (engine.model_free, engine.habits) = (None, None);
-            // Another process may have made a proposal in between.
-            if engine.scrub(&doomed, &mut skills)? {
-                engine.store.erase(&mut |_, _| false)?;
-            }
-            skills.sort();
-            skills.dedup();
-            Ok(Forgotten { events, skills })
+            engine.erase_picked(&picker)
         })
+    }
+
+    fn erase_picked(&mut self, picker: &Picker) -> Result<Forgotten, Error> {
+        let doomed = self.doomed(picker)?;
+        let mut skills = Vec::new();
+        // Decisions go first: erasing the events also wipes the bytes of replaced records.
+        self.scrub(&doomed, &mut skills)?;
+        let events = self.store.erase(&mut |key, event| picker.picks(key, event))?;
+        (self.model_free, self.habits) = (None, None);
+        // Another process may have made a proposal in between.
+        if self.scrub(&doomed, &mut skills)? {
+            self.store.erase(&mut |_, _| false)?;
+        }
+        skills.sort();
+        skills.dedup();
+        Ok(Forgotten { events, skills })
     }
 }

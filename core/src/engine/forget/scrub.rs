@@ -12,6 +12,7 @@ use crate::{
     Error, Timestamp, action,
     engine::{Engine, folds::visit_log},
     ledger::{Change, Corrections, Entry, Ledger, Sample, Stage},
+    privacy::Wanted,
     skills::document,
     store::{Shelf, Store},
 };
@@ -22,13 +23,13 @@ const FORGOTTEN: &str = "(forgotten)";
 pub(super) struct Doomed {
     /// Wordings, actions and categories of which no event is left.
     texts: BTreeSet<String>,
-    banned: Option<String>,
+    banned: Option<Wanted>,
     any_event: bool,
 }
 
 impl Doomed {
     fn holds_banned(&self, text: &str) -> bool {
-        self.banned.as_deref().is_some_and(|banned| text.to_lowercase().contains(banned))
+        self.banned.as_ref().is_some_and(|banned| banned.is_in(text))
     }
 
     fn covers(&self, text: &str) -> bool {
@@ -75,7 +76,7 @@ impl Doomed {
 }
 
 impl<S: Store> Engine<S> {
-    pub(super) fn doomed(&mut self, picker: &Picker<'_>) -> Result<Doomed, Error> {
+    pub(super) fn doomed(&mut self, picker: &Picker) -> Result<Doomed, Error> {
         #[derive(Default)]
         struct Uses {
             erased: bool,

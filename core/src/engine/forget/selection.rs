@@ -8,7 +8,8 @@ use crate::{
     conversation::Lessons,
     engine::{Engine, folds::ModelUse},
     pattern::short_id,
-    privacy,
+    privacy::{self, Wanted},
+    project,
     store::Store,
 };
 
@@ -16,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Events that hold this text in any field, in any letter case, even inside a word.
+    /// Events that hold this text in any field, however it was typed or escaped, even inside a word.
     pub text: Option<String>,
     /// Dated events from this instant on.
     pub since: Option<Timestamp>,
@@ -24,6 +25,8 @@ pub struct Selection {
     pub before: Option<Timestamp>,
     /// Events of this project: its name, its folder, or a folder above it.
     pub project: Option<String>,
+    /// The project's other folders, such as worktrees whose paths don't show whose they are.
+    pub other_folders: Vec<String>,
     /// The events behind the pattern with this id.
     pub pattern: Option<String>,
     /// Spares the turns that standing preferences rest on.
@@ -31,37 +34,37 @@ pub struct Selection {
 }
 
 /// A selection, with what it needed from the mined state.
-pub(super) struct Picker<'s> {
-    selection: &'s Selection,
-    lower_text: Option<String>,
-    behind_pattern: Option<BTreeSet<EventKey>>,
+#[derive(Default)]
+pub(super) struct Picker {
+    selection: Selection,
+    text: Option<Wanted>,
+    only: Option<BTreeSet<EventKey>>,
     spared: Vec<EventKey>,
 }
 
-impl Picker<'_> {
+impl Picker {
+    pub fn of_keys(keys: BTreeSet<EventKey>) -> Self {
+        Self { only: Some(keys), ..Self::default() }
+    }
+
     pub fn picks(&self, key: EventKey, event: &Event) -> bool {
-        let Selection { since, before, project, .. } = self.selection;
+        let Selection { since, before, project, other_folders, .. } = &self.selection;
         let instant = event.time.map(|time| time.instant);
+        let is_in = |wanted: &String| event.project.as_deref().is_some_and(|own| project::is_within(own, wanted));
         since.is_none_or(|since| instant.is_some_and(|instant| instant >= since))
             && before.is_none_or(|before| instant.is_some_and(|instant| instant < before))
-            && project
-                .as_deref()
-                .is_none_or(|wanted| event.project.as_deref().is_some_and(|project| is_within(project, wanted)))
-            && self.behind_pattern.as_ref().is_none_or(|keys| keys.contains(&key))
-            && self
-                .lower_text
-                .as_deref()
-                .is_none_or(|text| privacy::mentions(event, |field| field.to_lowercase().contains(text)))
+            && project.as_ref().is_none_or(|wanted| is_in(wanted) || other_folders.iter().any(is_in))
+            && self.only.as_ref().is_none_or(|keys| keys.contains(&key))
+            && self.text.as_ref().is_none_or(|text| privacy::mentions(event, |field| text.is_in(field)))
             && !self.spared.contains(&key)
     }
 
     /// The text that is to be found nowhere afterwards: there is one when nothing else narrows the selection.
-    pub fn banned(&self) -> Option<String> {
-        match self.selection {
-            Selection { since: None, before: None, pattern: None, keep_preferences: false, text, project } => {
+    pub fn banned(&self) -> Option<Wanted> {
+        match &self.selection {
+            Selection { since: None, before: None, pattern: None, keep_preferences: false, text, project, .. } => {
                 match (text, project) {
-                    (Some(_), None) => self.lower_text.clone(),
-                    (None, Some(project)) => Some(project.to_lowercase()),
+                    (Some(words), None) | (None, Some(words)) => Some(Wanted::exactly(words)),
                     _ => None,
                 }
             }
@@ -70,18 +73,13 @@ impl Picker<'_> {
     }
 }
 
-/// Narrower than `project::holds`, since erasing is final: a path never selects a project that is only a name.
-fn is_within(project: &str, wanted: &str) -> bool {
-    let wanted = wanted.trim_end_matches('/');
-    let is_below = project.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    is_below || project.trim_end_matches('/').rsplit('/').next() == Some(wanted)
-}
-
 impl<S: Store> Engine<S> {
-    pub(super) fn picker<'s>(&mut self, selection: &'s Selection, now: Moment) -> Result<Picker<'s>, Error> {
-        let Selection { text, since, before, project, pattern, keep_preferences } = selection;
+    pub(super) fn picker(&mut self, selection: &Selection, now: Moment) -> Result<Picker, Error> {
+        let Selection { text, since, before, project, pattern, keep_preferences, .. } = selection;
         let named = [text, project, pattern];
-        if named.iter().any(|name| name.as_ref().is_some_and(|name| name.trim_matches(['/', ' ']).is_empty()))
+        if named
+            .iter()
+            .any(|name| name.as_ref().is_some_and(|name| Wanted::exactly(name.trim_matches(['/', ' '])).is_blank()))
             || (named.iter().all(|name| name.is_none()) && since.or(*before).is_none())
         {
             return Err(Error::Invalid("name what to forget: some text, a time range, a project or a pattern".into()));
@@ -91,9 +89,9 @@ impl<S: Store> Engine<S> {
         }
         let pattern = pattern.as_deref().map(|id| self.survey(now, Confidence::ZERO)?.find(id)).transpose()?;
         Ok(Picker {
-            selection,
-            lower_text: text.as_deref().map(str::to_lowercase),
-            behind_pattern: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
+            selection: selection.clone(),
+            text: text.as_deref().map(Wanted::exactly),
+            only: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
             spared: if *keep_preferences { self.model_free(now)?.lessons.standing_sources() } else { Vec::new() },
         })
     }

@@ -1,8 +1,14 @@
 //! Payment card numbers.
 
 use super::Word;
+use crate::text::is_listed;
 
-/// 13 to 19 digits, whole or in groups, that start as a card does and pass the Luhn check.
+/// What else has long numbers, of which one in ten passes the Luhn check.
+const OTHER_NUMBERS: &str = "barcode booking case ean gtin id imei invoice isbn order package parcel ref reference \
+    serial shipment sku ticket track tracking transaction";
+const PAYING: &str = "amex card charge credit debit mastercard pay visa";
+
+/// Digits, whole or in groups, that start as a card does, are as long and pass the Luhn check.
 pub(super) fn card_number<'t>(at: &Word<'t>) -> Option<&'t str> {
     if !at.word.starts_with(['2', '3', '4', '5', '6'])
         || at.before.strip_suffix('.').is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
@@ -18,8 +24,11 @@ pub(super) fn card_number<'t>(at: &Word<'t>) -> Option<&'t str> {
         }
         digits.extend_from_slice(number.as_bytes()).ok()?;
         end += number.len();
-        if digits.len() >= 13 && is_issued(&digits) && passes_luhn(&digits) {
-            return Some(&at.onward[..end]);
+        if is_issued(&digits) && passes_luhn(&digits) {
+            let mut said = at.earlier().take(4).map(str::to_lowercase);
+            let named = said.find(|word| is_listed(OTHER_NUMBERS, word) || is_listed(PAYING, word));
+            let is_card = named.map_or(digits.len() > 13, |word| is_listed(PAYING, &word));
+            return is_card.then(|| &at.onward[..end]);
         }
         if number.len() < group.len() {
             return None;
@@ -29,9 +38,16 @@ pub(super) fn card_number<'t>(at: &Word<'t>) -> Option<&'t str> {
     None
 }
 
-/// Of the numbers that start with 2, only 22 to 27 are cards, which spares timestamps of this century.
+/// By the issuers' prefixes and lengths. No card starts with 20 or 21, which spares timestamps of this century.
 fn is_issued(digits: &[u8]) -> bool {
-    !matches!(digits, [b'2', b'0' | b'1' | b'8' | b'9', ..])
+    match digits {
+        [b'2', b'2'..=b'7', ..] | [b'5', ..] => digits.len() == 16,
+        [b'3', b'4' | b'7', ..] => digits.len() == 15,
+        [b'3', ..] => matches!(digits.len(), 14 | 16),
+        [b'4', ..] => matches!(digits.len(), 13 | 16 | 19),
+        [b'6', ..] => digits.len() >= 16,
+        _ => false,
+    }
 }
 
 fn passes_luhn(digits: &[u8]) -> bool {
@@ -49,6 +65,7 @@ mod tests {
             "pay with «4111 1111 1111 1111» 123, please",
             "«5500-0000-0000-0004», or «378282246310005».",
             "order 4111111111111112 at 1771198200000 in 20260216093005_add_users.sql",
+            "where is invoice 5500000000000004",
             "call 555 123 4567 about 0.4111111111111111",
         ]);
     }

@@ -3,6 +3,7 @@
 mod assignments;
 mod cards;
 mod commands;
+mod names;
 mod spoken;
 mod tokens;
 
@@ -10,9 +11,11 @@ use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::ops::Range;
 
 pub(super) use assignments::is_secret_field;
-pub(super) use spoken::answers_with_secret;
+pub(super) use spoken::{answers_with_secret, may_answer_with_secret};
 
 pub(crate) const MARK: &str = "[redacted]";
+/// How far the rules look for the words around a secret.
+const SENTENCE_BYTES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rules {
@@ -23,6 +26,7 @@ pub(super) enum Rules {
 
 /// A run of ASCII letters, digits, `_` and `-`, in its text.
 struct Word<'t> {
+    text: &'t str,
     before: &'t str,
     word: &'t str,
     /// The word and all after it.
@@ -35,20 +39,35 @@ impl<'t> Word<'t> {
     fn after(&self) -> &'t str {
         &self.onward[self.word.len()..]
     }
+
+    /// The words before it in its sentence, nearest first.
+    fn earlier(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        let near = ending(self.before, SENTENCE_BYTES);
+        let sentence = [". ", "? ", "! ", "\n"].iter().fold(near, |rest, end| rest.rsplit(end).next().unwrap_or(rest));
+        sentence.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    }
+
+    fn previous(&self) -> &'t str {
+        self.earlier().next().unwrap_or_default()
+    }
 }
 
 /// Returns the secret as a slice of the word's text, at or after the word.
 type Rule = for<'t> fn(&Word<'t>) -> Option<&'t str>;
 
-const UNMISTAKABLE: [Rule; 4] = [tokens::private_key, tokens::branded, tokens::webhook, assignments::url_password];
-const BY_CONTEXT: [Rule; 7] = [
+const UNMISTAKABLE: [Rule; 5] =
+    [tokens::private_key, tokens::branded, tokens::bot_token, tokens::webhook, assignments::url_password];
+const BY_CONTEXT: [Rule; 10] = [
     tokens::random,
     assignments::named_value,
     assignments::bearer,
-    commands::password_argument,
+    commands::sql_password,
     commands::piped_password,
     cards::card_number,
     spoken::told_secret,
+    spoken::named_afterwards,
+    spoken::code_for_lock,
+    spoken::seed_phrase,
 ];
 
 fn is_word_char(c: char) -> bool {
@@ -58,6 +77,21 @@ fn is_word_char(c: char) -> bool {
 /// The longest start of `text` whose characters all pass.
 fn leading(text: &str, passes: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !passes(c)).unwrap_or(text.len())]
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// What follows `part`, a slice of `text`.
+fn beyond<'t>(text: &'t str, part: &str) -> &'t str {
+    &text[offset(text, part) + part.len()..]
+}
+
+/// The end of `text`, of about `bytes`.
+fn ending(text: &str, bytes: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
 /// `text` with each secret replaced by [`MARK`].
@@ -85,10 +119,11 @@ fn find(text: &str, rules: Rules) -> Vec<Range<usize>> {
         let word = leading(onward, is_word_char);
         let mut lower = heapless::String::try_from(word).unwrap_or_default();
         lower.make_ascii_lowercase();
-        let word = Word { before, word, onward, lower };
+        let word = Word { text, before, word, onward, lower };
         let found = UNMISTAKABLE.iter().chain(by_context).filter_map(|rule| rule(&word));
-        for secret in found.filter(|secret| !secret.is_empty() && !secret.starts_with(MARK)) {
-            let start = secret.as_ptr().addr() - text.as_ptr().addr();
+        let arguments = if rules == Rules::All { commands::password_arguments(&word) } else { Vec::new() };
+        for secret in found.chain(arguments).filter(|secret| !secret.is_empty() && !secret.starts_with(MARK)) {
+            let start = offset(text, secret);
             secrets.push(start..start + secret.len());
         }
         at = before.len() + word.word.len();
@@ -114,7 +149,7 @@ mod samples {
 
     #[test]
     fn no_mixture_of_cues_panics() {
-        let pieces = "password|pin| is |=|:|\"|'|\\| |\n|é|密|-p|--token|mysql|https://|@|4111|sk-|eyJ|.|-----BEGIN |PRIVATE KEY|echo|\u{a0}|one";
+        let pieces = "password|pin| is |=|:|\"|'|\\| |\n|é|密|-p|--token|mysql|https://|@|4111|sk-|eyJ|.|-----BEGIN |PRIVATE KEY|echo|<<<|curl |-u|sqlplus |`|<|>|unlock |code|\u{a0}|one";
         let (pieces, mut rng): (Vec<_>, _) = (pieces.split('|').collect(), fastrand::Rng::with_seed(8));
         let changed = (0..20_000).filter(|_| {
             let text: String = (0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]).collect();

@@ -34,10 +34,15 @@ pub struct History {
 
 impl History {
     pub fn observe(&mut self, event: &Event, tools: &ToolCategories) {
+        let name = event.session.as_deref().filter(|name| !name.is_empty()).map(|name| text::hash(name.bytes()));
         if event.actor == Actor::Automation {
+            // A hook announces a session before it can know that a timer or a script opened it.
+            let opened = name.and_then(|_| self.session_of(name, event));
+            if let Some(index) = opened.filter(|index| self.sessions[*index].is_only_announced()) {
+                self.sessions.remove(index);
+            }
             return;
         }
-        let name = event.session.as_deref().filter(|name| !name.is_empty()).map(|name| text::hash(name.bytes()));
         let index = match self.session_of(name, event) {
             Some(index) => index,
             // A window closed long after the work stopped is no new session.

@@ -90,6 +90,11 @@ impl Session {
         }
     }
 
+    /// Whether nothing has happened in it since its `session_start`.
+    pub fn is_only_announced(&self) -> bool {
+        self.announced && self.start.map(|start| start.instant) == self.last
+    }
+
     /// Whether nothing more is expected of it.
     pub fn is_over(&self, now: Timestamp) -> bool {
         self.ended || self.last.is_none_or(|last| now.millis_since(last) > self.longest_pause(false))

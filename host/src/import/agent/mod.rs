@@ -10,11 +10,19 @@
 //! | tool call, and its edits and commit | the call's id |
 //! | task start and end | the session and the to-do's text or number |
 
+pub(super) mod chatgpt;
 pub mod claude_code;
+mod claude_history;
+pub mod claude_prompt;
+mod claude_queue;
 pub(super) mod codex;
 pub(super) mod openclaw;
+mod openclaw_envelope;
 mod scope;
+mod speaker;
 mod tool_input;
 mod transcript;
 
 pub use scope::{PromptKey, Scope};
+pub use speaker::{Marks, Speaker};
+pub use tool_input::forgets;

@@ -1,44 +1,43 @@
 //! OpenClaw's transcripts.
 
-use std::borrow::Cow;
-
 use anyhow::Result;
-use habitude_core::{Actor, Outcome};
+use habitude_core::Outcome;
 
-use super::transcript::{BOOKKEEPING, NOT_TYPED, Transcript, text_of};
+use super::{
+    openclaw_envelope,
+    speaker::{Marks, is_hosts},
+    transcript::{BOOKKEEPING, NOT_TYPED, Transcript, text_of},
+};
 use crate::import::{
     json::{self, Object},
+    senders::Whose,
     sink::Sink,
 };
 
 const HOST: &str = "openclaw";
-/// How the prompts of timers start. They repeat punctually, and must not pass for habits.
-const TIMED_PROMPTS: [&str; 3] = ["[cron:", "Read HEARTBEAT.md", "[OpenClaw heartbeat"];
-/// How other text starts that the gateway sends in the person's name.
-const HOST_TEXT: [&str; 5] = [
-    "A new session was started via",
-    "Pre-compaction memory flush",
-    "[Subagent Context]",
-    "[System Message]",
-    "[Inter-session message]",
-];
-/// How lines start that it adds to what the person typed.
-const ADDED_LINES: [&str; 5] =
-    ["System: [", "System (untrusted): ", "[message_id:", "[media attached", "To send an image back"];
+/// The senders that are the gateway's own front ends, which only its owner can use.
+const FRONT_ENDS: [&str; 6] = ["cli", "gateway-client", "openclaw-control-ui", "openclaw-tui", "webchat", "webchat-ui"];
 
 #[derive(Default)]
 pub(in crate::import) struct Reader {
     transcript: Transcript,
+    rows_of: String,
 }
 
 impl json::Reader for Reader {
     fn take(&mut self, line: u64, json: &str, sink: &mut Sink) -> Result<()> {
         let record = Object::parse(json)?;
         self.transcript.scope.host = HOST;
+        // An archive of cold sessions has the database's rows.
+        if record.is("kind", "header") {
+            self.enter_rows_of(&record.text("sessionId").unwrap_or_default(), sink);
+        } else if let Some(event) = record.object("row").text("event_json").filter(|_| record.is("kind", "event")) {
+            return self.take(line, &event, sink);
+        }
         match record.tag("type").as_str() {
             "session" => {
                 self.transcript.enter(HOST, &record.text("id").unwrap_or_default(), sink);
-                self.transcript.scope.project = record.text("cwd").map(Cow::into_owned);
+                self.transcript.scope.move_to(record.text("cwd").as_deref());
             }
             "message" => {
                 if self.transcript.reach(&record, sink) {
@@ -57,17 +56,34 @@ impl json::Reader for Reader {
 }
 
 impl Reader {
+    /// Moves to the session whose rows follow, which may have lost their heading.
+    pub fn enter_rows_of(&mut self, session: &str, sink: &mut Sink) {
+        if self.rows_of != session {
+            self.rows_of = session.to_owned();
+            self.transcript.enter(HOST, session, sink);
+        }
+    }
+
+    fn take_prompt(&mut self, line: u64, id: Option<&str>, message: &Object, sink: &mut Sink) {
+        let (opened, own) = (openclaw_envelope::open(&text_of(message, "content")), message.object("__openclaw"));
+        let source = message.object("provenance").tag("kind");
+        let source = if source == "external_user" { "" } else { &source };
+        let sender = own.text("senderId").map(String::from).or(opened.sender_id);
+        let is_owner = own.text("senderIsOwner").map(|flag| flag == "true");
+        self.transcript.next_sender = match sender.filter(|sender| !FRONT_ENDS.contains(&sender.as_str())) {
+            _ if !source.is_empty() || is_hosts(&opened.text) => Whose::Own,
+            Some(sender) => {
+                let name = own.text("senderName").map(String::from).or(opened.sender_name);
+                sink.whose(HOST, &sender, name.as_ref().unwrap_or(&sender), is_owner)
+            }
+            None => Whose::Own,
+        };
+        self.transcript.prompt(line, &opened.text, id, Marks { source, ..Marks::default() }, sink);
+    }
+
     fn take_message(&mut self, line: u64, id: Option<&str>, message: &Object, sink: &mut Sink) {
         match message.tag("role").as_str() {
-            "user" => {
-                let text = without_envelope(&text_of(message, "content"));
-                let starts_with_any = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
-                if text.is_empty() || starts_with_any(&HOST_TEXT) {
-                    return sink.skip(NOT_TYPED);
-                }
-                let actor = if starts_with_any(&TIMED_PROMPTS) { Actor::Automation } else { Actor::Human };
-                self.transcript.prompt(line, &text, id, actor, sink);
-            }
+            "user" => self.take_prompt(line, id, message, sink),
             "assistant" => {
                 self.transcript.reply(&text_of(message, "content"));
                 for call in message.objects("content").filter(|block| block.is("type", "toolCall")) {
@@ -82,30 +98,4 @@ impl Reader {
             _ => sink.skip(NOT_TYPED),
         }
     }
-}
-
-/// `text` without the gateway's notices, its blocks of metadata and its `[Mon 2026-02-23 10:54 GMT-7]`.
-fn without_envelope(text: &str) -> String {
-    let mut lines = text.lines().peekable();
-    let mut kept = Vec::new();
-    while let Some(line) = lines.next() {
-        if line.contains("(untrusted")
-            && line.ends_with("):")
-            && lines.next_if(|next| next.starts_with("```")).is_some()
-        {
-            lines.find(|line| line.starts_with("```"));
-        } else if !ADDED_LINES.iter().any(|start| line.starts_with(start)) {
-            kept.push(line);
-        }
-    }
-    let text = kept.join("\n");
-    let text = text.trim();
-    let is_stamp = |stamp: &str| {
-        stamp.split(' ').any(|word| word.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok()))
-    };
-    let stamped = text
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once(']'))
-        .filter(|(stamp, _)| is_stamp(stamp) && !stamp.starts_with("cron:"));
-    stamped.map_or(text, |(_, rest)| rest.trim_start()).to_owned()
 }

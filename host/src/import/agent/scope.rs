@@ -1,14 +1,16 @@
 //! From one prompt or tool call to events.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use habitude_core::{Actor, Event, EventKind, Moment, Outcome};
-use serde_json::json;
 
 use super::tool_input::{self, Progress};
-use crate::import::{
-    fingerprint::{fingerprint, outline},
-    json::Object,
+use crate::{
+    import::{
+        fingerprint::{fingerprint, outline},
+        json::Object,
+    },
+    repository::Repository,
 };
 
 /// Ids this long are random, and stay the same in the copy of a forked session.
@@ -21,7 +23,10 @@ pub struct Scope {
     pub host: &'static str,
     /// A hook's `session_id`.
     pub session: String,
-    /// A hook's `cwd`.
+    /// Where the agent works.
+    pub folder: Option<String>,
+    /// The top of that folder's checkout, if this machine has it.
+    checkout: Option<PathBuf>,
     pub project: Option<String>,
     pub branch: Option<String>,
     pub time: Moment,
@@ -38,6 +43,20 @@ pub enum PromptKey<'a> {
 }
 
 impl Scope {
+    pub fn new(host: &'static str, session: &str) -> Self {
+        Self { host, session: session.to_owned(), ..Self::default() }
+    }
+
+    /// Sets the folder, and the project that it is part of.
+    pub fn move_to(&mut self, folder: Option<&str>) {
+        if self.folder.as_deref() != folder {
+            let repository = folder.and_then(|folder| Repository::of_project(Path::new(folder)));
+            self.folder = folder.map(String::from);
+            self.project = repository.as_ref().map(Repository::project).or(self.folder.clone());
+            self.checkout = repository.map(|repository| repository.root);
+        }
+    }
+
     /// The session's start. Resuming or compacting it gives the same id, so it starts once.
     pub fn session_start(&self) -> Event {
         self.event(EventKind::SessionStart, "", Actor::Human, self.id_in_session("start"))
@@ -57,6 +76,13 @@ impl Scope {
         event
     }
 
+    /// A `command` event for a line that the person ran from the prompt.
+    pub fn command(&self, id: &str, line: &str, outcome: Option<Outcome>) -> Event {
+        let mut event = self.event(EventKind::Command, line, Actor::Human, self.id_from(id));
+        event.outcome = outcome;
+        event
+    }
+
     /// A `tool` event and, unless the call failed, the edits, commit, skill use and task starts and
     /// ends that came of it. The arguments are a hook's `tool_use_id`, `tool_name` and `tool_input`
     /// (as JSON text). A to-do list repeats its tasks' events, with the same ids, at each update.
@@ -66,19 +92,19 @@ impl Scope {
             |kind, description: &str, part: &str| self.event(kind, description, Actor::Agent, format!("{id}:{part}"));
         // Codex's `apply_patch` takes the bare patch.
         let bare_text = (!input.trim_start().starts_with('{')).then_some(input);
+        let is_private = tool_input::forgets(name, input);
         let input = Object::parse(input).unwrap_or_default();
-        let command = tool_input::shell_command(name, &input);
+        let command = tool_input::shell_command(name, &input).filter(|_| !is_private);
 
         let mut tool = self.event(EventKind::Tool, name, Actor::Agent, id.clone());
         tool.outcome = outcome;
-        tool.action =
-            command.as_deref().map(|command| json!({ "command": tool_input::without_documents(command) }).to_string());
+        tool.action = command.as_deref().map(tool_input::action);
         let mut events = vec![tool];
         if outcome.is_some_and(|outcome| outcome != Outcome::Completed) {
             return events;
         }
         for (number, path) in (1..).zip(tool_input::edited_files(name, &input, command.as_deref().or(bare_text))) {
-            events.push(effect(EventKind::FileEdit, self.within_project(&path), &number.to_string()));
+            events.push(effect(EventKind::FileEdit, &self.within_project(&path), &number.to_string()));
         }
         if let Some(subject) = command.as_deref().and_then(tool_input::commit_subject) {
             let mut commit = effect(EventKind::Commit, &subject, "commit");
@@ -135,9 +161,11 @@ impl Scope {
     }
 
     /// `path` as git would name it, if it is in the project.
-    fn within_project<'a>(&self, path: &'a str) -> &'a str {
-        let inner = self.project.as_ref().and_then(|project| Path::new(path).strip_prefix(project).ok()?.to_str());
-        inner.filter(|inner| !inner.is_empty()).unwrap_or(path)
+    fn within_project(&self, path: &str) -> String {
+        let folder = Path::new(self.folder.as_deref().unwrap_or_default());
+        let whole = folder.join(path);
+        let inner = whole.strip_prefix(self.checkout.as_deref().unwrap_or(folder)).ok().and_then(Path::to_str);
+        inner.filter(|inner| !inner.is_empty()).unwrap_or(path).to_owned()
     }
 }
 

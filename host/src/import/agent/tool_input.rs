@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use habitude_core::Outcome;
+use serde_json::json;
 use shlex::Shlex;
 
 use crate::{
     event_json::{raw, squash},
     import::json::Object,
+    own_commands,
 };
 
 const SHELL_TOOLS: [&str; 9] = [
@@ -22,6 +24,8 @@ const SHELL_TOOLS: [&str; 9] = [
     "runterminal",
 ];
 const EDIT_TOOLS: [&str; 6] = ["edit", "multiedit", "write", "notebookedit", "editfile", "writefile"];
+/// The engine refuses a longer one.
+const MAX_ACTION_BYTES: usize = 8192;
 const PATCH_HEADINGS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Delete File: "];
 
 /// How far a to-do has come.
@@ -48,8 +52,30 @@ pub(super) fn shell_command(tool: &str, input: &Object) -> Option<String> {
     }
 }
 
+/// Whether a call runs habitude's `forget`, so that it and the talk around it hold the text to forget.
+pub fn forgets(tool: &str, input: &str) -> bool {
+    let runs = || {
+        shell_command(tool, &Object::parse(input).ok()?)
+            .map(|command| own_commands::forgets(&without_documents(&command)))
+    };
+    (tool.contains("habitude") && tool.ends_with("forget")) || (input.contains("forget") && runs() == Some(true))
+}
+
+/// A shell call as an event's `action`. A long command is redacted before it is cut, or half a secret might be left.
+pub(super) fn action(command: &str) -> String {
+    let action = |command: &str| json!({ "command": command }).to_string();
+    let command = without_documents(command);
+    if action(&command).len() <= MAX_ACTION_BYTES {
+        return action(&command);
+    }
+    let redacted = habitude_core::redact(&command);
+    let mut lengths = (0..).map(|halvings| (MAX_ACTION_BYTES / 2) >> halvings);
+    let cut = |length| Some(action(&format!("{} […]", &redacted[..redacted.floor_char_boundary(length)])));
+    lengths.find_map(|length| cut(length).filter(|action| action.len() <= MAX_ACTION_BYTES)).unwrap_or_default()
+}
+
 /// `command` with a mark in place of each here-document, which is a file's contents rather than a command.
-pub(super) fn without_documents(command: &str) -> String {
+fn without_documents(command: &str) -> String {
     let (mut lines, mut kept) = (command.split('\n'), Vec::new());
     while let Some(line) = lines.next() {
         kept.push(line);

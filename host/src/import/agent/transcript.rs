@@ -4,10 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use habitude_core::{Actor, Event, EventKind, Outcome};
 
-use super::scope::{PromptKey, Scope};
+use super::{
+    scope::{PromptKey, Scope},
+    speaker::{Marks, Speaker},
+    tool_input::forgets,
+};
 use crate::{
     event_json::raw,
-    import::{fingerprint::outline, json::Object, sink::Sink},
+    import::{fingerprint::outline, json::Object, senders::Whose, sink::Sink},
+    own_commands::runs_habitude,
     when,
 };
 
@@ -30,9 +35,17 @@ struct OpenCall {
 #[derive(Default)]
 pub(super) struct Transcript {
     pub scope: Scope,
+    /// Whose the next prompt is, where a session has several senders.
+    pub next_sender: Whose,
+    sender: Whose,
+    speaker: Speaker,
+    /// Whether the person had no hand in the open turn.
+    is_automated: bool,
+    /// Whether the open turn has habitude forget something, which its prompt and reply may well repeat.
+    is_forgetting: bool,
     started: bool,
-    /// The last prompt, with its line.
-    open_turn: Option<(u64, Event)>,
+    /// The last prompt, with its line, after the session's start if it was the first.
+    open_turn: Vec<(u64, Event)>,
     /// The assistant's latest words since that prompt.
     reply: Option<String>,
     open_calls: VecDeque<OpenCall>,
@@ -47,7 +60,7 @@ impl Transcript {
     pub fn enter(&mut self, host: &'static str, id: &str, sink: &mut Sink) {
         if self.scope.host != host || self.scope.session != id {
             self.finish(sink);
-            *self = Self { scope: Scope { host, session: id.to_owned(), ..Scope::default() }, ..Self::default() };
+            *self = Self { scope: Scope::new(host, id), ..Self::default() };
         }
     }
 
@@ -63,17 +76,30 @@ impl Transcript {
         true
     }
 
-    /// Takes text from `actor` that starts a turn.
-    pub fn prompt(&mut self, line: u64, text: &str, id: Option<&str>, actor: Actor, sink: &mut Sink) {
-        self.start(line, actor, sink);
-        let previous = self.end_turn(sink);
+    /// Takes a prompt, which starts a turn unless the host or another agent wrote it.
+    pub fn prompt(&mut self, line: u64, text: &str, id: Option<&str>, marks: Marks, sink: &mut Sink) {
+        let awaited_follow_up = self.speaker.awaits_follow_up();
+        let Some(actor) = self.speaker.hear(text, marks) else { return sink.skip(NOT_TYPED) };
+        self.is_automated &= !(awaited_follow_up && actor == Actor::Human);
+        let previous = self.end_turn(sink).filter(|_| self.sender == self.next_sender);
+        self.sender.clone_from(&self.next_sender);
+        (self.is_automated, self.is_forgetting) = (actor == Actor::Automation, false);
+        if !std::mem::replace(&mut self.started, true) {
+            self.open_turn.push((line, self.scope.session_start()));
+        }
         let key = id.map(PromptKey::Id).unwrap_or_else(|| {
             PromptKey::Repeat(*self.repeats.entry(outline(text)).and_modify(|repeat| *repeat += 1).or_default())
         });
         let mut event = self.scope.prompt(text, key);
-        event.actor = actor;
         event.previous_assistant = previous;
-        self.open_turn = Some((line, event));
+        self.open_turn.push((line, event));
+    }
+
+    /// Takes a command line that the person ran from the prompt.
+    pub fn command(&mut self, line: u64, id: &str, command: &str, outcome: Option<Outcome>) {
+        if !runs_habitude(command) {
+            self.held.push((line, self.scope.command(id, command, outcome)));
+        }
     }
 
     /// Takes words of the assistant. The last before the next prompt are its reply.
@@ -92,8 +118,13 @@ impl Transcript {
             self.close_call(0, None, sink);
         }
         let id = id.map_or_else(|| format!("line-{line}-{}", self.open_calls.len()), String::from);
+        self.is_forgetting |= forgets(name, input);
         let events = self.scope.tool_call(&id, name, input, None);
         self.open_calls.push_back(OpenCall { line, id, events });
+    }
+
+    pub fn has_call(&self, id: &str) -> bool {
+        self.open_calls.iter().any(|call| call.id == id)
     }
 
     /// Takes the result of the call `id`, with how it ended unless it worked.
@@ -111,27 +142,34 @@ impl Transcript {
         self.end_turn(sink);
     }
 
-    fn start(&mut self, line: u64, actor: Actor, sink: &mut Sink) {
-        if !std::mem::replace(&mut self.started, true) {
-            let mut start = self.scope.session_start();
-            start.actor = actor;
-            sink.push(line, start);
-        }
-    }
-
     /// Gives the open turn its reply, which is returned.
     fn end_turn(&mut self, sink: &mut Sink) -> Option<String> {
-        if let Some((line, mut event)) = self.open_turn.take() {
-            event.assistant.clone_from(&self.reply);
-            sink.push(line, event);
+        if self.is_forgetting {
+            self.reply = None;
+            self.open_turn.pop().into_iter().for_each(|_| sink.skip("turns that had habitude forget something"));
         }
+        if let Some((_, prompt)) = self.open_turn.last_mut() {
+            prompt.assistant.clone_from(&self.reply);
+        }
+        let turn = std::mem::take(&mut self.open_turn);
+        self.give(turn, sink);
         self.release_held(sink);
         self.reply.take()
     }
 
     fn release_held(&mut self, sink: &mut Sink) {
-        self.held.sort_by_key(|(line, _)| *line);
-        self.held.drain(..).for_each(|(line, event)| sink.push(line, event));
+        let mut held = std::mem::take(&mut self.held);
+        held.sort_by_key(|(line, _)| *line);
+        self.give(held, sink);
+    }
+
+    fn give(&self, events: Vec<(u64, Event)>, sink: &mut Sink) {
+        for (line, mut event) in events {
+            if self.is_automated && event.kind != EventKind::Command {
+                event.actor = Actor::Automation;
+            }
+            sink.push_for(&self.sender, line, event);
+        }
     }
 
     fn close_call(&mut self, index: usize, outcome: Option<Outcome>, sink: &mut Sink) {

@@ -1,19 +1,28 @@
-//! Home Assistant's logbook, history and history CSV.
+//! Home Assistant's recorder database, logbook, history and history CSV.
 //!
 //! Whether a state is an act depends on the one before it, and who made it on those of other days.
 //! So the states of things that can be controlled are kept, in a few bytes each, until the end.
 
 mod acts;
 mod punctuality;
+#[cfg(feature = "stores")]
+pub(super) mod recorder;
+mod sequence;
+mod users;
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
-use acts::Act;
+use acts::{Act, Lookup};
 use anyhow::{Context, Result, ensure};
-use habitude_core::{Actor, Event, EventKind, Moment};
+use habitude_core::{Actor, Event, EventKind};
+use sequence::Change;
 
 use super::{
     json::{Object, Reader},
+    senders::Whose,
     sink::Sink,
 };
 use crate::{
@@ -21,27 +30,55 @@ use crate::{
     when::{self, DateOrder, Reading},
 };
 
+const HOST: &str = "home-assistant";
 /// About ten years of a busy home.
 const MAX_STATES: usize = 1_000_000;
 const NOT_AN_ACT: &str = "sensor readings and other states that nobody sets";
 
 /// What an export says of who caused a state.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Cause {
-    Person,
+    /// A call by a user's account.
+    User,
     Automation,
-    /// A logbook entry with no context: a wall switch, or a rule outside Home Assistant.
+    /// A wall switch, a rule outside Home Assistant, or an export that doesn't say.
+    #[default]
     Untraced,
-    /// A state in the history, which may not even be a change.
-    Unrecorded,
+}
+
+impl Cause {
+    fn is_traced(self) -> bool {
+        self != Self::Untraced
+    }
+}
+
+/// The service call that led to a state.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Call {
+    service: String,
+    details: Vec<(&'static str, String)>,
 }
 
 struct State {
     line: u64,
     time: Reading,
-    /// Its index in [`Changes::names`].
-    name: usize,
+    name: Rc<String>,
+    settings: Rc<Vec<Act>>,
+    /// Whether it is known to differ from the one before, as in the logbook.
+    is_change: bool,
     cause: Cause,
+    user: Option<Rc<String>>,
+    call: Option<Rc<Call>>,
+}
+
+/// What an entry says beside its state.
+#[derive(Default)]
+struct Trace {
+    is_change: bool,
+    cause: Cause,
+    user: Option<String>,
+    call: Option<Call>,
+    settings: Vec<Act>,
 }
 
 /// The states read so far.
@@ -50,8 +87,10 @@ pub(super) struct Changes {
     by_entity: BTreeMap<String, Vec<State>>,
     /// What the person calls each entity, where the export says.
     friendly_names: BTreeMap<String, String>,
-    /// Each distinct state, with its index.
-    names: BTreeMap<String, usize>,
+    /// One copy of each value that states have in common.
+    texts: BTreeSet<Rc<String>>,
+    settings: BTreeSet<Rc<Vec<Act>>>,
+    calls: BTreeSet<Rc<Call>>,
     count: usize,
     /// Minimal history names an entity only in its first state.
     last_entity: Option<String>,
@@ -61,51 +100,70 @@ pub(super) struct Changes {
 impl Reader for Changes {
     fn take(&mut self, line: u64, json: &str, sink: &mut Sink) -> Result<()> {
         let entry = Object::parse(json)?;
-        let state = entry.text("state");
-        self.note_name(&entry);
-        if let Some(time) = entry.text("when") {
-            return match (entry.text("entity_id"), state) {
-                (Some(entity), Some(state)) => self.keep(line, &entity, &state, &time, logged_cause(&entry), sink),
-                _ => {
-                    sink.skip("logbook messages, such as an automation's start");
-                    Ok(())
-                }
-            };
+        let (entity, state) = (entry.text("entity_id").unwrap_or_default(), entry.text("state"));
+        let recorded = entry.text("shared_attrs");
+        let attributes = recorded
+            .as_ref()
+            .map_or_else(|| entry.object("attributes"), |json| Object::parse(json).unwrap_or_default());
+        let attribute = |name: &str| attributes.text(name).map(String::from);
+        // A logbook's message about an entity is headed with its sender's name.
+        let name = entry.text("name").or_else(|| attributes.text("friendly_name")).filter(|_| state.is_some());
+        let id = entity.trim().to_lowercase();
+        if let Some(name) = name.filter(|_| acts::is_controllable(&id)) {
+            self.friendly_names.insert(id.clone(), name.trim().to_owned());
         }
-        let time = entry.text("last_changed").context("it has neither \"when\" nor \"last_changed\"")?;
-        let entity = entry.text("entity_id").unwrap_or_default();
-        self.take_state(line, &entity, &state.unwrap_or_default(), &time, sink)
+        if let Some(time) = entry.text("last_updated_ts") {
+            let trace = Trace { settings: acts::settings(&id, &attribute), ..trace(&entry, &id) };
+            return self.keep(line, &entity, &state.unwrap_or_default(), &time, trace, sink);
+        }
+        if let Some(time) = entry.text("when") {
+            let Some(state) = state.filter(|_| !entity.is_empty()) else {
+                sink.skip("logbook messages, such as an automation's start");
+                return Ok(());
+            };
+            return self.keep(line, &entity, &state, &time, Trace { is_change: true, ..trace(&entry, &id) }, sink);
+        }
+        let changed = entry.text("last_changed").context("it has neither \"when\" nor \"last_changed\"")?;
+        // A change of settings alone leaves `last_changed` as it was.
+        let time = entry.text("last_updated").unwrap_or(changed);
+        self.take_state(line, &entity, &state.unwrap_or_default(), &time, &attribute, sink)
     }
 
     fn finish(&mut self, sink: &mut Sink) -> Result<()> {
-        let mut names = vec![""; self.names.len()];
-        for (name, index) in &self.names {
-            names[*index] = name;
-        }
         sink.trust_ids();
         let order = sink.options.date_order.or(self.date_order);
-        let (mut untraced, mut punctual) = (0, 0);
+        let mut entities = Vec::new();
         for (entity, states) in &self.by_entity {
             let dated = states.iter().map(|state| Some((state.time.moment(order)?, state))).collect::<Option<Vec<_>>>();
             let dated = dated
                 .context("its dates could be day/month or month/day; give --date-order dmy or --date-order mdy")?;
-            for (act, changes) in acts_among(entity, dated, &names, sink) {
-                let times: Vec<_> = changes.iter().map(|(time, _)| *time).collect();
-                for ((time, state), machine_made) in changes.into_iter().zip(punctuality::machine_made(&times)) {
-                    let is_untraced = matches!(state.cause, Cause::Untraced | Cause::Unrecorded);
-                    untraced += u64::from(is_untraced);
-                    punctual += u64::from(is_untraced && machine_made);
-                    let automatic = state.cause == Cause::Automation || (is_untraced && machine_made);
-                    sink.push(state.line, event(entity, self.friendly_names.get(entity), act, time, automatic));
-                    sink.end_record(state.line, 0, Ok(()))?;
-                }
+            let changes = sequence::changes(entity, dated, sink);
+            let automatic = users::automatic(&changes);
+            entities.push((entity.as_str(), changes, automatic));
+        }
+        let stores = users::stores(&entities, sink);
+        let (mut untraced, mut punctual, mut by_token) = (0, 0, 0);
+        for (entity, changes, automatic) in entities {
+            for (change, is_automatic) in changes.iter().zip(automatic) {
+                let State { line, cause, user, .. } = change.origin;
+                untraced += u64::from(!cause.is_traced());
+                punctual += u64::from(!cause.is_traced() && is_automatic);
+                by_token += u64::from(*cause == Cause::User && is_automatic);
+                let whose = user.as_ref().and_then(|user| stores.get(user.as_str())).unwrap_or(&Whose::Own);
+                sink.push_for(whose, *line, event(entity, self.friendly_names.get(entity), change, is_automatic));
+                sink.end_record(*line, 0, Ok(()))?;
             }
         }
         if untraced > 0 {
             sink.note(format_args!(
                 "it doesn't say who made {untraced} of the changes. Those that keep time like a timer or the sun \
                  ({punctual}) count as automations, and the rest as yours, even if a sensor set them off. \
-                 Only the logbook names Home Assistant's automations"
+                 Only the logbook and the database name Home Assistant's automations"
+            ));
+        }
+        if by_token > 0 {
+            sink.note(format_args!(
+                "{by_token} changes by a user's account keep time like a timer, and count as automations"
             ));
         }
         Ok(())
@@ -113,16 +171,6 @@ impl Reader for Changes {
 }
 
 impl Changes {
-    fn note_name(&mut self, entry: &Object) {
-        let name = entry.text("name").or_else(|| entry.object("attributes").text("friendly_name"));
-        let entity = entry.text("entity_id").map(|entity| entity.trim().to_lowercase());
-        // A logbook's message about an entity is headed with its sender's name.
-        let is_state = entry.text("state").is_some();
-        if let Some((entity, name)) = entity.filter(|entity| is_state && acts::is_controllable(entity)).zip(name) {
-            self.friendly_names.insert(entity, name.trim().to_owned());
-        }
-    }
-
     /// Takes a state from the history. An empty `entity` is that of the state before.
     pub(super) fn take_state(
         &mut self,
@@ -130,16 +178,24 @@ impl Changes {
         entity: &str,
         state: &str,
         time: &str,
+        attribute: Lookup,
         sink: &mut Sink,
     ) -> Result<()> {
         if !entity.is_empty() {
-            self.last_entity = Some(entity.to_owned());
+            self.last_entity = Some(entity.trim().to_lowercase());
         }
         let entity = self.last_entity.clone().context("the entity_id is missing")?;
-        self.keep(line, &entity, state, time, Cause::Unrecorded, sink)
+        self.keep(
+            line,
+            &entity,
+            state,
+            time,
+            Trace { settings: acts::settings(&entity, attribute), ..Trace::default() },
+            sink,
+        )
     }
 
-    fn keep(&mut self, line: u64, entity: &str, state: &str, time: &str, cause: Cause, sink: &mut Sink) -> Result<()> {
+    fn keep(&mut self, line: u64, entity: &str, state: &str, time: &str, trace: Trace, sink: &mut Sink) -> Result<()> {
         let entity = entity.trim().to_lowercase();
         ensure!(entity.contains('.'), "{} is not an entity_id, such as light.kitchen", quoted(&entity));
         if !acts::is_controllable(&entity) {
@@ -151,68 +207,65 @@ impl Changes {
         if let Reading::Ordered(_, order) = time {
             self.date_order = Some(order);
         }
-        let next_name = self.names.len();
-        let name = *self.names.entry(state.trim().to_lowercase()).or_insert(next_name);
-        self.by_entity.entry(entity).or_default().push(State { line, time, name, cause });
+        // An option is sent back as it is spelled.
+        let name = if acts::split(&entity).0.ends_with("select") {
+            state.trim().to_owned()
+        } else {
+            state.trim().to_lowercase()
+        };
+        let Trace { is_change, cause, user, call, settings } = trace;
+        self.by_entity.entry(entity).or_default().push(State {
+            line,
+            time,
+            name: shared(&mut self.texts, name),
+            settings: shared(&mut self.settings, settings),
+            is_change,
+            cause,
+            user: user.map(|user| shared(&mut self.texts, user)),
+            call: call.map(|call| shared(&mut self.calls, call)),
+        });
         self.count += 1;
         Ok(())
     }
 }
 
-/// What a script does is the script's doing, even if a person started it.
-fn logged_cause(entry: &Object) -> Cause {
-    let by_rule = matches!(entry.tag("context_domain").as_str(), "automation" | "script");
-    let by_user = entry.text("context_user_id").is_some();
-    match entry.tag("context_event_type").as_str() {
+fn shared<T: Ord>(known: &mut BTreeSet<Rc<T>>, value: T) -> Rc<T> {
+    known.get(&value).cloned().unwrap_or_else(|| {
+        let new = Rc::new(value);
+        known.insert(Rc::clone(&new));
+        new
+    })
+}
+
+/// What a logbook's entry, or a row of the database, says of the cause of a state of `entity`.
+fn trace(entry: &Object, entity: &str) -> Trace {
+    let recorded = entry.text("context_data").unwrap_or_default();
+    let data = Object::parse(&recorded).unwrap_or_default();
+    let of_call = |key: &str| if data.has(key) { data.tag(key) } else { entry.tag(&format!("context_{key}")) };
+    let (kind, domain, user) = (entry.tag("context_event_type"), of_call("domain"), entry.text("context_user_id"));
+    // What a script or a scene does is its own doing, even if a person started it.
+    let is_effect = matches!(domain.as_str(), "automation" | "script" | "scene") && domain != acts::split(entity).0;
+    let cause = match kind.as_str() {
+        "script_started" if user.is_some() && acts::split(entity).0 == "script" => Cause::User,
         "automation_triggered" | "script_started" => Cause::Automation,
-        // A person's own call of `script.turn_on` has the script's domain too.
-        "call_service" if by_user => Cause::Person,
-        _ if by_rule => Cause::Automation,
-        _ if by_user => Cause::Person,
+        _ if is_effect => Cause::Automation,
+        _ if user.is_some() => Cause::User,
+        _ if entry.has("context_parent_id") || domain == "automation" || domain == "script" => Cause::Automation,
         _ => Cause::Untraced,
-    }
+    };
+    let arguments = data.object("service_data");
+    let details = acts::details(&|name| arguments.text(name).map(String::from));
+    let call = Some(Call { service: of_call("service"), details }).filter(|call| !call.service.is_empty());
+    Trace { cause, user: user.map(String::from), call, ..Trace::default() }
 }
 
-/// The states of `entity` that are changes which someone made, by act and in time order.
-fn acts_among<'a>(
-    entity: &str,
-    mut states: Vec<(Moment, &'a State)>,
-    names: &[&str],
-    sink: &mut Sink,
-) -> BTreeMap<Act, Vec<(Moment, &'a State)>> {
-    states.sort_by_key(|(time, _)| time.instant);
-    let is_outage = |name: &str| matches!(name, "unavailable" | "unknown" | "");
-    let momentary = acts::is_momentary(entity);
-    let mut acts = BTreeMap::<_, Vec<_>>::new();
-    let mut before = None;
-    for (time, state) in states {
-        let name = names[state.name];
-        let act = Act::leading_to(entity, name);
-        let is_traced = matches!(state.cause, Cause::Person | Cause::Automation);
-        // The logbook lists only changes, so it may repeat a state whose opposite was filtered out.
-        let repeats = |before: &str| match state.cause {
-            _ if before == name => state.cause == Cause::Unrecorded,
-            _ => !momentary && Act::leading_to(entity, before) == act && before.ends_with("ing"),
-        };
-        match (before.replace(name), act) {
-            _ if is_outage(name) => sink.skip("outages and recoveries from them"),
-            (Some(before), _) if is_outage(before) && !is_traced => sink.skip("outages and recoveries from them"),
-            (None, _) if state.cause == Cause::Unrecorded => sink.skip("states at the start of the history"),
-            (Some(before), Some(_)) if repeats(before) => sink.skip("states that change nothing"),
-            (_, Some(act)) => acts.entry(act).or_default().push((time, state)),
-            (_, None) => sink.skip(NOT_AN_ACT),
-        }
-    }
-    acts
-}
-
-fn event(entity: &str, name: Option<&String>, act: Act, time: Moment, automatic: bool) -> Event {
-    let mut event = Event::new(EventKind::Integration, act.describe(entity, name.map(String::as_str))).at(time);
+fn event(entity: &str, name: Option<&String>, Change { act, time, .. }: &Change, is_automatic: bool) -> Event {
+    let mut event = Event::new(EventKind::Integration, act.describe(entity, name.map(String::as_str))).at(*time);
     // The same in every export, so a change that is in two of them counts once.
     let second = time.instant.millis().div_euclid(1000);
-    event.id = Some(format!("home-assistant:{entity}:{}:{second}", act.service));
-    event.actor = if automatic { Actor::Automation } else { Actor::Human };
-    event.channel = Some("home-assistant".into());
-    event.action = Some(act.call(entity).to_string());
+    event.id = Some(format!("{HOST}:{entity}:{}:{second}", act.service));
+    event.actor = if is_automatic { Actor::Automation } else { Actor::Human };
+    event.channel = Some(HOST.into());
+    event.action = act.call(entity).map(|call| call.to_string());
     event
 }

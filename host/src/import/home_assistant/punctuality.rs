@@ -1,5 +1,7 @@
 //! Telling a timer from a person by how exactly it keeps its time.
 
+use std::collections::BTreeSet;
+
 use habitude_core::Moment;
 
 const DAY: i64 = 86_400_000;
@@ -44,6 +46,19 @@ pub(super) fn machine_made(times: &[Moment]) -> Vec<bool> {
         exact[index] &= (exact_before[neighbours.end] - exact_before[neighbours.start]) * 2 >= neighbours.len();
     }
     exact
+}
+
+/// [`machine_made`], for changes that a person's account made, where more is asked: five exact ones at least.
+/// Where an export has only whole minutes, a person is often exact too. Four in five must then be, with a week's
+/// worth for each time of day.
+pub(super) fn surely_machine_made(times: &[Moment]) -> Vec<bool> {
+    let made = machine_made(times);
+    let exact = || times.iter().zip(&made).filter(|(_, is_made)| **is_made).map(|(time, _)| time);
+    let is_rounded = times.iter().all(|time| time.instant.millis() % 60_000 == 0);
+    let minutes: BTreeSet<_> = exact().map(|time| time.minute().get()).collect();
+    let count = exact().count();
+    let is_sure = count >= 5 && (!is_rounded || (count >= 7 * minutes.len() && count * 5 >= times.len() * 4));
+    made.iter().map(|is_made| *is_made && is_sure).collect()
 }
 
 /// The changes on three successive days, from `first`, if they drift at a steady rate.

@@ -34,6 +34,20 @@ impl<'a> Object<'a> {
         self.0.iter().find(|(name, _)| letters(name).eq(letters(key))).map(|(_, value)| *value)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, _)| &**key)
+    }
+
+    /// The JSON text at a path such as `data.title` or `tags.0`.
+    pub fn json_at(&self, path: &str) -> Option<&'a str> {
+        let mut steps = path.split('.');
+        let first = self.json(steps.next()?)?;
+        steps.try_fold(first, |json, step| match serde_json::from_str::<Vec<&RawValue>>(json) {
+            Ok(items) => items.get(step.parse::<usize>().ok()?).map(|item| item.get()),
+            Err(_) => Self::parse(json).ok()?.json(step),
+        })
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.json(key).is_some()
     }

@@ -4,7 +4,10 @@ use anyhow::{Context, Result, bail};
 use habitude_core::EventKind;
 use jiff::tz::TimeZone;
 
-use super::rows::{Row, Rows};
+use super::{
+    checkmarks,
+    rows::{Row, Rows},
+};
 use crate::{
     event_json::{Field, Naming, quoted, squash},
     import::columns::{self, Mapping},
@@ -35,6 +38,8 @@ pub(super) enum Columns {
     Events(Vec<Option<Naming>>),
     /// The positions of the columns of Home Assistant's history.
     States { entity: usize, state: usize, changed: usize },
+    /// A date, and then one of Loop's habits in each.
+    Checkmarks,
 }
 
 /// The first rows of a table, as one delimiter parts them.
@@ -44,6 +49,26 @@ struct Sample {
 }
 
 impl Sample {
+    fn of(head: &[u8], delimiter: u8) -> Self {
+        Self { delimiter, rows: Rows::new(head, delimiter).map_while(Result::ok).take(SEARCHED_ROWS).collect() }
+    }
+
+    /// The layout of Loop's checkmarks, if the rows look like them or the user says that they are.
+    fn checkmarks(&self, is_stated: bool) -> Option<Layout> {
+        let at = self
+            .rows
+            .iter()
+            .position(|row| row.cells.len() > 1 && row.cells.iter().any(|name| checkmarks::is_date(name)))?;
+        let Row { line, cells, .. } = &self.rows[at];
+        (is_stated || checkmarks::look_like(cells, self.rows[at + 1..].iter())).then(|| Layout {
+            delimiter: self.delimiter,
+            header_line: *line,
+            header: cells.clone(),
+            columns: Columns::Checkmarks,
+            recognised: cells.len(),
+        })
+    }
+
     /// How many cells a typical row has.
     fn width(&self) -> usize {
         self.rows.get(self.rows.len() / 2).map_or(1, |row| row.cells.len())
@@ -58,10 +83,11 @@ impl Sample {
 impl Layout {
     /// The layout under which most columns of a table that starts with `head` are recognised.
     pub fn find(head: &[u8], mappings: &[Mapping]) -> Result<Self> {
-        let samples = DELIMITERS.map(|delimiter| Sample {
-            delimiter,
-            rows: Rows::new(head, delimiter).map_while(Result::ok).take(SEARCHED_ROWS).collect(),
-        });
+        let samples = DELIMITERS.map(|delimiter| Sample::of(head, delimiter));
+        if let Some(layout) = samples.iter().find_map(|sample| sample.checkmarks(false)).filter(|_| mappings.is_empty())
+        {
+            return Ok(layout);
+        }
         let rows = || samples.iter().flat_map(|sample| sample.rows.iter().map(|row| (sample.delimiter, row)));
         let evenest = samples.iter().rev().max_by_key(|sample| (sample.even_rows(), sample.width()));
         let evenest = evenest.unwrap_or(&samples[0]);
@@ -102,6 +128,11 @@ impl Layout {
         let rows = rows().filter(|(delimiter, row)| *delimiter == layout.delimiter && row.line > layout.header_line);
         layout.check_for_missed_times(rows.map(|(_, row)| row))?;
         Ok(layout)
+    }
+
+    pub fn of_checkmarks(head: &[u8]) -> Result<Self> {
+        let found = DELIMITERS.into_iter().find_map(|delimiter| Sample::of(head, delimiter).checkmarks(true));
+        found.context("no row has \"Date\" and the habits' names")
     }
 
     /// `None` unless the columns can give events.

@@ -1,5 +1,6 @@
 //! CSV, TSV and their kin.
 
+mod checkmarks;
 mod layout;
 mod rows;
 
@@ -29,9 +30,17 @@ pub(super) fn read(input: impl Read, layout: &Layout, sink: &mut Sink) -> Result
             let mut changes = Changes::default();
             each_row(input, layout, sink, |row, sink| {
                 let cell = |index: usize| row.cells.get(index).map_or("", String::as_str);
-                changes.take_state(row.line, cell(entity), cell(state), cell(changed), sink)
+                // A thermostat's rows have its settings in further columns.
+                let attribute =
+                    |name: &str| Some(cell(layout.header.iter().position(|column| column == name)?).to_owned());
+                changes.take_state(row.line, cell(entity), cell(state), cell(changed), &attribute, sink)
             })?;
             changes.finish(sink)
+        }
+        Columns::Checkmarks => {
+            checkmarks::check_header(&layout.header)?;
+            sink.recognised(Format::Loop);
+            each_row(input, layout, sink, |row, sink| checkmarks::take(row, &layout.header, sink))
         }
     }
 }
