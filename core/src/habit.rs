@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
-    Confidence, MinuteOfDay, Moment, Pattern, PatternKind, SkillStep, Start, action,
+    Confidence, MinuteOfDay, Moment, Occasion, Pattern, PatternKind, SkillStep, Start, action,
     deeds::{Pitfall, Procedure, template},
     embed::term::Term,
     ledger::{self, Entry},
@@ -11,6 +11,7 @@ use crate::{
     occurrences,
     privacy::MARK,
     start, text,
+    timetable::Timetable,
 };
 
 const TITLE_CHARS: usize = 72;
@@ -103,10 +104,15 @@ pub(crate) struct Window {
 
 impl Window {
     pub fn of(finding: &Finding) -> Option<Self> {
-        finding.when.map(|when| Self { when, usual: finding.usual_time.unwrap_or(when.opens()) })
+        finding.when.map(|when| Self { when, usual: finding.usual_time.unwrap_or(Self::usual_of(when)) })
     }
 
-    /// When a skill for it would start.
+    /// For a habit whose usual time is unknown.
+    fn usual_of(when: When) -> MinuteOfDay {
+        if when.is_all_day() { When::DEFAULT_TIME } else { when.opens() }
+    }
+
+    /// When a skill for it would start, if that is on weekdays.
     pub fn start(self) -> Option<Start> {
         self.when.start(self.usual)
     }
@@ -115,6 +121,12 @@ impl Window {
 /// When a skill for all of `windows` would start.
 pub(crate) fn starts(windows: &[Window]) -> Vec<Start> {
     start::tidied(windows.iter().filter_map(|window| window.start()))
+}
+
+/// All the times of a skill for `windows`. A trigger comes `after` a cue.
+pub(crate) fn timetable(windows: &[Window], after: Option<&Step>) -> Timetable {
+    let when = windows.iter().find_map(|window| window.when.as_start(window.usual));
+    Timetable { starts: starts(windows), when: when.map(|when| Occasion::new(when, after)) }
 }
 
 /// A window as the miner sees it today, whatever was decided about it.
@@ -154,8 +166,12 @@ pub(crate) struct Criterion {
 pub(crate) struct Habit {
     pub pattern: Pattern,
     pub steps: Vec<Step>,
-    /// Every window of the same steps: a job done twice a day is still one skill.
+    /// Every weekly window of the same steps, since a job done twice a day is still one skill; or one of another kind.
     pub windows: Vec<Window>,
+    /// What sets a trigger off. A state has no kind.
+    pub after: Option<Box<Step>>,
+    /// The id of that cue, while the miner finds the trigger.
+    pub cue: Option<u64>,
     /// The steps of each of those windows, where they are not the same for all.
     pub steps_by_time: Vec<(Vec<Start>, Vec<Step>)>,
     /// Whether one of its steps mostly fails.
@@ -192,6 +208,8 @@ impl Habit {
             pattern,
             steps,
             windows: Vec::new(),
+            after: None,
+            cue: None,
             steps_by_time: Vec::new(),
             fails: false,
             days: 0,
@@ -220,6 +238,10 @@ impl Habit {
     /// The project that its procedure or its pitfall is limited to.
     pub fn project(&self) -> Option<&str> {
         self.procedure.as_ref().map_or(&self.pattern.project, |procedure| &procedure.project).as_deref()
+    }
+
+    pub fn timetable(&self) -> Timetable {
+        timetable(&self.windows, self.after.as_deref())
     }
 
     /// The steps of its skill, for all its times.

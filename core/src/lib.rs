@@ -54,6 +54,8 @@ mod action;
 #[cfg(feature = "alloc")]
 pub mod conversation;
 #[cfg(feature = "alloc")]
+mod date;
+#[cfg(feature = "alloc")]
 mod deeds;
 #[cfg(feature = "alloc")]
 mod engine;
@@ -65,6 +67,8 @@ mod habit;
 mod json;
 #[cfg(feature = "alloc")]
 mod ledger;
+#[cfg(feature = "alloc")]
+mod occasion;
 #[cfg(feature = "alloc")]
 mod occurrences;
 #[cfg(feature = "alloc")]
@@ -88,7 +92,11 @@ mod start;
 #[cfg(feature = "alloc")]
 pub mod store;
 #[cfg(feature = "alloc")]
+mod sun;
+#[cfg(feature = "alloc")]
 mod time_text;
+#[cfg(feature = "alloc")]
+mod timetable;
 #[cfg(feature = "alloc")]
 mod typo;
 
@@ -105,9 +113,12 @@ pub use {
     error::{Error, ErrorKind},
     event::Event,
     ledger::SkillKind,
+    occasion::{Occasion, Trigger},
     pattern::{Dimension, Pattern, PatternKind, Status},
     privacy::redact,
     settings::{Settings, ToolCategories},
     skills::{Brief, Export, Layout, Proposal, Skill, SkillStep, Timing},
-    start::{Start, Times},
+    start::Start,
+    sun::Place,
+    timetable::Times,
 };

@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Confidence, Frequency, Schedule, event::named_enum, mining::When, text};
+use crate::{Actor, Confidence, Frequency, Occasion, Schedule, Trigger, event::named_enum, mining::When, text};
 
 named_enum! {
     /// What sort of pattern it is.
@@ -101,6 +101,10 @@ pub struct Pattern {
     pub(crate) when: Option<When>,
     /// Its window, if it has a reliable one.
     pub schedule: Option<Schedule>,
+    /// Its slots, if they are of another kind than a `schedule` or a `trigger`.
+    pub recurrence: Option<Occasion>,
+    /// What sets it off. Its confidence is then the chance that it follows.
+    pub trigger: Option<Trigger>,
     /// How often a job or workflow happens.
     pub frequency: Option<Frequency>,
     /// The lasting name of a behavior, insight, preference, correction or feedback.
@@ -136,6 +140,8 @@ impl Pattern {
             tasks: Vec::new(),
             when: None,
             schedule: None,
+            recurrence: None,
+            trigger: None,
             frequency: None,
             key: None,
             dimension: None,
@@ -148,7 +154,7 @@ impl Pattern {
 
     /// The same pattern, happening `when`.
     pub(crate) fn timed(self, when: Option<When>) -> Self {
-        Self { when, schedule: when.and_then(When::schedule), ..self }
+        Self { when, schedule: when.and_then(When::schedule), recurrence: when.and_then(Occasion::recurring), ..self }
     }
 
     /// Orders by confidence, then by samples; the id makes the order total.

@@ -88,6 +88,19 @@ fn wording_hash(text: &str) -> u64 {
     text::hash_caseless(text.trim())
 }
 
+/// Whether `event` is a state that came at a known time, and not from a runner.
+pub(crate) fn is_observed(event: &Event) -> bool {
+    event.kind == EventKind::State && event.channel.as_deref() != Some(CHANNEL) && !event.is_date_only()
+}
+
+/// Whether `step` may have brought about the `state`: it names all that the state does, but for the last word.
+pub(crate) fn may_cause(step: &SkillStep, state: &str) -> bool {
+    let (mut named, own) =
+        (words(state), words(&format!("{} {}", step.wording, step.known_call().unwrap_or_default())));
+    named.pop_if(|_| state.trim().contains(' '));
+    named.iter().all(|word| own.contains(word))
+}
+
 fn is_own_act(event: &Event) -> bool {
     use EventKind::{Command, Integration, Message, Task};
     event.actor == Actor::Human && matches!(event.kind, Task | Command | Integration | Message)

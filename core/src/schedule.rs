@@ -40,7 +40,7 @@ impl fmt::Display for Schedule {
     }
 }
 
-/// How often a habit happens. Displays as `daily`, `weekdays`, `3x/wk`, `weekly` or `ad hoc`.
+/// How often a habit happens. Displays as `daily`, `weekdays`, `3x/wk`, `weekly`, `monthly`, `14-daily` or `ad hoc`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Frequency {
@@ -54,6 +54,10 @@ pub enum Frequency {
     Weekly,
     /// With no steady rate.
     AdHoc,
+    /// Once a month.
+    Monthly,
+    /// Once in this many days.
+    EveryDays(u8),
 }
 
 impl fmt::Display for Frequency {
@@ -64,6 +68,8 @@ impl fmt::Display for Frequency {
             Self::TimesAWeek(times) => write!(f, "{times}x/wk"),
             Self::Weekly => f.write_str("weekly"),
             Self::AdHoc => f.write_str("ad hoc"),
+            Self::Monthly => f.write_str("monthly"),
+            Self::EveryDays(days) => write!(f, "{days}-daily"),
         }
     }
 }

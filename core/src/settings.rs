@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::Confidence;
+use crate::{Confidence, Place};
 
 /// An engine's settings. Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub struct Settings {
     pub tools: ToolCategories,
     /// A skill whose steps hold one of these, in any letter case, needs a consent of its own to be scheduled.
     pub risky: Vec<String>,
+    /// Where the person lives, for habits that follow the sun.
+    pub place: Option<Place>,
 }
 
 impl Default for Settings {
@@ -40,6 +42,7 @@ impl Default for Settings {
             ignore: Vec::new(),
             tools: ToolCategories::default(),
             risky: Vec::new(),
+            place: None,
         }
     }
 }

@@ -10,10 +10,10 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DaySet, Error, MinuteOfDay, Moment, Weekday};
+use crate::{DaySet, MinuteOfDay, Moment, Weekday};
 
 /// More would be a polling loop rather than a habit.
-const MOST_STARTS: usize = 24;
+pub(crate) const MOST_STARTS: usize = 24;
 
 /// A local time on certain weekdays. Displays as `weekdays at 09:00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,36 +68,6 @@ impl Start {
     /// The same start on all its days but `days`.
     pub(crate) fn except(self, days: DaySet) -> Self {
         Self { days: DaySet::from_bits(self.days.bits() & !days.bits()), ..self }
-    }
-}
-
-/// A change to a skill's times. What is left unset stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Times {
-    /// The times of day.
-    pub at: Vec<MinuteOfDay>,
-    /// The days; for a skill that has none yet, every day.
-    pub days: Option<DaySet>,
-}
-
-impl Times {
-    /// `starts` after this change. With `needed` it is an error if none is left.
-    pub(crate) fn apply(&self, starts: &[Start], needed: bool) -> Result<Vec<Start>, Error> {
-        let changed = if self.at.is_empty() {
-            tidied(starts.iter().map(|start| Start { days: self.days.unwrap_or(start.days), ..*start }))
-        } else {
-            let usual: DaySet = starts.iter().flat_map(|start| start.days.iter()).collect();
-            let days = self.days.unwrap_or(if usual.is_empty() { DaySet::DAILY } else { usual });
-            tidied(self.at.iter().map(|at| Start { days, at: *at }))
-        };
-        match changed.len() {
-            0 if needed || *self != Self::default() => {
-                Err(Error::Invalid("the skill has no time yet; give one, such as 09:00".into()))
-            }
-            0..=MOST_STARTS => Ok(changed),
-            _ => Err(Error::Invalid(format!("a skill can start at {MOST_STARTS} times of day at most"))),
-        }
     }
 }
 

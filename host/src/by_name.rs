@@ -47,9 +47,9 @@ impl Habitude {
     /// | `correct_job` | **`action`**: `split` with `id` and `wording`, `join` with `id` and `other`, `rename` with `id` and `name`, or `undo` with `number` |
     /// | `context` | `project`, `budget` |
     /// | `review` | `action` (`list`, `view` or `dismiss`), `name` |
-    /// | `approve` | **`name`**, `new_name`, `schedule`, `accept_risk`, `at`, `days` |
+    /// | `approve` | **`name`**, `new_name`, `schedule`, `accept_risk`, `at`, `days`, `when` |
     /// | `skills` | `query` |
-    /// | `schedule` | **`name`**, `at` (a list of times of day), `days`, `accept_risk` |
+    /// | `schedule` | **`name`**, `at` (a list of times of day), `days`, `when`, `accept_risk` |
     /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run` | **`name`** |
     /// | `install` | **`name`**, **`to`**, `nested` |
     /// | `forget` | `text`, `since`, `before`, `project`, `pattern`, `keep_preferences` |
@@ -58,7 +58,8 @@ impl Habitude {
     /// | `signals` | **`text`**, `previous_assistant` |
     /// | `backtest` | **`events`**: a list |
     /// | `demo` | `seed` |
-    /// | `next`, `profile`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `model_fetch`, `model_verify` | |
+    /// | `next`, `icalendar` | `days`, which `icalendar` requires |
+    /// | `profile`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `model_fetch`, `model_verify` | |
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -120,7 +121,11 @@ calls! { this;
     },
     "profile"() => json(this.profile()?),
     "context"(project: Text, budget: Option<usize>) => json(this.context(project.as_deref(), budget)?),
-    "next"() => json(this.forecast()?),
+    "next"(days: Option<u16>) => match days {
+        Some(days) => json(this.agenda(days)?),
+        None => json(this.forecast()?),
+    },
+    "icalendar"(days: u16) => listed("text", this.icalendar(days)?),
     "review"(action: Text, name: Text) => match (action.as_deref(), name) {
         (None | Some("list"), None) => json(this.learn()?),
         (None | Some("view"), Some(name)) => json(this.view(&name)?),
@@ -128,17 +133,17 @@ calls! { this;
         _ => Err(Error::bad_input("the action is list, or view or dismiss with a name; approving is a tool of its own")),
     },
     "plan"() => this.plan(&Stop::new()?).and_then(done),
-    "approve"(name: String, new_name: Text, schedule: Flag, accept_risk: Flag, at: List, days: Text) => {
+    "approve"(name: String, new_name: Text, schedule: Flag, accept_risk: Flag, at: List, days: Text, when: Text) => {
         let mut approval = Approval::default();
-        (approval.name, approval.times, approval.schedule) = (new_name, times(at, days)?, schedule == Some(true));
+        (approval.name, approval.times, approval.schedule) = (new_name, times(at, days, when)?, schedule == Some(true));
         approval.accept_risk = accept_risk == Some(true);
         json(this.approve(&name, &approval)?)
     },
     "undismiss"(name: String) => json(this.undismiss(&name)?),
     "propose"(id: String) => json(this.propose(&id)?),
     "skills"(query: Text) => listed("skills", this.skills(query.as_deref())?),
-    "schedule"(name: String, at: List, days: Text, accept_risk: Flag) => {
-        let times = times(at, days)?;
+    "schedule"(name: String, at: List, days: Text, when: Text, accept_risk: Flag) => {
+        let times = times(at, days, when)?;
         if accept_risk == Some(true) {
             this.accept_risk(&name)?;
         }
@@ -211,9 +216,10 @@ fn events(habitude: &mut Habitude) -> Result<String> {
     listed("events", events.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::other)?)
 }
 
-fn times(at: List, days: Text) -> Result<Times> {
+fn times(at: List, days: Text, when: Text) -> Result<Times> {
     let mut times = Times::default();
     times.at = at.iter().flatten().map(|at| at.parse()).collect::<Result<_, _>>()?;
     times.days = days.as_deref().map(str::parse).transpose()?;
+    times.when = when.as_deref().map(str::parse).transpose()?;
     Ok(times)
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use habitude_core::{Confidence, Settings, ToolCategories};
+use habitude_core::{Confidence, Place, Settings, ToolCategories};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, de::Error};
 
@@ -88,7 +88,7 @@ impl Config {
                 *value = given;
             }
         }
-        let ConfigFile { timezone, patterns, privacy, tools, risk, runner, planner, serve } = file;
+        let ConfigFile { timezone, patterns, privacy, tools, risk, place, runner, planner, serve } = file;
         let settings = &mut self.settings;
         set(&mut settings.enabled, patterns.enabled);
         set(&mut settings.min_confidence, patterns.min_confidence.map(Confidence::new));
@@ -100,6 +100,7 @@ impl Config {
         // A user's file adds to these lists; it can't drop the household's entries.
         settings.ignore.extend(privacy.ignore);
         settings.risky.extend(risk.words);
+        set(&mut settings.place, place.map(Some));
         set(&mut self.timezone, timezone.map(Some));
         set(&mut self.mine_interval_hours, patterns.mine_interval_hours);
         set(&mut self.runner, runner.command.map(Some));
@@ -144,6 +145,8 @@ struct ConfigFile {
     privacy: Privacy,
     tools: Option<ToolCategories>,
     risk: Risk,
+    #[serde(deserialize_with = "place")]
+    place: Option<Place>,
     runner: Runner,
     planner: Planner,
     serve: Serve,
@@ -236,6 +239,18 @@ fn minutes<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error>
 
 fn count<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
     within(value, 1..=1_000_000, "a whole number")
+}
+
+fn place<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Place>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Degrees {
+        latitude: f64,
+        longitude: f64,
+    }
+    let Degrees { latitude, longitude } = Degrees::deserialize(value)?;
+    let nowhere = || D::Error::custom("expected a latitude from -90 to 90 and a longitude from -180 to 180");
+    Place::new(latitude, longitude).map(Some).ok_or_else(nowhere)
 }
 
 fn zone<'de, D: Deserializer<'de>>(value: D) -> Result<Option<TimeZone>, D::Error> {

@@ -2,6 +2,7 @@
 
 use std::{
     mem,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
@@ -17,10 +18,13 @@ use crate::{
     household::Household,
     json,
     session::Session,
+    watch::Watch,
 };
 
 /// Readers see the inbox anyway, so draining it more often would only wear the card.
 const UPKEEP_EVERY: Duration = Duration::from_secs(15 * 60);
+/// The least time between two looks, however fast events come in.
+const LOOK_GAP: Duration = Duration::from_millis(250);
 /// Mining can be cut off at any point without loss, so it isn't awaited for longer than a planner takes to end.
 const UPKEEP_GRACE: Duration = Duration::from_secs(3);
 
@@ -106,7 +110,7 @@ impl Habitude {
             report(deed);
             lock(&kept).push(deed.clone());
         });
-        join(daemon.start_due_skills());
+        join(daemon.start_due_skills().0);
         daemon.await_upkeep(daemon.start_upkeep());
         Tick { reports: mem::take(&mut lock(&reports)), problems: mem::take(&mut lock(&daemon.problems)) }
     }
@@ -141,18 +145,28 @@ struct Daemon {
 
 impl Daemon {
     fn serve(self: &Arc<Self>) {
-        let mut runs = self.start_due_skills();
+        let (mut watch, (mut runs, mut folders)) = (Watch::new(), self.start_due_skills());
+        let mut watched = Vec::new();
         let (mut upkeep, mut last_upkeep) = (self.start_upkeep(), Instant::now());
         let period = UPKEEP_EVERY.min(Duration::from_secs_f64(self.session.config.mine_interval_hours * 3600.0));
         loop {
-            // Looking at the clock every minute also catches up with a suspend or a clock change.
-            let into_minute = self.now(&self.session).instant.millis().rem_euclid(60_000).cast_unsigned();
-            self.stop.sleep(Duration::from_millis(60_000 - into_minute));
+            watch.iter_mut().for_each(|watch| watch.keep_to(&folders));
+            // What was written before a folder was watched rang no bell, so that calls for another look at once.
+            if mem::replace(&mut watched, folders.clone()) == folders {
+                // Looking at the clock every minute also catches up with a suspend or a clock change.
+                let into_minute = self.now(&self.session).instant.millis().rem_euclid(60_000).cast_unsigned();
+                let rest = Duration::from_millis(60_000 - into_minute);
+                self.stop.sleep(rest.min(LOOK_GAP), None);
+                self.stop.sleep(rest.saturating_sub(LOOK_GAP), watch.as_ref().map(Watch::bell));
+            }
             if self.stop.is_asked() {
                 break;
             }
+            watch.iter().for_each(Watch::reset);
             runs.retain(|run| !run.is_finished());
-            runs.extend(self.start_due_skills());
+            let started;
+            (started, folders) = self.start_due_skills();
+            runs.extend(started);
             if last_upkeep.elapsed() >= period && upkeep.is_finished() {
                 lock(&self.problems).clear();
                 (upkeep, last_upkeep) = (self.start_upkeep(), Instant::now());
@@ -200,13 +214,17 @@ impl Daemon {
         (self.report)(&DaemonReport { event, user: session.options.user.clone() });
     }
 
-    /// Each run has its own thread, so that a slow one makes no other late.
-    fn start_due_skills(self: &Arc<Self>) -> Vec<JoinHandle<()>> {
-        let mut runs = Vec::new();
+    /// Each run has its own thread, so that a slow one makes no other late. Also returns the folders in which a write
+    /// may make something due.
+    fn start_due_skills(self: &Arc<Self>) -> (Vec<JoinHandle<()>>, Vec<PathBuf>) {
+        let (mut runs, mut folders) = (Vec::new(), Vec::new());
         self.for_each_user(|session| {
             let (mut engine, now) = (session.engine_without_model()?, self.now(&session));
             let Some(runner) = session.config.runner.clone() else { return Ok(()) };
             let claimed = engine.claim_due(now, session.config.grace_minutes)?;
+            // Imports and decisions are written in the user's folder, and recorded events in the inbox.
+            let written = [session.folder()].into_iter().chain(claimed.awaits_cue.then(|| engine.store().inbox_path()));
+            folders.extend(written.filter(|folder| folder.is_dir()));
             for error in claimed.errors {
                 let problem = habitude_core::redact(&error.to_string()).into_owned();
                 if self.complain(error.into()) {
@@ -228,7 +246,7 @@ impl Daemon {
             }
             Ok(())
         });
-        runs
+        (runs, folders)
     }
 
     fn carry_out(&self, run: &Run, runner: &[String], session: &Session) -> Result<()> {

@@ -31,12 +31,14 @@ mod event_json;
 mod habitude;
 mod hooks;
 mod household;
+mod icalendar;
 mod import;
 mod json;
 pub mod model;
 mod options;
 mod session;
 pub mod time;
+mod watch;
 mod when;
 
 pub use habitude_core::{self, Approval, ErrorKind, Event, EventKind, Layout, Message, Selection, Times};

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::style;
-use habitude_core::{Approval, MinuteOfDay, Pattern, Proposal, SkillKind, Start, Times, Timing};
+use habitude_core::{Approval, MinuteOfDay, Pattern, Proposal, SkillKind, Times, Timing};
 use habitude_host::{Error, ErrorKind, Stop};
 
 use super::{
@@ -80,7 +80,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
                 .advise(ErrorKind::NotFound, PROPOSALS)
                 .advise(ErrorKind::NeedsConsent, ACCEPT_RISK)
                 .advise(ErrorKind::Conflict, "see --name, `habitude learn undismiss` and `habitude skills`")
-                .advise(ErrorKind::BadInput, "see --name, --at and --days in `habitude learn approve --help`")
+                .advise(ErrorKind::BadInput, "see --name, --at, --days and --when in `habitude learn approve --help`")
         }
         Some(Action::Undismiss { name }) => reviewer.undismiss(&name),
         Some(Action::Dismiss { name }) => reviewer.dismiss(&name).advise(ErrorKind::NotFound, PROPOSALS),
@@ -202,12 +202,12 @@ impl Reviewer<'_> {
         }
         say!("Approved: {}", approval.name.as_deref().unwrap_or(name));
         output::paragraph("  Saved to ", &skill.location)?;
-        if skill.starts.is_empty() {
+        if skills::times(&skill).is_empty() {
             return Ok(());
         }
         if may_ask
             && skill.timing == Timing::Unscheduled
-            && let Some(times) = ask_for_times(&skill.starts)?
+            && let Some(times) = ask_for_times(&skills::times(&skill))?
             && (approval.accept_risk || skill.risk.as_deref().map_or(Ok(true), ask_for_consent)?)
         {
             self.session.habitude.accept_risk(&skill.name)?;
@@ -239,10 +239,10 @@ impl Reviewer<'_> {
 }
 
 /// `None` unless the answer is yes, or another time of day.
-fn ask_for_times(starts: &[Start]) -> Result<Option<Times>> {
+fn ask_for_times(proposed: &str) -> Result<Option<Times>> {
     let mut times = Times::default();
     loop {
-        match output::ask(&format!("  Schedule it {}? [y/N] ", Start::in_words(starts)))?.as_deref() {
+        match output::ask(&format!("  Schedule it {proposed}? [y/N] "))?.as_deref() {
             Some("y" | "yes") => return Ok(Some(times)),
             Some("" | "n" | "no" | "q") | None => return Ok(None),
             // A bare number is more likely a slip than an hour.

@@ -67,8 +67,14 @@ fn print_row(pattern: &Pattern) -> Result<()> {
     let Pattern { id, kind, confidence, samples, description, .. } = pattern;
     let label = pattern.actor.map_or(kind.name(), super::profile::whose);
     let lead = format!("{}  {label:<10}  {confidence} {samples:>5}x  ", style(id).dim());
-    let when =
-        pattern.schedule.map(|schedule| schedule.to_string()).or(pattern.frequency.map(|often| often.to_string()));
+    let when = pattern
+        .recurrence
+        .as_ref()
+        .or(pattern.trigger.as_ref().map(|trigger| &trigger.occasion))
+        .map(ToString::to_string);
+    let when = when
+        .or(pattern.schedule.map(|schedule| schedule.to_string()))
+        .or(pattern.frequency.map(|often| often.to_string()));
     let status = (pattern.status != Status::Detected).then(|| pattern.status.name().to_owned());
     let project = pattern.project.as_ref().map(|project| format!("in {project}"));
     match when.into_iter().chain(project).chain(status).collect::<Vec<_>>().as_slice() {
@@ -81,6 +87,7 @@ fn print_row(pattern: &Pattern) -> Result<()> {
 pub fn print_brief(patterns: &[&Pattern]) -> Result<()> {
     for pattern in patterns {
         let frequency = pattern.frequency.map(|frequency| frequency.to_string()).unwrap_or_default();
+        let frequency = if pattern.trigger.is_some() { "on cue" } else { &frequency };
         let lead = format!("  {:<10} ", pattern.kind.name());
         let figures = format!(" {frequency:<8} {:>4}x  conf: {}", pattern.samples, pattern.confidence);
         let width = COLUMNS.saturating_sub(lead.len() + figures.len());

@@ -4,7 +4,7 @@ use std::{env, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 use console::style;
-use habitude_core::{DaySet, Layout, MinuteOfDay, Skill, SkillKind, Start, Times, Timing, text::one_line};
+use habitude_core::{DaySet, Layout, MinuteOfDay, Occasion, Skill, SkillKind, Start, Times, Timing, text::one_line};
 use habitude_host::{ErrorKind, Moved, Stop};
 
 use crate::{
@@ -105,12 +105,15 @@ pub struct TimesArgs {
     /// daily, weekdays, weekends, or days such as mon,wed-fri or 1-5
     #[arg(long)]
     days: Option<DaySet>,
+    /// Such as "monthly on the 1st", "every 4 days", "20 minutes before sunset" or "after person.anna home"
+    #[arg(long, value_name = "WORDS")]
+    when: Option<Occasion>,
 }
 
 impl From<TimesArgs> for Times {
     fn from(args: TimesArgs) -> Self {
         let mut times = Self::default();
-        (times.at, times.days) = (args.at, args.days);
+        (times.at, times.days, times.when) = (args.at, args.days, args.when);
         times
     }
 }
@@ -135,7 +138,7 @@ fn act(action: Action, session: &mut Session) -> Result<()> {
                 habitude.accept_risk(&name)?;
             }
             (habitude.schedule(&name, &times.into()))
-                .advise(ErrorKind::BadInput, "--at and --days set the times")
+                .advise(ErrorKind::BadInput, "--at, --days and --when set the times")
                 .advise(ErrorKind::NeedsConsent, ACCEPT_RISK)?
         }
         Action::Pause { name } => habitude.pause(&name).advise(ErrorKind::Conflict, SET_SCHEDULE)?,
@@ -183,7 +186,7 @@ fn list(query: &str, session: &mut Session) -> Result<()> {
         if !skill.description.is_empty() {
             output::paragraph("  ", &skill.description)?;
         }
-        if !skill.starts.is_empty() {
+        if !times(skill).is_empty() {
             output::paragraph("  ", &timing(skill))?;
         }
         if let Some(missed) = skill.last_missed.filter(|missed| {
@@ -209,8 +212,13 @@ fn try_out(name: &str, session: &mut Session) -> Result<()> {
     if session.json { output::print_json(&run) } else { output::log(&format!("{} completed", run.name)) }
 }
 
+/// A skill's times in words; empty if it has none.
+pub fn times(skill: &Skill) -> String {
+    skill.when.as_ref().map_or_else(|| Start::in_words(&skill.starts), Occasion::to_string)
+}
+
 fn timing(skill: &Skill) -> String {
-    let times = Start::in_words(&skill.starts);
+    let times = times(skill);
     match skill.timing {
         Timing::Scheduled => format!("Scheduled: {times}"),
         Timing::Paused => format!("Paused: {times}"),

@@ -1,14 +1,14 @@
 //! Joins the miner's findings to the ledger.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::mem;
 
 use super::folds::Mined;
 use crate::{
-    Confidence, Error, Moment, Pattern,
-    habit::{self, Habit, MinedWindow, Step, Window},
+    Confidence, Error, Moment, Occasion, Pattern, Trigger,
+    habit::{self, Habit, MinedWindow, STEP_TITLE_CHARS, Step, Window},
     ledger::{self, Claim, Entry, Ledger, Resolved},
-    mining::{ActKind, Finding, Shape, Step as MinedStep},
+    mining::{ActKind, Cue, Finding, Shape, Step as MinedStep},
     pattern::short_id,
     store::Store,
     text, typo,
@@ -59,20 +59,23 @@ impl<S: Store> Mined<'_, S> {
             Breadth::Routines => self.miner.routines(now, days, &is_decided, keep),
         }
         findings.shrink_to_fit();
-        let claims = ledger::claims(&entries, &findings);
+        let cues: Vec<_> = entries.iter().map(|(entry, _)| self.cue_of(entry)).collect::<Result<_, _>>()?;
+        let claims = ledger::claims(&entries, &cues, &findings);
         let shown = ShownFindings::new(&findings, &claims);
         let mut habits = Vec::with_capacity(findings.len());
         for (finding, claim) in findings.iter().zip(&claims) {
             if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
                 let mut habit = self.describe(finding, claim, ledger, &shown)?;
                 if breadth == Breadth::Everything {
-                    self.fit_to_windows(&mut habit, &finding.steps)?;
+                    self.fit_to_windows(&mut habit, finding)?;
                 }
                 habits.push(habit);
             }
         }
-        for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
-            self.keep_from_fading(entry, steps, &mut habits);
+        for ((entry, steps), cue) in
+            entries.iter().zip(cues).filter(|((entry, _), _)| entry.is_automated() && entry.has_all_steps())
+        {
+            self.keep_from_fading(entry, steps, cue, &mut habits);
         }
         typo::mark(&mut habits);
         self.apply_names(&mut habits)?;
@@ -84,9 +87,13 @@ impl<S: Store> Mined<'_, S> {
     }
 
     /// The person no longer does by hand what is done for them, which is no sign against the habit.
-    fn keep_from_fading(&self, entry: &Entry, steps: &[Resolved], habits: &mut Vec<Habit>) {
+    fn keep_from_fading(&self, entry: &Entry, steps: &[Resolved], cue: Option<u64>, habits: &mut Vec<Habit>) {
         let mut kept = entry.habit();
         kept.pattern.evidence = "It is scheduled, so it doesn't fade".into();
+        let occasion = kept.pattern.when.map(|when| Occasion::new(when, kept.after.as_deref()));
+        let trigger = occasion.filter(|occasion| occasion.after.is_some());
+        kept.pattern.trigger =
+            trigger.map(|occasion| Trigger { after: cue.map(short_id).unwrap_or_default(), occasion });
         match habits.iter_mut().find(|habit| habit.pattern.id == entry.id) {
             Some(habit)
                 if habit.pattern.confidence >= kept.pattern.confidence
@@ -119,6 +126,14 @@ impl<S: Store> Mined<'_, S> {
         entry.subject.steps.iter().map(resolve_step).collect()
     }
 
+    /// The id of what sets off the habit of `entry`, as it is known today.
+    fn cue_of(&mut self, entry: &Entry) -> Result<Option<u64>, Error> {
+        let Some(cue) = &entry.subject.after else { return Ok(None) };
+        let Some(kind) = cue.kind else { return Ok(Some(Cue::state_id(cue.wording()))) };
+        let slot = self.jobs_of_step(kind, cue, false)?.first().copied();
+        Ok(slot.and_then(|slot| self.miner.jobs().get(slot)).map(|job| job.id()))
+    }
+
     fn describe(
         &mut self,
         finding: &Finding,
@@ -126,10 +141,15 @@ impl<S: Store> Mined<'_, S> {
         ledger: &Ledger,
         shown: &ShownFindings<'_>,
     ) -> Result<Habit, Error> {
-        let steps = self.usual_steps(&finding.steps, Window::of(finding))?;
+        let steps = self.usual_steps(finding, Window::of(finding))?;
         let mut pattern = habit::pattern_of(finding, &steps);
         pattern.tasks = finding.steps.iter().filter_map(|step| self.job_id(*step)).collect();
         pattern.tasks.shrink_to_fit();
+        let after = finding.after.map(|cue| self.cue_step(cue)).transpose()?;
+        if let (Some(cue), Some(step), Some(when)) = (finding.after, &after, finding.when) {
+            pattern.evidence = format!("After \"{}\": {}", step.title(STEP_TITLE_CHARS), pattern.evidence);
+            pattern.trigger = Some(Trigger { after: short_id(cue.id), occasion: Occasion::new(when, Some(step)) });
+        }
         match claim.named_by {
             Some(entry) => pattern.id.clone_from(&entry.id),
             // The id went with an entry to the window or job that the entry now matches.
@@ -145,6 +165,8 @@ impl<S: Store> Mined<'_, S> {
                 && steps.iter().all(is_request)
                 && self.episodes.records_deeds(channel.as_deref()),
             channel,
+            after: after.map(Box::new),
+            cue: finding.after.map(|cue| cue.id),
             windows: shown.windows(finding),
             mined_window: seen.map(|(window, last)| MinedWindow {
                 window,
@@ -154,7 +176,7 @@ impl<S: Store> Mined<'_, S> {
             days: finding.days,
             first_step: finding.steps.first().copied(),
             skill_entry: claim.skill.map(|entry| entry.id.clone()),
-            within_workflow: shown.within_workflow(finding),
+            within_workflow: finding.after.is_none() && shown.within_workflow(finding),
             ..Habit::new(pattern, steps)
         })
     }
@@ -181,12 +203,16 @@ impl<'f> ShownFindings<'f> {
 
     /// The windows of a finding's steps; a workflow has those of its first step too.
     fn windows(&self, finding: &Finding) -> Vec<Window> {
+        if finding.when.is_some_and(|when| !when.is_by_weekday()) {
+            return Window::of(finding).into_iter().collect();
+        }
         let opens_it = |other: &Finding| {
             other.steps == finding.steps
                 || (finding.when.is_none() && other.steps.len() == 1 && finding.steps.starts_with(&other.steps))
         };
         let mut windows: Vec<Window> =
             self.shown.iter().filter(|other| opens_it(other)).filter_map(|other| Window::of(other)).collect();
+        windows.retain(|window| window.when.is_by_weekday());
         windows.sort_by_key(|window| (window.usual, window.when.schedule().map(|schedule| schedule.days.bits())));
         windows
     }

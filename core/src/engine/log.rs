@@ -5,7 +5,8 @@ use core::ops::ControlFlow;
 
 use super::{Engine, folds::ModelUse};
 use crate::{
-    Actor, Error, Event, Moment,
+    Actor, Error, Event, EventKind, Moment,
+    mining::Cue,
     pattern::short_id,
     privacy,
     replies::LastReplies,
@@ -111,6 +112,9 @@ impl<S: Store> Engine<S> {
                 // With no id, the actor is part of what tells an import that it has the event already.
                 true if event.id.is_some() => visit(&Event { actor: Actor::Automation, ..event.clone() }, None),
                 true => visit(event, None),
+                false if event.kind == EventKind::State => {
+                    visit(event, Some(short_id(Cue::state_id(&event.description))))
+                }
                 false => visit(event, job.and_then(|(_, slot)| jobs.get(slot)).map(|job| short_id(job.id()))),
             })
         })

@@ -6,7 +6,13 @@ use super::{
     folds::{Mined, ModelUse, Routines},
     habits::Breadth,
 };
-use crate::{Confidence, Error, Moment, habit::Habit, ledger::Ledger, skills::worth, store::Store};
+use crate::{
+    Confidence, Error, Moment,
+    habit::{Habit, STEP_TITLE_CHARS},
+    ledger::Ledger,
+    skills::worth,
+    store::Store,
+};
 
 /// Steps that followed each other in a burst or two are no routine to tell an assistant of.
 const ROUTINE_DAYS: u32 = 3;
@@ -40,6 +46,11 @@ impl<S: Store> Mined<'_, S> {
             _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
             _ if worth::is_noise(habit) => None,
             (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
+            (Some(_), _) if habit.after.is_some() => Some(format!(
+                "{} (after \"{}\")",
+                habit.pattern.description,
+                habit.after.as_ref()?.title(STEP_TITLE_CHARS)
+            )),
             (Some(when), _) => Some(format!("{} ({})", habit.pattern.description, when.roughly())),
             (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
             (None, _) => None,

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::folds::Mined;
 use crate::{
-    DaySet, Error, Start,
+    DaySet, Error, Moment, Start,
     habit::{self, Habit, Step, Window},
-    mining::{ActKind, JobSlot, Step as MinedStep},
+    mining::{ActKind, Cue, Finding, JobSlot, Step as MinedStep, When},
     occurrences::{self, Occurrence, Usual, Value, Votes},
     start,
     store::Store,
@@ -17,16 +17,28 @@ impl<'e, S: Store> Mined<'e, S> {
         self.miner.jobs().get(job).map_or(&[], |job| self.occurrences.of(job.id()))
     }
 
-    /// The votes of `step` at `start`, which is one of `starts`, or at any time. A category has none.
-    fn votes(&self, step: MinedStep, start: Option<Start>, starts: &[Start]) -> Votes<'e> {
+    /// The votes of `step` in `window`, or at any time. A trigger's window comes `after` a cue, and a weekly one is
+    /// among `starts`. A category has no votes.
+    fn votes(&self, step: MinedStep, window: Option<Window>, after: Option<Cue>, starts: &[Start]) -> Votes<'e> {
         let all = if let MinedStep::Job(job) = step { self.occurrences_of(job) } else { &[] };
-        start.map_or_else(|| Votes::anytime(all), |start| Votes::at(all, start, starts))
+        let holds = |time: Moment, when: When| match (when, after) {
+            (When::Trigger(trigger), Some(cue)) => {
+                let since = time.plus_minutes(-i64::from(trigger.within_minutes) - 1);
+                self.miner.cue_times(cue.id, since, time).any(|cue| trigger.admits(cue))
+            }
+            _ => when.holds(time),
+        };
+        match window.map(|window| (window.when, window.start())) {
+            Some((When::Weekly(_), Some(start))) => Votes::at(all, start, starts),
+            Some((when, _)) => Votes::of_those(all, |seen| seen.time().is_some_and(|time| holds(time, when))),
+            None => Votes::of_those(all, |_| true),
+        }
     }
 
     /// The step of `job` as it is usually done at `start`.
     pub fn step_at(&mut self, job: JobSlot, start: Start) -> Result<Step, Error> {
         let step = self.job_step(job)?;
-        let votes = self.votes(MinedStep::Job(job), Some(Start { days: DaySet::DAILY, ..start }), &[]);
+        let votes = Votes::at(self.occurrences_of(job), Start { days: DaySet::DAILY, ..start }, &[]);
         let usual = if votes.fail() { Usual::Varies } else { votes.on(start.days, step.wording()) };
         self.valued(job, step, usual)
     }
@@ -60,14 +72,14 @@ impl<'e, S: Store> Mined<'e, S> {
     }
 
     /// The steps of a finding with the values that are usual in `window`, or else overall.
-    pub fn usual_steps(&mut self, mined: &[MinedStep], window: Option<Window>) -> Result<Vec<Step>, Error> {
-        let mut steps = Vec::with_capacity(mined.len());
-        for &own in mined {
-            let (step, start) = (self.step(own)?, window.and_then(Window::start));
+    pub fn usual_steps(&mut self, finding: &Finding, window: Option<Window>) -> Result<Vec<Step>, Error> {
+        let mut steps = Vec::with_capacity(finding.steps.len());
+        for &own in &finding.steps {
+            let step = self.step(own)?;
             steps.push(match own {
                 // With no time to go by, the job's own count of its lines says more than its latest few.
-                MinedStep::Job(job) if start.is_some() || step.kind != Some(ActKind::Command) => {
-                    let usual = self.votes(own, start, &[]).usual(step.wording());
+                MinedStep::Job(job) if window.is_some() || step.kind != Some(ActKind::Command) => {
+                    let usual = self.votes(own, window, finding.after, &[]).usual(step.wording());
                     self.valued(job, step, usual)?
                 }
                 _ => step,
@@ -77,17 +89,20 @@ impl<'e, S: Store> Mined<'e, S> {
     }
 
     /// Drops the windows of `habit` in which a step mostly fails, and gives the others their own steps.
-    pub fn fit_to_windows(&mut self, habit: &mut Habit, mined: &[MinedStep]) -> Result<(), Error> {
-        let fails = |start: Option<Start>| mined.iter().any(|step| self.votes(*step, start, &[]).fail());
-        let working: Vec<Window> = habit.windows.iter().copied().filter(|window| !fails(window.start())).collect();
+    pub fn fit_to_windows(&mut self, habit: &mut Habit, finding: &Finding) -> Result<(), Error> {
+        let mined = finding.steps();
+        let fails =
+            |window: Option<Window>| mined.iter().any(|step| self.votes(*step, window, finding.after, &[]).fail());
+        let working: Vec<Window> = habit.windows.iter().copied().filter(|window| !fails(Some(*window))).collect();
         habit.fails = if habit.windows.is_empty() { fails(None) } else { working.is_empty() };
         if !habit.fails {
             habit.windows = working;
         }
         let starts = habit::starts(&habit.windows);
         let mut by_time: Vec<(Vec<Start>, Vec<Step>)> = Vec::new();
-        for &start in &starts {
-            let votes: Vec<Votes<'_>> = mined.iter().map(|step| self.votes(*step, Some(start), &starts)).collect();
+        for (window, start) in habit.windows.iter().filter_map(|window| Some((*window, window.start()?))) {
+            let votes: Vec<Votes<'_>> =
+                mined.iter().map(|step| self.votes(*step, Some(window), None, &starts)).collect();
             let general: Vec<Step> = mined.iter().map(|step| self.step(*step)).collect::<Result<_, _>>()?;
             for slot in start.by_day() {
                 let mut steps = Vec::with_capacity(mined.len());

@@ -6,7 +6,7 @@ use super::folds::Mined;
 use crate::{
     Error,
     habit::Step,
-    mining::{Category, JobSlot, Step as MinedStep},
+    mining::{Category, Cue, JobSlot, Step as MinedStep},
     store::Store,
 };
 
@@ -34,6 +34,16 @@ impl<S: Store> Mined<'_, S> {
             step.wordings.push(quote.description);
         }
         Ok(step)
+    }
+
+    /// What sets a trigger off, in the person's or the host's words.
+    pub fn cue_step(&mut self, cue: Cue) -> Result<Step, Error> {
+        let Some(slot) = cue.job else {
+            let quote = self.quotes.of(self.store, cue.origin)?;
+            return Ok(Step::new(None, quote.map(|quote| quote.description).into_iter().collect()));
+        };
+        let step = self.job_step(slot)?;
+        Ok(Step { action: step.action.as_deref().map(|json| self.bonds.passing.replayable(json)), ..step })
     }
 
     /// Where the commonest wording of a job last came from.

@@ -71,6 +71,8 @@ named_enum! {
         SessionStart = "session_start",
         /// A session ended.
         SessionEnd = "session_end",
+        /// Something was observed, such as that someone came home. It can set a habit off, and is never one.
+        State = "state",
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Event {
     pub id: Option<String>,
     /// When it happened. With `None` its order counts and its time doesn't.
     pub time: Option<Moment>,
+    /// Whether a `time` of exactly 00:00 is that time of day. Otherwise it is a date whose time is unknown.
+    pub at_midnight: bool,
     /// What sort of thing happened.
     pub kind: EventKind,
     /// The request, command line, tool name, file path or commit message.
@@ -59,6 +61,7 @@ impl Event {
         Self {
             id: None,
             time: None,
+            at_midnight: false,
             kind,
             description: description.into(),
             actor: Actor::Human,
@@ -86,6 +89,11 @@ impl Event {
     pub fn at(mut self, time: Moment) -> Self {
         self.time = Some(time);
         self
+    }
+
+    /// Whether only its date is known.
+    pub fn is_date_only(&self) -> bool {
+        !self.at_midnight && self.time.is_some_and(Moment::is_bare_date)
     }
 
     /// The event's time, unless it has none or it was read from a clock that was never set.

@@ -1,13 +1,14 @@
 //! One decision and what it is about.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{Origin, SkillRecord, Stage};
 use crate::{
-    Confidence, Pattern, PatternKind, SkillKind, Start, Status,
+    Confidence, LocalDay, Occasion, Pattern, PatternKind, SkillKind, Start, Status,
     habit::{self, Habit, Step, Window},
     mining::When,
     project, text,
+    timetable::Timetable,
 };
 
 /// The least confidence of a pattern that the person confirmed.
@@ -40,6 +41,8 @@ pub(crate) struct Subject {
     pub steps: Vec<Step>,
     pub when: Option<When>,
     pub windows: Vec<Window>,
+    /// What sets it off, or its skill. One with no kind is a state, or whatever has its words.
+    pub after: Option<Step>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +62,7 @@ impl Subject {
             steps: Vec::new(),
             when: pattern.when,
             windows: Vec::new(),
+            after: None,
         }
     }
 
@@ -68,7 +72,30 @@ impl Subject {
                 .then(|| scope_key(habit.pattern.project.as_deref())),
             steps: habit.steps.clone(),
             windows: habit.windows.clone(),
+            after: habit.after.as_deref().cloned(),
             ..Self::of_pattern(&habit.pattern)
+        }
+    }
+
+    pub fn timetable(&self) -> Timetable {
+        habit::timetable(&self.windows, self.after.as_ref())
+    }
+
+    /// Takes the cue that `times` name, unless it is the one that was learned.
+    pub fn follow(&mut self, times: &Timetable) {
+        if let Some(Occasion { when, after: Some(cue) }) = &times.when
+            && Occasion::new(*when, self.after.as_ref()).after.as_ref() != Some(cue)
+        {
+            self.after = Some(Step::new(None, [cue.clone()].into()));
+        }
+    }
+
+    /// The last time of a habit that is counted from that.
+    pub fn last_time(&self) -> Option<LocalDay> {
+        if let Some(When::Interval(interval)) = self.when {
+            interval.is_rolling.then_some(interval.anchor)
+        } else {
+            None
         }
     }
 
@@ -115,18 +142,23 @@ impl Entry {
 
     /// The habit as it was stored.
     pub fn habit(&self) -> Habit {
-        let Subject { steps, windows, .. } = self.subject.clone();
+        let Subject { steps, windows, after, .. } = self.subject.clone();
         let (examples, when) = (steps.iter().map(|step| step.wording().into()).collect(), self.kept_when());
         let pattern = Pattern { examples, frequency: when.map(When::frequency), ..self.remembered() };
         let habit = Habit::new(pattern.timed(when), steps);
-        Habit { windows, skill_entry: self.skill.is_some().then(|| self.id.clone()), ..habit }
+        Habit {
+            windows,
+            after: after.map(Box::new),
+            skill_entry: self.skill.is_some().then(|| self.id.clone()),
+            ..habit
+        }
     }
 
     /// Its window, following its skill where the user or an adjustment gave that other times.
     fn kept_when(&self) -> Option<When> {
         let when = self.subject.when?;
         match self.skill.as_ref().and_then(|skill| skill.timer.as_ref()) {
-            Some(timer) if timer.starts != habit::starts(&self.subject.windows) => {
+            Some(timer) if timer.timetable(&self.subject).in_words() != self.subject.timetable().in_words() => {
                 let nearest = timer.times().min_by_key(|time| time.opens().minutes_from(when.opens()))?;
                 Some(when.moved_to(nearest))
             }
@@ -161,15 +193,16 @@ impl Entry {
 
     /// Whether `forget` has left every step some words.
     pub fn has_all_steps(&self) -> bool {
-        self.subject.steps.iter().all(|step| !step.wording().is_empty())
+        self.subject.steps.iter().chain(&self.subject.after).all(|step| !step.wording().is_empty())
     }
 
     /// Every piece of the person's text in the entry. Its skill's name is made of their words
     /// too, but it is also the name of a folder, so it changes only with the skill.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let Subject { description, key, steps, .. } = &mut self.subject;
+        let Subject { description, key, steps, after, .. } = &mut self.subject;
         let of_steps = steps
             .iter_mut()
+            .chain(after)
             .flat_map(|Step { wordings, action, category, .. }| wordings.iter_mut().chain(action).chain(category));
         [description].into_iter().chain(key).chain(of_steps)
     }

@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Entry, Verdict};
+use super::{Entry, Stage, Verdict};
 use crate::{
     mining::{Finding, JobSlot, Step, When},
     time::MINUTES_PER_DAY,
@@ -29,10 +29,14 @@ pub(crate) struct Claim<'l> {
     pub skill: Option<&'l Entry>,
 }
 
-/// For each finding, what the entries say of it.
-pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Finding]) -> Vec<Claim<'l>> {
+/// For each finding, what the entries say of it. `cues` has the id of each entry's cue, where it has one.
+pub(crate) fn claims<'l>(
+    entries: &[(&'l Entry, Vec<Resolved>)],
+    cues: &[Option<u64>],
+    findings: &[Finding],
+) -> Vec<Claim<'l>> {
     let mut claims = vec![Claim::default(); findings.len()];
-    for (entry, steps) in entries {
+    for ((entry, steps), cue) in entries.iter().zip(cues) {
         let mut matches: Vec<(usize, u32, usize)> = findings
             .iter()
             .enumerate()
@@ -43,6 +47,12 @@ pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Fin
             .filter(|(_, distance, _)| !steps.is_empty() || *distance <= SAME_SLOT_DISTANCE)
             .collect();
         matches.sort_unstable();
+        if entry.subject.when.is_none() && entry.verdict == Some(Verdict::Denied) {
+            let of_other_kinds =
+                matches.iter().filter(|(length, _, index)| *length == 0 && !shares_a_skill(findings[*index].when));
+            of_other_kinds.for_each(|(.., index)| claims[*index].verdict = entry.verdict);
+        }
+        keep_to_its_kind(entry, *cue, &mut matches, findings);
         let Some(&(nearest_length, _, nearest)) = matches.first() else { continue };
         matches.retain(|(length, ..)| *length == nearest_length);
         for (rank, &(_, _, index)) in matches.iter().enumerate() {
@@ -63,6 +73,32 @@ pub(crate) fn claims<'l>(entries: &[(&'l Entry, Vec<Resolved>)], findings: &[Fin
         }
     }
     claims
+}
+
+/// A job's weekly windows are one skill, while each habit of another kind has its own.
+fn shares_a_skill(when: Option<When>) -> bool {
+    when.is_none_or(When::is_by_weekday)
+}
+
+/// Leaves those of the `matches`, which are nearest first and end in a finding's place, that `entry` can be about.
+fn keep_to_its_kind(entry: &Entry, cue: Option<u64>, matches: &mut Vec<(usize, u32, usize)>, findings: &[Finding]) {
+    let own = entry.subject.when;
+    let is_shared = |(.., index): &(usize, u32, usize)| shares_a_skill(findings[*index].when);
+    if shares_a_skill(own) && matches.iter().any(is_shared) {
+        return matches.retain(is_shared);
+    }
+    // Its habit may be told by another kind by now. A skill that runs only when asked doesn't stand in for that.
+    let only_when_asked = entry.stage() == Some(Stage::Approved) && !entry.is_automated();
+    matches.retain(|&(_, distance, index)| match (own, findings[index].when) {
+        (Some(When::Trigger(_)), _) => {
+            findings[index].after.is_some_and(|after| Some(after.id) == cue) && distance <= SAME_SLOT_DISTANCE
+        }
+        _ if shares_a_skill(own) => !only_when_asked,
+        (Some(When::Monthly(_)), Some(When::Monthly(_))) => distance <= u32::from(MINUTES_PER_DAY),
+        (Some(When::Sun(own)), Some(When::Sun(other))) => own.rises == other.rises,
+        (_, found) => !matches!(found, Some(When::Trigger(_) | When::Weekly(_))),
+    });
+    matches.truncate(1);
 }
 
 /// Whether two habits have the same steps; a chain may have gained or lost some since.

@@ -5,6 +5,7 @@ mod entry;
 mod matching;
 mod skill;
 mod stored;
+mod stored_times;
 mod timer;
 
 use alloc::{format, vec::Vec};
@@ -16,7 +17,7 @@ pub use skill::SkillKind;
 pub(crate) use skill::{
     Adjustment, Cause, Origin, SAME_TIME_MINUTES, SkillRecord, Stage, Terms, Tuning, adjustment_name, is_skill_name,
 };
-pub(crate) use timer::{EARLY_MINUTES, Settled, Timer};
+pub(crate) use timer::{Settled, Timer};
 
 use crate::{
     Error, Pattern,
@@ -60,9 +61,19 @@ impl Ledger {
         id: &str,
         mut change: impl FnMut(&mut SkillRecord) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        Self::update_with_subject(store, id, |skill, _| change(skill))
+    }
+
+    /// [`Ledger::update_skill`], for a change that also touches what the skill is about.
+    pub fn update_with_subject(
+        store: &mut impl LedgerStore,
+        id: &str,
+        mut change: impl FnMut(&mut SkillRecord, &mut Subject) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let gone = || Error::NotFound(format!("the skill of pattern {id} was withdrawn or forgotten meanwhile"));
         Self::update(store, id, |mut entry| {
-            change(entry.as_mut().and_then(|entry| entry.skill.as_mut()).ok_or_else(gone)?)?;
+            let Some(Entry { skill: Some(skill), subject, .. }) = &mut entry else { return Err(gone()) };
+            change(skill, subject)?;
             Ok(entry)
         })
         .map(drop)

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::Timer;
-use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, skills::risk::Harms, text};
+use crate::{Confidence, DaySet, Moment, Start, Timestamp, event::named_enum, mining::When, skills::risk::Harms, text};
 
 /// Times this close are the same time.
 pub(crate) const SAME_TIME_MINUTES: u16 = 30;
@@ -69,6 +69,8 @@ pub(crate) enum Stage {
 pub(crate) struct Terms {
     pub name: String,
     pub starts: Vec<Start>,
+    /// Its time of another kind. A trigger's cue is in the entry's subject.
+    pub when: Option<When>,
     pub scheduled: bool,
     pub given: Moment,
 }
@@ -143,7 +145,9 @@ impl SkillRecord {
         (self.stage, self.terms) = (Stage::Approved, None);
         if let Some(terms) = terms {
             self.name.clone_from(&terms.name);
-            self.timer = terms.scheduled.then(|| Timer::new(terms.starts.clone(), None, terms.given));
+            self.timer = terms
+                .scheduled
+                .then(|| Timer { when: terms.when, ..Timer::new(terms.starts.clone(), None, terms.given) });
         }
     }
 

@@ -7,6 +7,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
+use super::stored_times::OtherTimes;
 use crate::{
     Confidence, DaySet, ErrorKind, MinuteOfDay, Timestamp, habit, ledger,
     mining::When,
@@ -18,6 +19,8 @@ use crate::{
 const VERSION: u8 = 1;
 /// The addition that holds a skill's accepted harms, as two bytes, the lower first.
 const ACCEPTED_HARMS: u16 = 1;
+/// The addition that holds [`OtherTimes`].
+const OTHER_TIMES: u16 = 2;
 
 impl ledger::Entry {
     pub fn encode(&self) -> Result<Vec<u8>, StoreError> {
@@ -37,7 +40,11 @@ impl ledger::Entry {
         };
         let damaged =
             || StoreError::with_kind(ErrorKind::Damaged, format!("decision {id} is damaged; restore a backup"));
-        entry.map(Self::from).ok_or_else(damaged)
+        let mut entry = entry.map(Self::from).ok_or_else(damaged)?;
+        if let Some((_, bytes)) = entry.additions.extract_if(.., |(number, _)| *number == OTHER_TIMES).last() {
+            OtherTimes::put_into(&bytes, &mut entry).ok_or_else(damaged)?;
+        }
+        Ok(entry)
     }
 }
 
@@ -161,6 +168,8 @@ fn each<A, B: From<A>>(items: Vec<A>) -> Vec<B> {
 
 impl From<ledger::Entry> for Entry {
     fn from(mut entry: ledger::Entry) -> Self {
+        let other_times = OtherTimes::take_from(&mut entry);
+        entry.additions.extend(other_times.map(|bytes| (OTHER_TIMES, bytes)));
         let accepted = entry.skill.as_ref().and_then(|skill| skill.accepted);
         entry.additions.extend(accepted.map(|harms| (ACCEPTED_HARMS, harms.0.to_le_bytes().into())));
         Self {
@@ -196,8 +205,8 @@ impl From<ledger::Subject> for Subject {
             samples: subject.samples,
             key: subject.key,
             steps: each(subject.steps),
-            when: subject.when.map(Into::into),
-            windows: each(subject.windows),
+            when: subject.when.and_then(Weekly::of),
+            windows: subject.windows.into_iter().filter_map(Window::of).collect(),
         }
     }
 }
@@ -213,6 +222,7 @@ impl From<Subject> for ledger::Subject {
             steps: each(subject.steps),
             when: subject.when.map(Into::into),
             windows: each(subject.windows),
+            after: None,
         }
     }
 }
@@ -240,9 +250,9 @@ impl From<Step> for habit::Step {
     }
 }
 
-impl From<habit::Window> for Window {
-    fn from(window: habit::Window) -> Self {
-        Self { when: window.when.into(), usual: window.usual.get() }
+impl Window {
+    fn of(window: habit::Window) -> Option<Self> {
+        Some(Self { when: Weekly::of(window.when)?, usual: window.usual.get() })
     }
 }
 
@@ -293,7 +303,13 @@ impl From<ledger::Terms> for Terms {
 
 impl From<Terms> for ledger::Terms {
     fn from(terms: Terms) -> Self {
-        Self { name: terms.name, starts: each(terms.starts), scheduled: terms.scheduled, given: terms.given.into() }
+        Self {
+            name: terms.name,
+            starts: each(terms.starts),
+            when: None,
+            scheduled: terms.scheduled,
+            given: terms.given.into(),
+        }
     }
 }
 
@@ -313,6 +329,8 @@ impl From<ledger::Timer> for Timer {
 impl From<Timer> for ledger::Timer {
     fn from(timer: Timer) -> Self {
         Self {
+            when: None,
+            last_run: None,
             starts: each(timer.starts),
             paused: timer.paused,
             floor: timer.floor,
@@ -373,9 +391,13 @@ impl From<Start> for crate::Start {
     }
 }
 
-impl From<When> for Weekly {
-    fn from(When::Weekly(schedule): When) -> Self {
-        Self { days: schedule.days.bits(), start: schedule.start.get(), minutes: schedule.minutes }
+impl Weekly {
+    fn of(when: When) -> Option<Self> {
+        when.schedule().map(|schedule| Self {
+            days: schedule.days.bits(),
+            start: schedule.start.get(),
+            minutes: schedule.minutes,
+        })
     }
 }
 

@@ -3,16 +3,22 @@
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use crate::{Moment, Start, mining::When};
+use super::Subject;
+use crate::{
+    LocalDay, Moment, Occasion, Start, Timestamp,
+    mining::{Interval, When},
+    time::MINUTES_PER_DAY,
+    timetable::Timetable,
+};
 
-/// A job that was done this long before its slot was done early, and isn't due.
-pub(crate) const EARLY_MINUTES: i64 = 60;
 /// How many fired slots are remembered singly; all before them count as used.
 const REMEMBERED_SLOTS: usize = 64;
 /// After a longer absence only the last week's slots are reported.
 const REPORTED_DAYS: i32 = 7;
 /// How far to look for an unused slot: a clock that was set back finds the nearest ones used.
 const SLOTS_AHEAD: usize = 8;
+/// A polar night is over by then.
+const FARTHEST_DAYS: i32 = 366;
 /// Clocks go forward before this hour, and by an hour at most.
 const CLOCK_CHANGE_HOUR: u8 = 4;
 
@@ -22,12 +28,17 @@ const CLOCK_CHANGE_HOUR: u8 = 4;
 pub(crate) struct Timer {
     /// Its times of the weekly kind.
     pub starts: Vec<Start>,
+    /// Or its one time of another kind, which has at most one slot a day.
+    pub when: Option<When>,
+    /// When it last started a run.
+    pub last_run: Option<Timestamp>,
     pub paused: bool,
     /// No slot up to this one fires.
     pub floor: i64,
     /// The slots after `floor` that fired, in order.
     pub fired: Vec<i64>,
-    /// When slots were last settled; those that were over by then have been reported.
+    /// When slots were last settled; those that were over by then have been reported. For a trigger, no earlier
+    /// cue counts.
     pub settled: Moment,
     pub last_missed: Option<Moment>,
 }
@@ -42,17 +53,54 @@ pub(crate) struct Settled {
 impl Timer {
     /// Counts from `now`. The slots that `earlier` fired don't fire again.
     pub fn new(starts: Vec<Start>, earlier: Option<Self>, now: Moment) -> Self {
-        let fired = earlier.map(|timer| timer.fired).unwrap_or_default();
-        Self { starts, paused: false, floor: now.local_minutes(), fired, settled: now, last_missed: None }
+        let (fired, last_run) = earlier.map(|timer| (timer.fired, timer.last_run)).unwrap_or_default();
+        Self {
+            starts,
+            when: None,
+            last_run,
+            paused: false,
+            floor: now.local_minutes(),
+            fired,
+            settled: now,
+            last_missed: None,
+        }
+    }
+
+    /// [`Timer::new`], for times of any kind.
+    pub fn of(times: &Timetable, earlier: Option<Self>, now: Moment) -> Self {
+        Self {
+            when: times.when.as_ref().map(|occasion| occasion.when),
+            ..Self::new(times.starts.clone(), earlier, now)
+        }
+    }
+
+    /// `subject` is that of its entry.
+    pub fn timetable(&self, subject: &Subject) -> Timetable {
+        Timetable {
+            starts: self.starts.clone(),
+            when: self.when.map(|when| Occasion::new(when, subject.after.as_ref())),
+        }
     }
 
     /// All its times, of whatever kind.
     pub fn times(&self) -> impl Iterator<Item = When> {
-        self.starts.iter().copied().map(When::from)
+        self.starts.iter().copied().map(When::from).chain(self.when)
+    }
+
+    /// What `slot` is remembered as. The sun's slot reads differently after a clock change, but its day stays.
+    fn key(&self, slot: Moment) -> i64 {
+        slot.local_minutes() - if self.when.is_some() { i64::from(slot.minute().get()) } else { 0 }
     }
 
     fn is_open(&self, slot: Moment) -> bool {
-        !self.paused && slot.local_minutes() > self.floor && !self.fired.contains(&slot.local_minutes())
+        !self.paused && slot.local_minutes() > self.floor && !self.fired.contains(&self.key(slot))
+    }
+
+    /// Notes that its job was done on `day`, from which an interval may be counted.
+    pub fn note_done(&mut self, day: LocalDay) {
+        if let Some(When::Interval(interval @ Interval { is_rolling: true, .. })) = &mut self.when {
+            interval.anchor = interval.anchor.max(day);
+        }
     }
 
     /// The unused slots of the `days` around today, in order, each with the time that it is of.
@@ -65,14 +113,21 @@ impl Timer {
 
     /// From when an act counts for `slot`, rather than for the slot before it or for none.
     pub fn counts_from(&self, slot: Moment) -> Moment {
-        let gaps = self.times().flat_map(|when| when.slots_around(slot, -1..=0));
+        let early = match self.when {
+            // Any time since the last one starts the count again.
+            Some(When::Interval(interval)) if interval.is_rolling => {
+                (i64::from(interval.days) - 1) * i64::from(MINUTES_PER_DAY) + i64::from(slot.minute().get())
+            }
+            _ => self.times().map(When::early_minutes).min().unwrap_or(0),
+        };
+        let gaps = self.starts.iter().flat_map(|start| When::from(*start).slots_around(slot, -1..=0));
         let gaps = gaps.map(|other| slot.local_minutes() - other.local_minutes()).filter(|gap| *gap > 0);
-        slot.plus_minutes(-gaps.map(|gap| gap / 2).fold(EARLY_MINUTES, i64::min))
+        slot.plus_minutes(-gaps.map(|gap| gap / 2).fold(early, i64::min))
     }
 
     /// The first slot after `now`.
     pub fn next(&self, now: Moment) -> Option<Moment> {
-        let ahead = self.times().flat_map(|when| when.slots_from(now.day(), now.offset).take(SLOTS_AHEAD));
+        let ahead = self.times().flat_map(|when| when.slots_around(now, 0..=FARTHEST_DAYS).take(SLOTS_AHEAD));
         ahead.filter(|slot| slot.instant > now.instant && self.is_open(*slot)).min_by_key(|slot| slot.instant)
     }
 
@@ -93,7 +148,7 @@ impl Timer {
         let due = missed.pop_if(|slot| is_in_time(slot));
         // A slot that a later one overtook must not fire on the next look.
         let used: Vec<i64> =
-            missed.iter().chain(&due).filter(|slot| is_in_time(slot)).map(|slot| slot.local_minutes()).collect();
+            missed.iter().chain(&due).filter(|slot| is_in_time(slot)).map(|slot| self.key(*slot)).collect();
         missed.retain(|slot| is_in_time(slot) || slot.local_minutes() > self.settled.local_minutes());
         if due.is_some() || !missed.is_empty() {
             self.fired.extend(used);
@@ -110,7 +165,7 @@ impl Timer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{LocalDay, MinuteOfDay, UtcOffset, start::from_cron};
+    use crate::{MinuteOfDay, UtcOffset, start::from_cron};
 
     fn at(day: i32, hour: u8, minute: u8, offset_hours: i32) -> Moment {
         let offset = UtcOffset::from_minutes(offset_hours * 60).unwrap();

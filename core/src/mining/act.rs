@@ -50,6 +50,8 @@ pub struct Act<'a> {
     pub project: Option<&'a str>,
     /// Its category, if the host named one.
     pub category: Option<&'a str>,
+    /// Whether a `time` of exactly midnight is that time, rather than a date alone.
+    pub(crate) at_midnight: bool,
     /// What settles its job, if its words don't.
     pub(crate) bond: Option<Bond>,
 }
@@ -57,6 +59,17 @@ pub struct Act<'a> {
 impl<'a> Act<'a> {
     /// An act with no vector, time, session, project or category yet.
     pub const fn new(key: EventKey, kind: ActKind, text: &'a str) -> Self {
-        Self { key, kind, text, vector: None, time: None, session: None, project: None, category: None, bond: None }
+        Self {
+            key,
+            kind,
+            text,
+            vector: None,
+            time: None,
+            session: None,
+            project: None,
+            category: None,
+            at_midnight: false,
+            bond: None,
+        }
     }
 }

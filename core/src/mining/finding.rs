@@ -41,6 +41,9 @@ pub struct Finding {
     pub(crate) step_shares: [f32; MAX_STEPS],
     /// When it happens, of which `schedule` is the weekly kind's view.
     pub(crate) when: Option<When>,
+    /// What sets it off, if `when` is a trigger.
+    #[cfg(feature = "alloc")]
+    pub(crate) after: Option<super::Cue>,
     /// Its window, if chance doesn't explain it. A workflow's is that of its first step.
     pub schedule: Option<Schedule>,
     /// The typical time of day, within the window if there is one.

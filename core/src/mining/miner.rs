@@ -2,7 +2,7 @@
 
 #[cfg(feature = "alloc")]
 use {
-    super::{Guess, REMEMBERED_ACTS, Step, schedule::Subject},
+    super::{ActKind, Cue, Guess, REMEMBERED_ACTS, Step, cues::Cues, offsets::Offsets, schedule::Subject},
     alloc::vec::Vec,
 };
 
@@ -67,6 +67,13 @@ pub struct Miner<'a> {
     pub(super) category_flows: Workflows<'a>,
     predictor: Predictor<'a>,
     sessions: Sessions,
+    #[cfg(feature = "alloc")]
+    pub(super) cues: Cues<'a>,
+    #[cfg(feature = "alloc")]
+    pub(super) offsets: Offsets,
+    /// Where the sun is seen from. Only findings depend on it.
+    #[cfg(feature = "alloc")]
+    pub(crate) place: Option<crate::Place>,
 }
 
 #[cfg(feature = "alloc")]
@@ -84,6 +91,9 @@ impl Miner<'static> {
             category_flows: Workflows::new(Table::owned(CATEGORIES)),
             predictor: Predictor::new(Table::owned(REMEMBERED_ACTS)),
             sessions: Sessions::default(),
+            cues: Cues::owned(),
+            offsets: Offsets::default(),
+            place: None,
         }
     }
 
@@ -105,6 +115,16 @@ impl Miner<'static> {
         let minutes = since.local_minutes()..=until.local_minutes();
         let mut stamps = self.schedules.timeline(slot.index()).into_iter().flat_map(|timeline| timeline.stamps());
         stamps.any(|stamp| minutes.contains(&stamp.0.into()))
+    }
+
+    /// Notes that the state in `text` was observed. It can set a habit off, and is never one.
+    pub(crate) fn observe_state(&mut self, key: EventKey, text: &str, time: Moment) {
+        self.cues.observe(Cue { id: Cue::state_id(text), job: None, origin: key }, time);
+    }
+
+    /// When the cue `id` came from `since` through `until`, to the minute.
+    pub(crate) fn cue_times(&self, id: u64, since: Moment, until: Moment) -> impl Iterator<Item = Moment> {
+        self.cues.times(id, since, until)
     }
 
     /// The likeliest `count` acts at `now`, if the person goes on where they left off.
@@ -131,6 +151,12 @@ impl<'a> Miner<'a> {
             category_flows: Workflows::new(Table::borrowed(&mut tables.category_trails)),
             predictor: Predictor::new(Table::borrowed(&mut [])),
             sessions: Sessions::default(),
+            #[cfg(feature = "alloc")]
+            cues: Cues::none(),
+            #[cfg(feature = "alloc")]
+            offsets: Offsets::default(),
+            #[cfg(feature = "alloc")]
+            place: None,
         }
     }
 
@@ -143,7 +169,8 @@ impl<'a> Miner<'a> {
         let given = act.category.map(|name| Category { hash: hash_caseless(name), origin: act.key });
         let category = given.or_else(|| self.jobs.category(placement.slot)).and_then(|category| self.row_for(category));
         let stamp = act.time.and_then(Stamp::new);
-        self.schedules.observe(placement.slot.index(), category, stamp, !act.time.is_some_and(Moment::is_bare_date));
+        let has_time = act.at_midnight || !act.time.is_some_and(Moment::is_bare_date);
+        self.schedules.observe(placement.slot.index(), category, stamp, has_time);
 
         let instant = stamp.and(act.time).map(|time| time.instant);
         if placement == Placement::existing(placement.slot) && self.jobs.is_due_for_review(placement.slot) {
@@ -151,9 +178,20 @@ impl<'a> Miner<'a> {
         }
 
         let session = self.sessions.enter(act.session, instant);
-        self.job_flows.observe(placement.slot.index(), stamp, &mut session.jobs);
-        if let (Some(_), Some(row)) = (given, category) {
-            self.category_flows.observe(row, stamp, &mut session.categories);
+        // The rows of one date may be in any order, such as that of the alphabet.
+        if has_time {
+            self.job_flows.observe(placement.slot.index(), stamp, &mut session.jobs);
+            if let (Some(_), Some(row)) = (given, category) {
+                self.category_flows.observe(row, stamp, &mut session.categories);
+            }
+        }
+        #[cfg(feature = "alloc")]
+        if let Some((time, job)) = act.time.filter(|_| has_time && stamp.is_some()).zip(self.jobs.get(placement.slot)) {
+            self.offsets.observe(time);
+            // One command after another is a workflow.
+            if act.kind != ActKind::Command {
+                self.cues.observe(Cue { id: job.id(), job: Some(placement.slot), origin: act.key }, time);
+            }
         }
         if let Some(id) = self.jobs.get(placement.slot).map(Job::id) {
             self.predictor.observe(act, placement, id, stamp.map(Stamp::minute), &mut session.lead);
@@ -243,6 +281,8 @@ impl<'a> Miner<'a> {
         self.job_flows.save(writer)?;
         self.category_flows.save(writer)?;
         self.predictor.save(writer)?;
+        #[cfg(feature = "alloc")]
+        self.cues.save(writer).and_then(|()| writer.put(&self.offsets))?;
         writer.put(&self.sessions)
     }
 
@@ -254,6 +294,8 @@ impl<'a> Miner<'a> {
         self.job_flows.restore(reader)?;
         self.category_flows.restore(reader)?;
         self.predictor.restore(reader)?;
+        #[cfg(feature = "alloc")]
+        self.cues.restore(reader).and_then(|()| reader.take()).map(|offsets| self.offsets = offsets)?;
         self.sessions = reader.take()?;
         Ok(())
     }

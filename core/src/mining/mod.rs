@@ -5,9 +5,15 @@
 mod act;
 mod cadence;
 mod categories;
+#[cfg(feature = "alloc")]
+mod cues;
 mod finding;
 mod jobs;
 mod miner;
+#[cfg(feature = "alloc")]
+mod offsets;
+#[cfg(feature = "alloc")]
+mod other_kinds;
 mod periods;
 mod predictor;
 mod rows;
@@ -34,3 +40,8 @@ pub use miner::{Miner, MinerTables};
 #[cfg(feature = "alloc")]
 pub(crate) use predictor::{Guess, REMEMBERED_ACTS};
 pub(crate) use when::When;
+#[cfg(feature = "alloc")]
+pub(crate) use {
+    cues::Cue,
+    when::{EARLY_MINUTES, Hours, Interval, MonthDay, Monthly, Slack, Sun, Trigger},
+};

@@ -22,8 +22,9 @@ impl Miner<'_> {
     /// Reports every habit that the last `lookback_days` before `now` support, weak ones included.
     /// Between acts, the findings change only on the quarter hour.
     pub fn findings(&self, now: Moment, lookback_days: u16, report: &mut dyn FnMut(&Finding)) {
-        let survey = Survey::new(self, now, lookback_days);
-        survey.report(&mut survey.busy_slots(), &|_| true, report);
+        let mut survey = Survey::new(self, now, lookback_days);
+        let mut busy = survey.busy_slots();
+        survey.report(&mut busy, &|_| true, report);
     }
 
     /// The workflows and scheduled jobs among [`Miner::findings`], and those unscheduled jobs that are `wanted`.
@@ -65,22 +66,33 @@ struct BusySlot {
 type BusySlots = Vec<BusySlot, 32>;
 
 /// A look at the miners' state from one moment.
-struct Survey<'a> {
-    miner: &'a Miner<'a>,
-    calendar: Calendar,
-    lookback: Lookback,
+pub(super) struct Survey<'a> {
+    pub miner: &'a Miner<'a>,
+    pub calendar: Calendar,
+    pub lookback: Lookback,
+    #[cfg(feature = "alloc")]
+    pub contest: when::contest::Contest,
 }
 
 impl<'a> Survey<'a> {
     fn new(miner: &'a Miner, now: Moment, lookback_days: u16) -> Self {
         let lookback = Lookback::new(now.quarter_hour(), lookback_days);
-        Self { miner, calendar: miner.schedules.calendar(lookback), lookback }
+        let calendar = miner.schedules.calendar(lookback);
+        Self {
+            #[cfg(feature = "alloc")]
+            contest: when::contest::Contest::new(miner, &calendar),
+            miner,
+            calendar,
+            lookback,
+        }
     }
 
     /// Of the `busy` slots it reports those that no job explains, and of the unscheduled jobs the `wanted` ones.
-    fn report(&self, busy: &mut BusySlots, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
+    fn report(&mut self, busy: &mut BusySlots, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
         let miner = self.miner;
         let chains = miner.job_flows.chains(self.lookback);
+        #[cfg(feature = "alloc")]
+        let chains = self.settle_triggers(chains);
         let mut timed = Vec::<(&Chain, When), 64>::new();
         for chain in &chains {
             let Some(finding) = self.workflow(chain, &miner.job_flows, Subject::Job) else { continue };
@@ -117,7 +129,12 @@ impl<'a> Survey<'a> {
         let steps = Vec::from_array([Step::Job(slot)]);
         let occurrences = timeline.occurrences(self.lookback);
         let windows = when::find(&self.miner.schedules, Subject::Job(slot.index()), &self.calendar);
-        for (ordinal, window) in windows.iter().enumerate() {
+        #[cfg(feature = "alloc")]
+        let standing = self.report_other_kinds(slot, &windows, report);
+        #[cfg(not(feature = "alloc"))]
+        let standing = None::<[bool; 0]>;
+        let stands = |ordinal: usize| standing.as_ref().is_none_or(|standing| standing.get(ordinal) == Some(&true));
+        for (ordinal, window) in windows.iter().enumerate().filter(|(ordinal, _)| stands(*ordinal)) {
             let inside = occurrences.clone().filter(|occurrence| self.keeps(window, occurrence.stamp()));
             let stamps = inside.clone().map(|occurrence| occurrence.stamp());
             // The first window goes by the job's own identity, so gaining a schedule doesn't change it.
@@ -129,7 +146,7 @@ impl<'a> Survey<'a> {
                 ..self.scheduled(Shape::Recurring, identity, steps.clone(), window)
             });
         }
-        if !windows.is_empty() || !wanted(slot) {
+        if !windows.is_empty() || standing.is_some() || !wanted(slot) {
             return;
         }
         let dated: u32 = occurrences.clone().map(|occurrence| occurrence.acts()).sum();
@@ -154,6 +171,8 @@ impl<'a> Survey<'a> {
             steps,
             step_shares: Default::default(),
             when: Some(when),
+            #[cfg(feature = "alloc")]
+            after: None,
             schedule: when.schedule(),
             usual_time: Some(last.minute()),
             frequency: when.frequency(),
@@ -185,6 +204,8 @@ impl<'a> Survey<'a> {
             steps,
             step_shares: Default::default(),
             when: None,
+            #[cfg(feature = "alloc")]
+            after: None,
             schedule: None,
             // Midnight stands for a date with no time of day.
             usual_time: usual_time(stamps.map(Stamp::minute).filter(|minute| minute.get() > 0)),
@@ -206,7 +227,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether an act at `stamp` kept one of the slots of `window`.
-    fn keeps(&self, window: &Found, stamp: Stamp) -> bool {
+    pub fn keeps(&self, window: &Found, stamp: Stamp) -> bool {
         let after_midnight = stamp.minute() < window.when.opens();
         let opened = self.lookback.age(stamp.day()).map(|age| age + u32::from(after_midnight));
         window.when.covers(stamp.minute()) && opened.is_some_and(|age| window.kept.contains(age))
@@ -246,7 +267,10 @@ impl<'a> Survey<'a> {
             let held = stamps.clone().filter(|stamp| self.keeps(window, *stamp)).count();
             window.confidence >= Confidence::SHOWN && held * 2 > stamps.clone().count()
         };
-        let Some(&Found { when, .. }) = windows.iter().find(holds_most) else { return Some(finding) };
+        let opening = windows.iter().find(holds_most).map(|window| window.when);
+        #[cfg(feature = "alloc")]
+        let opening = self.opening_of(subject(chain.first()), &windows, opening, stamps.clone());
+        let Some(when) = opening else { return Some(finding) };
         Some(Finding {
             when: Some(when),
             schedule: when.schedule(),
@@ -302,7 +326,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn identity(shape: Shape, parts: impl IntoIterator<Item = u64>) -> u64 {
+pub(super) fn identity(shape: Shape, parts: impl IntoIterator<Item = u64>) -> u64 {
     hash(parts.into_iter().flat_map(u64::to_le_bytes).chain([shape as u8]))
 }
 

@@ -30,9 +30,9 @@ pub(crate) struct Votes<'o> {
 }
 
 impl<'o> Votes<'o> {
-    /// Every occurrence votes, for a job that has no time.
-    pub fn anytime(all: &'o [Occurrence]) -> Self {
-        Self { all, cast: all.iter().rev().map(|seen| (None, seen)).collect() }
+    /// Every occurrence votes that `counts`, for a job that has no weekly time.
+    pub fn of_those(all: &'o [Occurrence], counts: impl Fn(&Occurrence) -> bool) -> Self {
+        Self { all, cast: all.iter().rev().filter(|seen| counts(seen)).map(|seen| (None, seen)).collect() }
     }
 
     /// On each day of `start` the occurrence nearest to it votes, unless one of `starts` is nearer still.

@@ -56,6 +56,7 @@ pub(crate) fn mentions(event: &Event, mut holds: impl FnMut(&str) -> bool) -> bo
         decisions_made,
         reference,
         time: _,
+        at_midnight: _,
         kind: _,
         actor: _,
         score: _,

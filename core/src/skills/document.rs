@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
 use super::{frontmatter::Frontmatter, inert, procedure::LEARNED_KEY, steps::Script};
-use crate::{SkillKind, Start, text};
+use crate::{SkillKind, text, timetable::Timetable};
 
 const CHECKSUM_LINE: &str = "  habitude-checksum: ";
 pub(super) const PATTERN_LINE: &str = "  habitude-pattern: ";
@@ -88,8 +88,8 @@ pub(super) fn section(lines: &[impl AsRef<str>], heading: &str) -> Option<Range<
 }
 
 /// The times in `document`; none if they can't be read.
-pub(crate) fn stated_starts(document: &str) -> Vec<Start> {
-    Frontmatter::read(document).and_then(|head| head.starts()).unwrap_or_default()
+pub(crate) fn stated_times(document: &str) -> Timetable {
+    Frontmatter::read(document).and_then(|head| head.times()).unwrap_or_default()
 }
 
 /// The id of the pattern that a skill was learned from.

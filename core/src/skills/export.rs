@@ -60,7 +60,7 @@ fn nested(head: &Frontmatter, pattern: &str) -> Result<String, String> {
         yaml += &format!("    category: {}\n", inert::yaml(category));
     }
     // OpenKoi's trigger has room for one time.
-    if let Some(start) = head.starts()?.first() {
+    if let Some(start) = head.times().map(|times| times.starts)?.first() {
         let days: Vec<String> = start.days.iter().map(|day| (day.iso() % 7).to_string()).collect();
         let (hour, minute, days) = (start.at.hour(), start.at.get() % 60, days.join(", "));
         yaml += &format!(

@@ -4,7 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use saphyr_parser::{Event, Parser};
 
-use crate::{DaySet, MinuteOfDay, Start, start, text};
+use crate::{DaySet, MinuteOfDay, Start, start, text, timetable::Timetable};
 
 const MOST_BYTES: usize = 32 * 1024;
 const MOST_DEPTH: usize = 8;
@@ -99,12 +99,18 @@ impl Frontmatter {
         self.own("category").or_else(|| self.get("metadata.openkoi.category")).or_else(|| self.get("metadata.category"))
     }
 
-    /// The times that the document suggests: habitude's cron lines, or else OpenKoi's trigger.
-    pub fn starts(&self) -> Result<Vec<Start>, String> {
-        match self.own("schedule") {
-            Some(cron) => start::from_cron(cron)
+    /// The times that the document suggests: habitude's words or cron lines, or else OpenKoi's trigger.
+    pub fn times(&self) -> Result<Timetable, String> {
+        match (self.own("when"), self.own("schedule")) {
+            (Some(_), Some(_)) => Err("it has both `habitude-when` and `habitude-schedule`".into()),
+            (Some(words), _) => match words.parse() {
+                Ok(when) => Ok(Timetable { starts: Vec::new(), when: Some(when) }),
+                Err(error) => Err(format!("its `habitude-when`: {error}")),
+            },
+            (_, Some(cron)) => start::from_cron(cron)
+                .map(Timetable::from)
                 .ok_or_else(|| "its `habitude-schedule` is not of the form \"0 9 * * 1-5\"".into()),
-            None => Ok(self.trigger().into_iter().collect()),
+            _ => Ok(Vec::from_iter(self.trigger()).into()),
         }
     }
 
@@ -159,7 +165,7 @@ Body
             let read = Frontmatter::read(&document).unwrap();
             assert_eq!(read.get("description"), Some("Files yesterday's mail, and says what is urgent."));
             assert_eq!(read.category(), Some("mail"));
-            assert_eq!(Start::in_words(&read.starts().unwrap()), "weekdays at 09:00");
+            assert_eq!(read.times().unwrap().in_words(), "weekdays at 09:00");
         }
     }
 
@@ -187,7 +193,7 @@ Body
                 let end = document.floor_char_boundary(at + random.usize(..4));
                 document.replace_range(at..end, PIECES[random.usize(..PIECES.len())]);
             }
-            readable += usize::from(Frontmatter::read(&document).is_ok_and(|read| read.starts().is_ok()));
+            readable += usize::from(Frontmatter::read(&document).is_ok_and(|read| read.times().is_ok()));
         }
         assert!((500..4500).contains(&readable), "{readable}");
     }

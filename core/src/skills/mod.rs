@@ -29,7 +29,7 @@ pub use self::{
     skill::{Skill, Timing},
     steps::SkillStep,
 };
-use crate::{Confidence, SkillKind, Start, habit::Habit};
+use crate::{Confidence, Occasion, SkillKind, Start, habit::Habit};
 
 /// A skill that awaits the user's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,8 @@ pub struct Proposal {
     pub summary: String,
     /// The times for which it can be scheduled.
     pub starts: Vec<Start>,
+    /// Or its time of another kind.
+    pub when: Option<Occasion>,
     /// A caution, such as that its category has scored poorly.
     pub note: Option<String>,
     /// The skill that an adjustment changes.

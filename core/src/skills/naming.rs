@@ -3,8 +3,8 @@
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
-    habit::{Habit, Step},
-    mining::{ActKind, command_form},
+    habit::{Habit, Step, Window},
+    mining::{ActKind, When, command_form},
     project,
     text::{self, is_listed},
 };
@@ -80,12 +80,21 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         words = ["habit".into(), habit.pattern.id.clone()].into();
     }
     let when = match habit.windows.as_slice() {
-        [] => None,
+        [] | [Window { when: When::Trigger(_) | When::Interval(_), .. }] => None,
+        [Window { when: When::Monthly(_), .. }] => Some("monthly"),
+        [Window { when: When::Sun(sun), .. }] => Some(sun.name()),
         [window] if window.when.frequency() == crate::Frequency::Weekly => Some("weekly"),
+        [window] if window.when.is_all_day() => None,
         [window] => Some(window.usual.part_of_day()),
         _ => Some("daily"),
     };
-    slug(distinct(when.map(String::from).into_iter().chain(words)))
+    // What a state is of comes before its name, as in `person.anna`.
+    let cue = habit
+        .after
+        .iter()
+        .flat_map(|cue| content_words(cue.wording().rsplit('.').find(|part| !part.is_empty()).unwrap_or_default()));
+    let after = habit.after.iter().map(|_| "after".into()).chain(cue.take(2));
+    slug(distinct(when.map(String::from).into_iter().chain(words).chain(after)))
 }
 
 /// Joins as many words as fit a name.
@@ -174,7 +183,7 @@ mod tests {
     use std::vec;
 
     use super::*;
-    use crate::{Confidence, DaySet, MinuteOfDay, Pattern, PatternKind, Schedule, habit::Window, mining::When};
+    use crate::{Confidence, DaySet, MinuteOfDay, Pattern, PatternKind, Schedule};
 
     fn habit(kind: ActKind, steps: &[&[&str]], days: Option<DaySet>) -> Habit {
         let step = |wordings: &&[&str]| Step::new(Some(kind), wordings.iter().map(|text| (*text).into()).collect());

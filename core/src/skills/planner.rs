@@ -3,13 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{document::Draft, frontmatter, inert, procedure, selector::content_terms, template};
-use crate::{
-    Start,
-    embed::term::spellings,
-    habit::{self, Habit},
-    mining::ActKind,
-    text,
-};
+use crate::{embed::term::spellings, habit::Habit, mining::ActKind, text};
 
 const LEAST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * 1024;
@@ -29,7 +23,7 @@ pub struct Brief {
 
 /// In prose, with the request last: given labelled fields, a very small model only copies them.
 pub(crate) fn prompt(habit: &Habit) -> String {
-    let times = Start::in_words(&habit::starts(&habit.windows));
+    let times = habit.timetable().in_words();
     let when = if times.is_empty() { times } else { format!(", {times}") };
     let mut prompt =
         format!("A user often asks their assistant for the same thing{when} ({}).\n", habit.pattern.evidence);
@@ -47,13 +41,13 @@ pub(crate) fn prompt(habit: &Habit) -> String {
     if let Some(known) = &habit.procedure {
         prompt += &format!("It is done with {}.\n", procedure::names(known).join(", then "));
     }
-    let task = template::summary(&habit.general_steps(), &[]);
+    let task = template::summary(&habit.general_steps(), &Default::default());
     format!("{prompt}\nWrite short numbered instructions that tell an assistant how to do this: {task}\n")
 }
 
 /// Changes only when a plan for `habit` would no longer fit it.
 pub(crate) fn fingerprint(habit: &Habit) -> u64 {
-    let times = Start::in_words(&habit::starts(&habit.windows));
+    let times = habit.timetable().in_words();
     let deeds = habit.procedure.iter().flat_map(|known| procedure::names(known));
     let steps = habit.skill_steps();
     let steps =

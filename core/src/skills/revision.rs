@@ -3,15 +3,11 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    document, procedure, steps,
-    template::{NEEDS_HEADING, PROGRAMS_KEY, SCHEDULE_BULLET, WHEN_HEADING, title},
+    document, inert, procedure, steps,
+    template::{NEEDS_HEADING, PROGRAMS_KEY, WHEN_HEADING, times_bullet, times_metadata, title},
 };
-use crate::{
-    SkillStep, Start,
-    start::{tidied, to_cron},
-};
+use crate::{SkillStep, Start, start::tidied, timetable::Timetable};
 
-const SCHEDULE_KEY: &str = "habitude-schedule:";
 const NOTES_HEADING: &str = "## Adjustments";
 /// The metadata and the sections that go with a skill's steps.
 pub(super) const STEP_KEYS: [&str; 3] = [procedure::CUES_KEY, procedure::LEARNED_KEY, PROGRAMS_KEY];
@@ -46,30 +42,30 @@ impl<'d> Revision<'d> {
     }
 
     /// Changes the times in the metadata, the description and the body.
-    pub fn retimed(mut self, old: &[Start], new: &[Start]) -> Self {
-        if old == new || new.is_empty() {
+    pub fn retimed(mut self, old: &Timetable, new: &Timetable) -> Self {
+        if old.in_words() == new.in_words() || new.is_empty() {
             return self;
         }
         let pattern_line = self.position("habitude-pattern:");
-        let schedule_line = self.position(SCHEDULE_KEY);
-        if let Some(at) = schedule_line.or(pattern_line) {
+        let schedule_line = self.position("habitude-schedule:").or(self.position("habitude-when:"));
+        if let Some((at, (key, value))) = schedule_line.or(pattern_line).zip(times_metadata(new)) {
             let indent = self.lines[at].len() - self.lines[at].trim_start().len();
-            let line = format!("{:indent$}{SCHEDULE_KEY} \"{}\"", "", to_cron(new));
+            let line = format!("{:indent$}habitude-{key}: {}", "", inert::yaml(&value));
             if schedule_line.is_some() { self.lines[at] = line } else { self.lines.insert(at + 1, line) }
         }
         if pattern_line.is_none() {
             return self;
         }
-        self.move_headings(new);
-        let (old, new) = (Start::in_words(old), Start::in_words(new));
+        self.move_headings(&new.starts);
         if let Some(at) = self.position("description:").filter(|_| !old.is_empty()) {
-            self.lines[at] = self.lines[at].replacen(&format!("({old})."), &format!("({new})."), 1);
+            let [old, new] = [old, new].map(|times| inert::yaml(&format!("({}).", times.in_words())));
+            self.lines[at] = self.lines[at].replacen(old.trim_matches('"'), new.trim_matches('"'), 1);
         }
-        let bullet = |times| format!("- {SCHEDULE_BULLET} {times}.");
-        if let Some(at) = self.position(&bullet(&old)) {
-            self.lines[at] = self.lines[at].replacen(&old, &new, 1);
+        let bullet = |times| format!("- {}", times_bullet(times));
+        if let Some(at) = self.position(&bullet(old)) {
+            self.lines[at] = self.lines[at].replacen(&bullet(old), &bullet(new), 1);
         } else if let Some(at) = self.position(&format!("## {WHEN_HEADING}")).filter(|_| old.is_empty()) {
-            self.lines.insert((at + 2).min(self.lines.len()), bullet(&new));
+            self.lines.insert((at + 2).min(self.lines.len()), bullet(new));
         }
         self
     }
@@ -171,7 +167,7 @@ mod tests {
     #[test]
     fn the_users_lines_and_line_endings_stay() {
         let edited = "---\r\nname: lamp\r\nmetadata:\r\n    habitude-schedule: 0 7 * * *\r\n---\r\nDim it first.\r\n";
-        let (old, new) = (from_cron("0 7 * * *").unwrap(), from_cron("0 7 * * 1-5").unwrap());
+        let (old, new) = (from_cron("0 7 * * *").unwrap().into(), from_cron("0 7 * * 1-5").unwrap().into());
         let revise = |document| Revision::of(document).retimed(&old, &new).noted("Not at weekends.");
         assert_eq!(
             revise(edited).diff(),

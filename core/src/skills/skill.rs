@@ -15,17 +15,18 @@ use super::{
     template::{AS_USUAL, USE_WHEN},
 };
 use crate::{
-    Moment, SkillKind, Start,
+    Moment, Occasion, SkillKind, Start,
     deeds::Cue,
     event::named_enum,
     ledger::{Cause, Entry},
     text,
+    timetable::Timetable,
 };
 
 const DESCRIPTION_CHARS: usize = 1024;
 const MOST_SENTENCES: usize = 4;
 /// A name that starts with one of these says when the skill runs, not what it is about.
-const TIME_WORDS: &str = "morning afternoon evening night daily weekly";
+const TIME_WORDS: &str = "morning afternoon evening night daily weekly monthly sunrise sunset";
 
 named_enum! {
     /// Whether a skill starts by itself.
@@ -73,6 +74,8 @@ pub struct Skill {
     pub(crate) cues: Vec<Cue>,
     /// Its times: those that it is scheduled for, or else those that its document suggests.
     pub starts: Vec<Start>,
+    /// Or its time of another kind.
+    pub when: Option<Occasion>,
     /// Whether it starts by itself.
     pub timing: Timing,
     /// Its next slot, at today's offset.
@@ -108,7 +111,8 @@ impl Skill {
         let record = entry.and_then(|entry| entry.skill.as_ref());
         let timer = record.and_then(|record| record.timer.as_ref());
         let stated_kind = head.own("kind").or_else(|| head.get("kind")).and_then(SkillKind::from_name);
-        let starts = timer.map_or_else(|| head.starts().unwrap_or_default(), |timer| timer.starts.clone());
+        let scheduled = timer.zip(entry).map(|(timer, entry)| timer.timetable(&entry.subject));
+        let times = scheduled.unwrap_or_else(|| head.times().unwrap_or_default());
         let waiting = record.and_then(|record| record.tuning.waiting.as_ref());
         let mixed = waiting.filter(|waiting| matches!(waiting.cause, Cause::OtherTarget(_)));
         let mixed = mixed.map(|_| "it mixes two targets; an adjustment awaits review".into());
@@ -121,7 +125,7 @@ impl Skill {
             procedure: content.commands,
             project: head.own("project").map(String::from),
             cues: Cue::read_list(head.own(CUES_KEY).unwrap_or_default()),
-            problem: unreadable.or(content.flaw.clone()).or(mixed).or_else(|| flaw(&name, &head, &starts)),
+            problem: unreadable.or(content.flaw.clone()).or(mixed).or_else(|| flaw(&name, &head, &times)),
             refusal: content.flaw.filter(|_| !runs_anyway),
             description: text::excerpt(head.get("description").unwrap_or_default(), DESCRIPTION_CHARS),
             pattern: entry.filter(|entry| entry.has_pattern()).map(|entry| entry.id.clone()),
@@ -139,7 +143,8 @@ impl Skill {
             name,
             kind: record.map(|record| record.kind).or(stated_kind).unwrap_or(SkillKind::Task),
             location,
-            starts,
+            starts: times.starts,
+            when: times.when,
         };
         skill.with_steps(steps)
     }
@@ -150,6 +155,10 @@ impl Skill {
             self.procedure = steps.iter().filter_map(SkillStep::command).map(String::from).collect();
         }
         Self { steps, ..self }
+    }
+
+    pub(crate) fn timetable(&self) -> Timetable {
+        Timetable { starts: self.starts.clone(), when: self.when.clone() }
     }
 
     /// The steps to run at `slot`, or why there are none.
@@ -168,7 +177,7 @@ impl Skill {
         // The template's closing sentence and the times would make all learned skills look alike.
         let description =
             self.description.split(USE_WHEN).flat_map(|text| text.split(AS_USUAL)).next().unwrap_or_default();
-        let description = description.replace(&format!(" ({})", Start::in_words(&self.starts)), "");
+        let description = description.replace(&format!(" ({})", self.timetable().in_words()), "");
         let sentences = description.split(". ").take(MOST_SENTENCES).map(|sentence| sentence.trim().into());
         let wordings = entry.into_iter().flat_map(|entry| &entry.subject.steps).flat_map(|step| step.wordings.clone());
         let name = self.name.replace(['-', '_'], " ");
@@ -182,16 +191,14 @@ impl Skill {
 }
 
 /// What a host would refuse in a readable frontmatter, or what misleads in it.
-fn flaw(name: &str, head: &Frontmatter, starts: &[Start]) -> Option<String> {
-    match head.starts() {
+fn flaw(name: &str, head: &Frontmatter, times: &Timetable) -> Option<String> {
+    match head.times() {
         _ if head.get("description").is_none() => Some("its frontmatter has no `description`".into()),
         _ if head.get("name") != Some(name) => Some("its `name` is not that of its folder".into()),
         Err(problem) => Some(problem),
-        Ok(stated) if head.own("schedule").is_some() && stated != starts => Some(format!(
-            "it says {}, but the skill is scheduled for {}",
-            Start::in_words(&stated),
-            Start::in_words(starts)
-        )),
+        Ok(stated) if head.own("schedule").or(head.own("when")).is_some() && stated.in_words() != times.in_words() => {
+            Some(format!("it says {}, but the skill is scheduled for {}", stated.in_words(), times.in_words()))
+        }
         Ok(_) => None,
     }
 }

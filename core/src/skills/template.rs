@@ -14,12 +14,13 @@ use super::{
     steps::{self, StepList},
 };
 use crate::{
-    SkillKind, SkillStep, Start,
+    SkillKind, SkillStep,
     deeds::programs::programs,
-    habit::{self, Habit, Step},
+    habit::{Habit, Step},
     mining::ActKind,
     project, shell, start,
     text::{self, capitalized},
+    timetable::Timetable,
 };
 
 /// Opens the last sentence of every description.
@@ -29,18 +30,15 @@ pub(super) const AS_USUAL: &str = ", the way it is usually done";
 pub(super) const PROGRAMS_KEY: &str = "requires-bins";
 pub(super) const NEEDS_HEADING: &str = "Needs";
 pub(super) const WHEN_HEADING: &str = "When to use";
-pub(super) const SCHEDULE_BULLET: &str = "At its usual local time:";
 const SUMMARY_STEP_CHARS: usize = 100;
 const WORDING_CHARS: usize = 400;
 
 /// The skill that carries out `habit`. A planner's `instructions` lead, and the exact steps follow.
 pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructions: Option<String>) -> Draft {
-    let (starts, commands) = (habit::starts(&habit.windows), habit.commands());
+    let (times, commands) = (habit.timetable(), habit.commands());
     let programs = needed_programs(&commands);
     let mut metadata = common_metadata(SkillKind::Task, pattern_id, habit);
-    if !starts.is_empty() {
-        metadata.push(("schedule", start::to_cron(&starts)));
-    }
+    metadata.extend(times_metadata(&times));
     if !programs.is_empty() {
         metadata.push((PROGRAMS_KEY, programs.join(" ")));
     }
@@ -52,7 +50,7 @@ pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructio
     list.add_steps(if known.is_none() { &steps } else { &[] });
     let body = [
         format!("# {}", title(name)),
-        section(WHEN_HEADING, bullets(occasions(habit, &starts))),
+        section(WHEN_HEADING, bullets(occasions(habit, &times))),
         section("Instructions", instructions.unwrap_or_default()),
         section(
             steps::HEADING,
@@ -65,18 +63,30 @@ pub(super) fn task_skill(name: &str, pattern_id: &str, habit: &Habit, instructio
     ];
     Draft {
         name: name.into(),
-        description: description(habit, &starts),
+        description: description(habit, &times),
         metadata,
         body: paragraphs(body),
         scripts: list.scripts,
     }
 }
 
+/// The key and the value that state `times`, if there are any.
+pub(super) fn times_metadata(times: &Timetable) -> Option<(&'static str, String)> {
+    match &times.when {
+        Some(when) => Some(("when", when.to_string())),
+        None => (!times.starts.is_empty()).then(|| ("schedule", start::to_cron(&times.starts))),
+    }
+}
+
+pub(super) fn times_bullet(times: &Timetable) -> String {
+    format!("At its usual local time: {}.", inert::markdown(&times.in_words()))
+}
+
 fn warning(steps: &[SkillStep], commands: &[String]) -> Option<String> {
     Risk::of(steps, commands, &[]).reason().map(|risk| format!("{risk} Make sure that the user wants that."))
 }
 
-fn description(habit: &Habit, starts: &[Start]) -> String {
+fn description(habit: &Habit, times: &Timetable) -> String {
     let quote = |wording: &String| format!("\"{}\"", text::excerpt(wording, SUMMARY_STEP_CHARS));
     let steps = habit.general_steps();
     let asked: Vec<String> = match steps.first() {
@@ -86,10 +96,10 @@ fn description(habit: &Habit, starts: &[Start]) -> String {
     };
     let examples = if asked.is_empty() { String::new() } else { format!(", as in {}", asked.join(" or ")) };
     let Some(known) = &habit.procedure else {
-        return format!("{}{USE_WHEN} asks for this{examples}.", summary(&steps, starts));
+        return format!("{}{USE_WHEN} asks for this{examples}.", summary(&steps, times));
     };
     let place = known.project.as_deref().map(|own| format!(" in {}", project::folder_name(own))).unwrap_or_default();
-    format!("{}{USE_WHEN} asks for this{examples}.", timed(format!("{}{AS_USUAL}{place}", what(&steps)), starts))
+    format!("{}{USE_WHEN} asks for this{examples}.", timed(format!("{}{AS_USUAL}{place}", what(&steps)), times))
 }
 
 pub(super) fn common_metadata(kind: SkillKind, pattern_id: &str, habit: &Habit) -> Vec<(&'static str, String)> {
@@ -127,12 +137,12 @@ pub(crate) fn steps_only(steps: &[SkillStep], channel: Option<&str>) -> Draft {
 }
 
 /// What a skill does and when, in a sentence.
-pub(crate) fn summary(steps: &[Step], starts: &[Start]) -> String {
-    timed(what(steps), starts)
+pub(crate) fn summary(steps: &[Step], times: &Timetable) -> String {
+    timed(what(steps), times)
 }
 
-fn timed(what: String, starts: &[Start]) -> String {
-    if starts.is_empty() { format!("{what}.") } else { format!("{what} ({}).", Start::in_words(starts)) }
+fn timed(what: String, times: &Timetable) -> String {
+    if times.is_empty() { format!("{what}.") } else { format!("{what} ({}).", times.in_words()) }
 }
 
 fn what(steps: &[Step]) -> String {
@@ -154,10 +164,10 @@ fn command_in_brief(step: &Step) -> String {
     format!("the usual command with {}", text::excerpt(&names.join(", "), SUMMARY_STEP_CHARS))
 }
 
-fn occasions(habit: &Habit, starts: &[Start]) -> Vec<String> {
+fn occasions(habit: &Habit, times: &Timetable) -> Vec<String> {
     let mut occasions = Vec::new();
-    if !starts.is_empty() {
-        occasions.push(format!("{SCHEDULE_BULLET} {}.", Start::in_words(starts)));
+    if !times.is_empty() {
+        occasions.push(times_bullet(times));
     }
     if let Some(first) = habit.steps.first() {
         let wordings = first.wordings.iter().map(|wording| said(wording));

@@ -31,6 +31,18 @@ pub(crate) fn adjustments(seen: &[Aftermath], starts: &[Start]) -> Vec<Adjustmen
     starts.iter().filter_map(|start| adjustment(seen, *start, starts)).collect()
 }
 
+/// The adjustment that pauses a skill which has no weekly time to give up.
+pub(crate) fn pause(seen: &[Aftermath]) -> Option<Adjustment> {
+    let runs = &seen[..seen.len().min(LATEST)];
+    let count = runs.iter().filter(|after| after.is_undone).count();
+    (count >= UNDONE).then(|| Adjustment {
+        cause: Cause::Undone(Start { days: DaySet::DAILY, at: MinuteOfDay::default() }),
+        reason: format!("You undid {count} of its last {} runs within minutes.", runs.len()),
+        confidence: rate_confidence(count as u32, runs.len() as u32),
+        starts: Vec::new(),
+    })
+}
+
 fn adjustment(seen: &[Aftermath], start: Start, starts: &[Start]) -> Option<Adjustment> {
     let is_of = |after: &&Aftermath, part: Start| {
         let same_day = starts.iter().filter(|other| other.shares_a_day(Start::of(after.run)));

@@ -9,7 +9,7 @@ use crate::{
     deeds::{Request, programs},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
-    mining::ActKind,
+    mining::{ActKind, When},
     occurrences, privacy,
 };
 
@@ -148,7 +148,10 @@ pub(crate) fn best_first<'h>(habits: &'h [Habit], settings: &Settings) -> Vec<&'
             let is_same_job = kept.first_step.is_some()
                 && (kept.first_step, &kept.pattern.tasks) == (habit.first_step, &habit.pattern.tasks)
                 && kept.pattern.tasks.len() == habit.steps.len();
+            let shares_a_skill = |habit: &Habit| habit.pattern.when.is_none_or(When::is_by_weekday);
             let is_same = (is_same_job || kept.steps == habit.steps)
+                && shares_a_skill(kept)
+                && shares_a_skill(habit)
                 && kept.pitfall.is_none()
                 && kept.pattern.project == habit.pattern.project;
             !is_same && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)

@@ -23,6 +23,7 @@ mod tag {
     pub const DECISION_MADE: u8 = 15;
     pub const REFERENCE: u8 = 16;
     pub const OUTCOME: u8 = 17;
+    pub const AT_MIDNIGHT: u8 = 18;
 }
 
 impl<'a> From<&'a Event> for EventView<'a> {
@@ -50,6 +51,7 @@ fn encode(event: &Event) -> postcard::Result<Vec<u8>> {
     let Event {
         id: _,
         time: _,
+        at_midnight,
         kind: _,
         description: _,
         actor: _,
@@ -89,6 +91,9 @@ fn encode(event: &Event) -> postcard::Result<Vec<u8>> {
     if let Some(outcome) = outcome {
         encoder.field(tag::OUTCOME, &[Outcome::from(*outcome) as u8])?;
     }
+    if *at_midnight {
+        encoder.field(tag::AT_MIDNIGHT, &[])?;
+    }
     encoder.finish()
 }
 
@@ -127,6 +132,7 @@ fn set_field(event: &mut Event, tag: u8, value: &[u8]) -> Result<(), WireError> 
         tag::OUTCOME => {
             event.outcome = Some(postcard::from_bytes::<Outcome>(value).map_err(|_| WireError::Damaged)?.into())
         }
+        tag::AT_MIDNIGHT => event.at_midnight = true,
         _ => {}
     }
     Ok(())

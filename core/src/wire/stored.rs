@@ -35,7 +35,7 @@ pub(crate) use stored_enum;
 
 stored_enum!(pub(super) EventKind for crate::EventKind:
     Task, Command, SkillUse, Integration, Message, Tool, FileEdit, Commit, Handoff, TaskStart, TaskEnd, SessionStart,
-    SessionEnd);
+    SessionEnd, State);
 stored_enum!(pub(super) Actor for crate::Actor: Human, Agent, Automation);
 #[cfg(feature = "alloc")]
 stored_enum!(pub(super) Outcome for crate::Outcome: Completed, Failed, Canceled);

@@ -9,6 +9,7 @@ fn full_event() -> Event {
     let text = |name: &str| Some(String::from(name));
     let list = |name: &str| vec![format!("{name} 1"), String::new(), format!("{name} é")];
     Event {
+        at_midnight: true,
         id: text("id"),
         time: Some(Moment::new(Timestamp::from_millis(1_770_000_000_000), UtcOffset::from_minutes(-330).unwrap())),
         kind: EventKind::Handoff,

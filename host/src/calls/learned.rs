@@ -1,6 +1,6 @@
 //! What was learned, and the person's word on it.
 
-use habitude_core::{Explanation, Forecast, Pattern, conversation::LearnedContext, profile::Profile};
+use habitude_core::{Explanation, Pattern, conversation::LearnedContext, profile::Profile};
 
 use crate::{Answer, Habitude, Result, household::Embeds};
 
@@ -41,10 +41,5 @@ impl Habitude {
         let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
         // It reads the vectors that the model has made before.
         self.ask(Embeds::Maybe, |engine, now| engine.context(project, budget, now))
-    }
-
-    /// What is due, what was missed and what is likely next.
-    pub fn forecast(&mut self) -> Result<Answer<Forecast>> {
-        self.ask(Embeds::Maybe, |engine, now| engine.next(now))
     }
 }

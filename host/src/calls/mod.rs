@@ -1,5 +1,6 @@
 //! The calls of [`Habitude`](crate::Habitude), by subject.
 
+mod agenda;
 pub mod backtest;
 pub mod data;
 pub mod ingest;

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use habitude_core::{Actor, Event, Message, Moment, conversation::Signal, store::Imported};
+use habitude_core::{Actor, Event, EventKind, Message, Moment, Run, conversation::Signal, store::Imported};
 use serde::Serialize;
 
 use crate::{Error, Habitude, Result, child, event_json, household::Embeds};
@@ -24,8 +24,15 @@ impl Habitude {
         if event.actor == Actor::Human && child::is_unattended() {
             event.actor = Actor::Automation;
         }
+        // Nor may a state that it reports set a trigger off.
+        if event.kind == EventKind::State && child::is_unattended() {
+            event.channel = Some(Run::CHANNEL.into());
+        }
         let id = self.with_engine(Embeds::Never, |engine, now| {
-            event.time.get_or_insert(now);
+            if event.time.is_none() {
+                event.time = Some(now);
+                event.at_midnight = event.is_date_only();
+            }
             if let Some(id) = event.id.clone() {
                 return Ok((engine.record_unique(event)? != Imported::Ignored).then_some(id));
             }

@@ -1,8 +1,11 @@
 //! A request to stop, so that no child is left behind.
 
 use std::{
-    io::{self, Read, Write},
-    os::unix::net::UnixStream,
+    io::{self, Write},
+    os::{
+        fd::{AsFd, BorrowedFd},
+        unix::net::UnixStream,
+    },
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -10,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
@@ -63,10 +67,12 @@ impl Stop {
         self.0.asked.load(Ordering::SeqCst)
     }
 
-    /// Sleeps for `duration`, or until the request is made.
-    pub(crate) fn sleep(&self, duration: Duration) {
-        if !self.is_asked() && self.0.alarm.set_read_timeout(Some(duration)).is_ok() {
-            let _ = (&self.0.alarm).read(&mut [0]);
+    /// Sleeps for `duration`, or until the request is made or `bell` is readable.
+    pub(crate) fn sleep(&self, duration: Duration, bell: Option<BorrowedFd<'_>>) {
+        let awaited = [self.0.alarm.as_fd()].into_iter().chain(bell);
+        let mut awaited: Vec<_> = awaited.map(|fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
+        if !self.is_asked() {
+            let _ = poll(&mut awaited, PollTimeout::try_from(duration).unwrap_or(PollTimeout::MAX));
         }
     }
 }

@@ -8,6 +8,8 @@ use serde_json::json;
 use crate::when;
 
 pub const WEEKS: i32 = 7;
+/// How much longer ago the rent began, since a monthly habit takes months to show.
+const RENT_DAYS: i32 = 180;
 
 const SLACK: [&str; 4] = [
     "Summarize Slack discussions",
@@ -69,6 +71,11 @@ pub fn live(seed: u64, now: Moment, zone: &TimeZone) -> Vec<Event> {
         diary.day = first_day.plus(number);
         diary.add(12 * 60, message);
     }
+    // Last, so that the rest is drawn the same with or without them.
+    for number in -RENT_DAYS..=7 * WEEKS {
+        diary.day = first_day.plus(number);
+        diary.at_home(number >= 0);
+    }
     diary.events
 }
 
@@ -96,6 +103,25 @@ impl Diary<'_> {
             for step in PULL_REQUEST {
                 self.request(minute, &step, "code");
                 minute += self.rng.i64(3..12);
+            }
+        }
+    }
+
+    /// The rent on the 1st of each month, and if the day `is_recent` the heating on coming home.
+    fn at_home(&mut self, is_recent: bool) {
+        if when::format(Moment::from_local(self.day, MinuteOfDay::default(), self.now.offset)).contains("-01T") {
+            let minute = self.around(8 * 60, 15);
+            self.add(minute, Event::new(EventKind::Task, "Pay the rent"));
+        }
+        if is_recent && self.chance(0.7) {
+            let home = self.rng.i64(15 * 60..19 * 60);
+            self.add(home, Event::new(EventKind::State, "person.anna home"));
+            let mut heating = Event::new(EventKind::Task, "Turn on the heating");
+            heating.action =
+                Some(json!({"service": "climate.turn_on", "data": {"entity_id": "climate.hall"}}).to_string());
+            let (minute, is_cold) = (home + self.rng.i64(1..9), self.chance(0.93));
+            if is_cold {
+                self.add(minute, heating);
             }
         }
     }

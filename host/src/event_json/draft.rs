@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use habitude_core::{Actor, Event, EventKind, Outcome, UtcOffset};
+use habitude_core::{Actor, Event, EventKind, Moment, Outcome, UtcOffset};
 use jiff::tz::TimeZone;
 use serde_json::value::RawValue;
 
@@ -12,7 +12,7 @@ use super::{
     field::{Field, Naming, squash},
     quoted, raw,
 };
-use crate::when::{self, Reading};
+use crate::when::{self, DateOrder, Reading};
 
 /// What exports write in place of a missing number, time or name.
 const PLACEHOLDERS: [&str; 8] = ["", "-", "null", "none", "nan", "na", "n/a", "#n/a"];
@@ -77,7 +77,25 @@ impl<'a> Draft<'a> {
         event.decisions_made = self.list(Field::DecisionsMade, &['\n'])?;
         event.reference = self.name(Field::Ref)?;
         event.outcome = self.choice(Field::Outcome, Outcome::ALL, Outcome::name)?;
-        Ok((Entry { user: self.name(Field::User)?, event }, self.time(zone)?))
+        let time = self.time(zone)?;
+        let is_midnight = |time: Moment| Event::new(kind, "").at(time).is_date_only();
+        event.at_midnight =
+            time.and_then(|time| time.moment(Some(DateOrder::Dmy))).is_some_and(is_midnight) && self.states_a_time()?;
+        Ok((Entry { user: self.name(Field::User)?, event }, time))
+    }
+
+    /// Whether a time of day is written, rather than a date alone.
+    fn states_a_time(&self) -> Result<bool> {
+        let is_timed = |text: &str| {
+            let is_epoch = text.len() > 8
+                && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+                && text.matches('.').count() < 2;
+            is_epoch || text.contains(':') || text.to_ascii_lowercase().ends_with("am")
+        };
+        let written = [self.token(Field::Timestamp)?, self.token(Field::Date)?, self.token(Field::Time)?];
+        let is_date_only =
+            self.token(Field::DateOnly)?.is_some_and(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
+        Ok(!is_date_only && written.iter().flatten().any(|text| is_timed(text)))
     }
 
     fn implied_kind(&self) -> EventKind {

@@ -41,6 +41,7 @@ fields! {
     Date = "date" | "startdate" | "day",
     Time = "time" | "starttime",
     UtcOffset = "utc_offset",
+    DateOnly = "date_only",
     EventType = "event_type" | "type" | "kind",
     Description = "description" | "text" | "request" | "prompt" | "utterance" | "query" | "message" | "command"
         | "cmd" | "activity" | "what" | "title" | "summary",

@@ -49,6 +49,7 @@ pub fn to_json(event: &Event) -> Map<String, Value> {
         (Field::Id, Some(event.id.as_deref().into())),
         (Field::Timestamp, Some(event.time.map(when::format).into())),
         (Field::UtcOffset, Some(event.time.map(|time| time.offset.minutes()).into())),
+        (Field::DateOnly, event.is_date_only().then_some(true.into())),
         (Field::EventType, Some(event.kind.name().into())),
         (Field::Description, Some(event.description.as_str().into())),
         (Field::Actor, Some(event.actor.name().into())),

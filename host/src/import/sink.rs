@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail, ensure};
-use habitude_core::{Error, Event, EventKind, Moment, store::Imported};
+use habitude_core::{Error, Event, EventKind, store::Imported};
 use jiff::tz::TimeZone;
 
 use super::{columns::Mapping, format::Format, report::ImportReport};
@@ -70,6 +70,7 @@ struct Batch {
 /// What is known of the source being read.
 #[derive(Default)]
 struct Source {
+    is_table: bool,
     trusts_ids: bool,
     name: String,
     date_order: Option<DateOrder>,
@@ -108,6 +109,7 @@ impl<'a> Sink<'a> {
     }
 
     pub(super) fn recognised(&mut self, format: Format) {
+        self.source.is_table = format == Format::Csv;
         *self.report.formats.entry(format).or_default() += 1;
     }
 
@@ -205,7 +207,7 @@ impl<'a> Sink<'a> {
             self.note(format_args!("events with no time ({undated}) count in order, and give no schedules"));
         }
         if dated > 1 && at_midnight == dated {
-            self.note("the dates have no time of day, so they give no schedules");
+            self.note("the dates have no time of day, so they give habits of whole days, and no workflows");
         }
         if implausible > 0 {
             self.note(format_args!("events dated before 1980 ({implausible}) are kept, and give no schedules"));
@@ -230,7 +232,12 @@ impl<'a> Sink<'a> {
         for (index, time) in unsettled {
             events[index].time = time.moment(self.source.date_order);
         }
-        events.iter().for_each(|event| self.source.count_time(event.time));
+        // A spreadsheet or a database pads a column of dates with midnight.
+        let is_padded = events.iter().all(|event| event.at_midnight || event.is_date_only());
+        if is_padded && self.source.is_table {
+            events.iter_mut().for_each(|event| event.at_midnight = false);
+        }
+        events.iter().for_each(|event| self.source.count_time(event));
         let fates = self.destination.take(user, events).map_err(|cause| anyhow!(cause).context(Stopped))?;
         for ((line, kind), fate) in origins.into_iter().zip(fates) {
             match fate {
@@ -251,10 +258,10 @@ impl<'a> Sink<'a> {
 }
 
 impl Source {
-    fn count_time(&mut self, time: Option<Moment>) {
-        let Some(time) = time else { return self.undated += 1 };
+    fn count_time(&mut self, event: &Event) {
+        let Some(time) = event.time else { return self.undated += 1 };
         self.dated += 1;
-        self.at_midnight += u64::from(time.minute().get() == 0);
+        self.at_midnight += u64::from(event.is_date_only());
         self.implausible += u64::from(!time.is_plausible());
     }
 }

@@ -4,7 +4,7 @@ use habitude_core::{Expected, Forecast, Likely, Slot, text::one_line};
 use serde_json::{Value, json};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{action, confidence, schedule};
+use super::{action, confidence, occasion, schedule, trigger};
 use crate::when;
 
 const HEADLINE_COLUMNS: usize = 120;
@@ -27,7 +27,10 @@ fn slot_json(slot: &Slot) -> Value {
         "skill": slot.skill,
         "scheduled": slot.scheduled,
         "opens": when::format(slot.opens),
+        "closes": when::format(slot.closes),
         "schedule": schedule(slot.schedule),
+        "recurrence": slot.recurrence.as_ref().map(occasion),
+        "trigger": slot.trigger.as_ref().map(trigger),
         "steps": slot.steps.iter().map(step_json).collect::<Value>(),
     })
 }

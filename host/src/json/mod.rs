@@ -11,7 +11,8 @@ mod skills;
 use std::path::Path;
 
 use habitude_core::{
-    Confidence, DaySet, Forgotten, Moment, Outcome, Schedule, Start, Weekday, conversation::LearnedContext,
+    Confidence, DaySet, Forgotten, MinuteOfDay, Moment, Occasion, Outcome, Schedule, Start, Trigger, Weekday,
+    conversation::LearnedContext,
 };
 use serde::Serializer;
 use serde_json::{Value, json};
@@ -42,6 +43,25 @@ fn days(days: DaySet) -> Value {
 
 fn schedule(schedule: Schedule) -> Value {
     json!({"days": days(schedule.days), "start": schedule.start.to_string(), "minutes": schedule.minutes})
+}
+
+fn window((start, minutes): (MinuteOfDay, u16)) -> Value {
+    json!({"start": start.to_string(), "minutes": minutes})
+}
+
+fn occasion(occasion: &Occasion) -> Value {
+    let mut fields =
+        json!({"kind": occasion.kind(), "description": occasion.to_string(), "days": days(occasion.days())});
+    fields["window"] = json!(occasion.window().map(window));
+    occasion.numbers().into_iter().for_each(|(name, number)| fields[name] = number.into());
+    fields
+}
+
+fn trigger(Trigger { after, occasion, .. }: &Trigger) -> Value {
+    let mut fields = json!({"after": after, "description": occasion.to_string(), "days": days(occasion.days())});
+    fields["between"] = json!(occasion.window().map(window));
+    occasion.numbers().into_iter().for_each(|(name, number)| fields[name] = number.into());
+    fields
 }
 
 fn starts(starts: &[Start]) -> Value {

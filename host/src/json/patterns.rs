@@ -4,7 +4,7 @@ use habitude_core::{Explanation, Pattern, Proposal, Review};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{confidence, schedule, skills::steps, starts};
+use super::{confidence, occasion, schedule, skills::steps, starts, trigger};
 
 pub fn pattern(pattern: &Pattern) -> Value {
     json!({
@@ -16,6 +16,8 @@ pub fn pattern(pattern: &Pattern) -> Value {
         "status": pattern.status.name(),
         "tasks": pattern.tasks,
         "schedule": pattern.schedule.map(schedule),
+        "recurrence": pattern.recurrence.as_ref().map(occasion),
+        "trigger": pattern.trigger.as_ref().map(trigger),
         "frequency": pattern.frequency.map(|frequency| frequency.to_string()),
         "key": pattern.key,
         "dimension": pattern.dimension.map(|dimension| dimension.name()),
@@ -53,6 +55,7 @@ fn proposal(proposal: &Proposal) -> Value {
         "pattern": proposal.pattern,
         "summary": proposal.summary,
         "starts": starts(&proposal.starts),
+        "when": proposal.when.as_ref().map(occasion),
         "note": proposal.note,
         "adjusts": proposal.adjusts,
         "diff": proposal.diff,

@@ -3,7 +3,7 @@
 use habitude_core::{EventKind, Skill, SkillStep};
 use serde_json::{Value, json};
 
-use super::{action, rounded, starts};
+use super::{action, occasion, rounded, starts};
 use crate::when;
 
 /// `user` is the household member whose skill it is.
@@ -21,6 +21,7 @@ pub fn skill(skill: &Skill, user: Option<&str>) -> Value {
         "project": skill.project,
         "risk": skill.risk,
         "starts": starts(&skill.starts),
+        "when": skill.when.as_ref().map(occasion),
         "timing": skill.timing.name(),
         "next_run": skill.next_run.map(when::format),
         "last_missed": skill.last_missed.map(when::format),

@@ -146,6 +146,11 @@ pub fn in_zone(instant: Timestamp, zone: &TimeZone) -> Moment {
     Moment::new(instant, UtcOffset::from_minutes(minutes).unwrap_or_default())
 }
 
+/// When the clocks of `zone` show what `time` shows on its own.
+pub fn same_reading(time: Moment, zone: &TimeZone) -> Moment {
+    place(fixed_zone(time.offset).to_datetime(to_jiff(time.instant)), None, zone).unwrap_or(time)
+}
+
 /// The zone whose clocks always stand at `offset`.
 pub fn fixed_zone(offset: UtcOffset) -> TimeZone {
     TimeZone::fixed(to_jiff_offset(offset))

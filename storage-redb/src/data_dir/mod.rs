@@ -85,6 +85,11 @@ impl DataDir {
         &self.root
     }
 
+    /// The folder in which each recorded event is written, for a program that waits for one.
+    pub fn inbox_path(&self) -> PathBuf {
+        self.root.join(crate::layout::INBOX)
+    }
+
     /// How many acknowledged events wait in the inbox. Like any read, it drains a long backlog first.
     pub fn backlog(&mut self) -> Result<u64, StoreError> {
         self.query(|_, backlog| Ok(backlog.events.len() as u64))

@@ -96,7 +96,13 @@ pub fn tools() -> Vec<Value> {
             json!({"project": text("Add what holds in this project"), "budget": budget}),
             &[],
         ),
-        tool("next", Reads, "What is due soon, what was missed today, and the likely next step.", json!({}), &[]),
+        tool(
+            "next",
+            Reads,
+            "What is due soon, what was missed today, and the likely next step.",
+            json!({"days": {"type": "integer", "minimum": 1, "maximum": 366, "description": "List all that is due in so many days"}}),
+            &[],
+        ),
         tool(
             "patterns",
             Reads,

@@ -33,7 +33,7 @@ use crate::{
     occurrences::{Occurrence, Occurrences, Value},
     profile::Counters,
     replies::LastReplies,
-    runs::Echoes,
+    runs::{self, Echoes},
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
@@ -89,6 +89,12 @@ impl HabitsFold {
         embed: impl FnOnce(&str) -> Result<Option<Vector>, Error>,
     ) -> Result<ControlFlow<()>, Error> {
         if self.echoes.observe(event) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if event.kind == EventKind::State {
+            if let Some(time) = event.trusted_time().filter(|_| runs::is_observed(event)) {
+                self.miner.observe_state(key, &event.description, time);
+            }
             return Ok(ControlFlow::Continue(()));
         }
         let kind = act_kind(event, &self.replies);
@@ -156,7 +162,7 @@ pub(super) fn act<'a>(
     bonds: &Bonds,
 ) -> Act<'a> {
     let bond = bonds.of(kind, &event.description, event.action.as_deref());
-    Act { vector, bond, ..EventView::from(event).as_act(key, kind) }
+    Act { vector, bond, at_midnight: event.at_midnight, ..EventView::from(event).as_act(key, kind) }
 }
 
 /// Lets `fields` see the action of `event`, which is an act of `kind`.
@@ -226,7 +232,7 @@ impl<S: Store> Engine<S> {
         let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
             replay.advance(store, now.instant, saving, |model_free, _, key, event| {
-                if model_free.echoes.observe(event) {
+                if event.kind == EventKind::State || model_free.echoes.observe(event) {
                     return Ok(ControlFlow::Continue(()));
                 }
                 model_free.counters.observe(event, &settings.tools);
@@ -276,6 +282,7 @@ impl<S: Store> Engine<S> {
             }
         }
         vectors.flush_if_due(store);
+        replay.state.miner.place = settings.place;
         if replay.state.corrections != corrections {
             (replay.state.corrections, replay.state.routines) = (corrections, None);
         }

@@ -2,30 +2,34 @@
 
 mod backtest;
 mod skills;
+mod slots;
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 pub use backtest::{Backtest, Trial};
 
-use self::skills::Skills;
+use self::{
+    skills::Skills,
+    slots::{View, scheduled},
+};
 use super::{
     Engine,
     folds::{Mined, ModelUse},
-    routines::opens_a_timed_workflow,
 };
 use crate::{
-    Confidence, Error, Event, Moment, PatternKind, Schedule, SkillStep, Start, Status,
+    Confidence, Error, Event, Moment, Occasion, Schedule, SkillStep, Start, Status, Trigger,
     habit::{Habit, Step},
-    ledger::EARLY_MINUTES,
-    mining::{ActKind, Guess, Step as MinedStep, When},
+    mining::{ActKind, Guess},
     pattern::short_id,
     skills::worth,
     store::Store,
+    time::MINUTES_PER_DAY,
     typo,
 };
 
 /// How far ahead a slot counts as due.
 const SOON_MINUTES: i64 = 180;
+const MOST_DAYS: u16 = 366;
 /// How many guesses are given.
 const GUESSES: usize = 3;
 /// How many further guesses are made, to stand in for those that are no use.
@@ -55,10 +59,16 @@ pub struct Slot {
     pub description: String,
     /// What carries it out, in order.
     pub steps: Vec<Expected>,
-    /// The habit's window.
+    /// The habit's window. For a habit that isn't weekly it is this slot's day and its first two hours at most.
     pub schedule: Schedule,
-    /// When the window opens on this day.
+    /// The habit's slots, if they are neither weekly windows nor a trigger's.
+    pub recurrence: Option<Occasion>,
+    /// What has just set it off.
+    pub trigger: Option<Trigger>,
+    /// When the window opens on this day, at today's offset.
     pub opens: Moment,
+    /// When it closes. A slot with no time of day spans whole days.
+    pub closes: Moment,
     /// The chance that such a slot is kept.
     pub probability: Confidence,
     /// The approved skill that carries it out.
@@ -95,6 +105,19 @@ impl<S: Store> Engine<S> {
     /// What is due soon, what was missed today, and what is likely next if the person goes on
     /// where they left off. What they denied is left out.
     pub fn next(&mut self, now: Moment) -> Result<Forecast, Error> {
+        self.forecast(View { now, until: now.plus_minutes(SOON_MINUTES) })
+    }
+
+    /// [`Engine::next`], with every slot due that opens in the next `days`, from 1 to 366.
+    pub fn agenda(&mut self, days: u16, now: Moment) -> Result<Forecast, Error> {
+        if !(1..=MOST_DAYS).contains(&days) {
+            return Err(Error::Invalid(format!("an agenda spans 1 to {MOST_DAYS} days")));
+        }
+        self.forecast(View { now, until: now.plus_minutes(i64::from(days) * i64::from(MINUTES_PER_DAY) - 1) })
+    }
+
+    fn forecast(&mut self, view: View) -> Result<Forecast, Error> {
+        let now = view.now;
         self.call(|engine| {
             let ledger = engine.healed_ledger()?;
             let all = engine.shelved(&ledger, now)?;
@@ -102,89 +125,19 @@ impl<S: Store> Engine<S> {
             let (denied, habits): (Vec<_>, Vec<_>) =
                 mined.routines(&ledger, now)?.iter().cloned().partition(|habit| habit.pattern.status == Status::Denied);
             let skills = Skills { all: &all, ledger: &ledger, habits: &habits };
-            let mut slots = skills.scheduled_slots(mined.miner, now);
+            let mut slots = skills.scheduled_slots(mined.miner, view);
             for habit in scheduled(&habits) {
-                slots.extend(mined.unkept_slots(habit, now)?.into_iter().filter_map(|slot| skills.named(habit, slot)));
+                slots.extend(mined.unkept_slots(habit, view)?.into_iter().filter_map(|slot| skills.named(habit, slot)));
             }
             slots.sort_by_key(|slot| slot.opens.instant);
-            let (missed, due) = slots
-                .into_iter()
-                .partition(|slot| slot.opens.plus_minutes(slot.schedule.minutes.into()).instant <= now.instant);
+            let (missed, due) = slots.into_iter().partition(|slot| slot.closes.instant <= now.instant);
             let likely = mined.likely(&denied, &habits, now)?.into_iter().map(|likely| skills.doing(likely)).collect();
             Ok(Forecast { due, missed, likely })
         })
     }
 }
 
-/// The scheduled habits with a job to do.
-fn scheduled(habits: &[Habit]) -> impl Iterator<Item = &Habit> {
-    habits.iter().filter(|habit @ Habit { pattern, .. }| {
-        pattern.when.is_some()
-            && !pattern.tasks.is_empty()
-            && habit.mistyped.is_none()
-            && pattern.confidence >= Confidence::SHOWN
-            && !opens_a_timed_workflow(habit, habits, Confidence::SHOWN)
-    })
-}
-
-/// What a [`Slot`] shows of `when`: a kind with no weekly view shows the one day.
-fn schedule_of(when: When, opens: Moment) -> Schedule {
-    let days = [opens.day().weekday()].into_iter().collect();
-    when.schedule().unwrap_or(Schedule { days, start: when.opens(), minutes: when.minutes() })
-}
-
-/// Whether a slot closes today or later, and opens soon at the latest.
-fn is_in_view(opens: Moment, when: When, now: Moment) -> bool {
-    opens.plus_minutes(i64::from(when.minutes()) - 1).day() >= now.day()
-        && opens.instant <= now.instant.plus_minutes(SOON_MINUTES)
-}
-
 impl<S: Store> Mined<'_, S> {
-    /// The slots of `habit` from those that closed today to those that open soon, unless its job was done.
-    fn unkept_slots(&mut self, habit: &Habit, now: Moment) -> Result<Vec<Slot>, Error> {
-        let (Some(when), Some(MinedStep::Job(job))) = (habit.pattern.when, habit.first_step) else {
-            return Ok(Vec::new());
-        };
-        let (miner, mut slots) = (self.miner, Vec::new());
-        for opens in when.slots_around(now, -1..=1) {
-            if !is_in_view(opens, when, now) || miner.was_done(job, opens.plus_minutes(-EARLY_MINUTES), now) {
-                continue;
-            }
-            let usual = habit.mined_window.map_or(0, |seen| seen.window.usual.minutes_after(when.opens()));
-            let (start, mut steps) = (Start::of(opens.plus_minutes(usual.into())), Vec::new());
-            for (task, step) in habit.pattern.tasks.iter().zip(&habit.steps) {
-                let job = miner.jobs().iter().find(|(_, job)| short_id(job.id()) == *task);
-                let step = job.map_or_else(|| Ok(step.clone()), |(job, _)| self.step_at(job, start))?;
-                steps.push(expected(task.clone(), SkillStep::of(&step)));
-            }
-            slots.push(Slot {
-                pattern: Some(habit.pattern.id.clone()),
-                description: habit.pattern.description.clone(),
-                steps,
-                schedule: schedule_of(when, opens),
-                opens,
-                probability: self.slot_chance(habit, now),
-                skill: None,
-                scheduled: false,
-            });
-        }
-        Ok(slots)
-    }
-
-    /// The chance that a slot of `habit` is kept. A workflow's own confidence is that of its later
-    /// steps once it has begun, so it is multiplied by the chance that it begins.
-    fn slot_chance(&self, habit: &Habit, now: Moment) -> Confidence {
-        let mut chance = habit.pattern.confidence.get();
-        if let (PatternKind::Workflow, Some(MinedStep::Job(first))) = (habit.pattern.kind, habit.first_step) {
-            self.miner.job_findings(first, now, self.settings.lookback_days, &mut |finding| {
-                if finding.when == habit.pattern.when {
-                    chance *= finding.confidence.get();
-                }
-            });
-        }
-        Confidence::new(chance)
-    }
-
     fn likely(&mut self, denied: &[Habit], habits: &[Habit], now: Moment) -> Result<Vec<Likely>, Error> {
         let is_unwanted = |guess: &Guess| {
             let task = short_id(guess.job.into());

@@ -2,12 +2,12 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::{Expected, Likely, Slot, expected, is_in_view, schedule_of};
+use super::{Expected, Likely, Slot, View, expected};
 use crate::{
     Confidence, Moment, Skill, Start, Timing,
     habit::Habit,
-    ledger::{EARLY_MINUTES, Ledger},
-    mining::{Miner, Step},
+    ledger::Ledger,
+    mining::{EARLY_MINUTES, Miner, Step},
 };
 
 /// The approved skills, with what ties them to habits.
@@ -34,8 +34,8 @@ impl Skills<'_> {
     }
 
     /// The slots of the scheduled skills that have neither fired nor been done by hand.
-    pub fn scheduled_slots(&self, miner: &Miner<'static>, now: Moment) -> Vec<Slot> {
-        let mut slots = Vec::new();
+    pub fn scheduled_slots(&self, miner: &Miner<'static>, view: View) -> Vec<Slot> {
+        let (now, mut slots) = (view.now, Vec::new());
         for skill in self.all {
             let record = self.ledger.approved(&skill.name).and_then(|entry| entry.skill.as_ref());
             let Some(timer) = record.and_then(|record| record.timer.as_ref()) else { continue };
@@ -45,17 +45,16 @@ impl Skills<'_> {
                 Some(Step::Job(job)) if tasks.len() == 1 => miner.was_done(job, timer.counts_from(opens), now),
                 _ => false,
             };
-            for (when, opens) in timer.open_slots(now, -1..=1) {
-                if is_in_view(opens, when, now) && !was_used(skill, opens) && !was_done(opens) {
+            for (when, opens) in timer.open_slots(now, view.days()) {
+                if view.holds(opens, when) && !was_used(skill, opens) && !was_done(opens) {
+                    let description = habit.map_or(&skill.name, |habit| &habit.pattern.description).clone();
                     slots.push(Slot {
                         pattern: skill.pattern.clone(),
-                        description: habit.map_or(&skill.name, |habit| &habit.pattern.description).clone(),
                         steps: steps_of(skill, tasks, opens),
-                        schedule: schedule_of(when, opens),
-                        opens,
                         probability: Confidence::new(skill.effectiveness.unwrap_or(1.0)).capped(),
                         skill: Some(skill.name.clone()),
                         scheduled: true,
+                        ..Slot::of(when, opens, description)
                     });
                 }
             }

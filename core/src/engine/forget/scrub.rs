@@ -46,9 +46,9 @@ impl Doomed {
         if touched || (self.any_event && entry.subject.key.is_some()) {
             entry.subject.description = FORGOTTEN.into();
         }
-        for step in &mut entry.subject.steps {
+        for step in entry.subject.steps.iter_mut().chain(&mut entry.subject.after) {
             step.wordings.retain(|wording| !self.covers(wording));
-            step.action.take_if(|action| self.covers(action));
+            step.action.take_if(|action| self.covers(action) || step.wordings.is_empty());
             step.category.take_if(|category| self.covers(category));
         }
         // What is left of a habit is proposed afresh, under a name made of what is left.

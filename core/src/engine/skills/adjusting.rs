@@ -33,17 +33,17 @@ impl<S: Store> Engine<S> {
         }
         let old = self.read_skill(skill, &Ledger { entries: [entry.clone()].into() }, now)?;
         let proposed = match self.was_edited(&name)? {
-            true => self.proposed_starts(&name)?,
+            true => self.proposed_times(&name)?,
             // A time that is given instead of a pause keeps the skill's days.
-            false if waiting.pauses() && approval.times != Times::default() => old.starts.clone(),
-            false => waiting.starts.clone(),
+            false if waiting.pauses() && approval.times != Times::default() => old.timetable(),
+            false => waiting.starts.clone().into(),
         };
-        let starts = approval.times.apply(&proposed, approval.schedule)?;
+        let times = self.mended(&proposed, approval, &entry.subject, now)?;
         let new = match waiting.changes_steps() {
             true => self.content(Shelf::Proposed, &name, Some(entry)),
             false => self.content(Shelf::User, skill, Some(entry)),
         };
-        check_steps(&name, new.flaw.as_deref().filter(|_| waiting.changes_steps()), &new.steps, &starts)?;
+        check_steps(&name, new.flaw.as_deref().filter(|_| waiting.changes_steps()), &new.steps, &times.starts)?;
         let (has_timer, record) = (old.timing != Timing::Unscheduled, entry.skill.as_ref());
         let mut accepted = record.and_then(|record| record.accepted);
         if (has_timer && waiting.changes_steps()) || (!has_timer && approval.schedule) || approval.accept_risk {
@@ -56,21 +56,22 @@ impl<S: Store> Engine<S> {
         if waiting.changes_steps() {
             self.take_new_steps(skill)?;
         }
-        self.revise(skill, |revision, stated| revision.retimed(stated, &starts).noted(&waiting.reason))?;
+        self.revise(skill, |revision, stated| revision.retimed(stated, &times).noted(&waiting.reason))?;
         Ledger::update(&mut self.store, &entry.id, |mut entry| {
             let Some(Entry { subject, skill: Some(record), .. }) = &mut entry else { return Ok(entry) };
             record.tuning.answer();
             (record.tuning.since, record.accepted) = (now.instant, accepted);
             // Only later runs count from now on, so undoing those is news.
             record.tuning.answered.retain(|cause| !matches!(cause, Cause::Undone(_)));
-            if !starts.is_empty() && (approval.schedule || record.timer.is_some()) {
+            if !times.is_empty() && (approval.schedule || record.timer.is_some()) {
                 let paused = !approval.schedule && record.timer.as_ref().is_some_and(|timer| timer.paused);
-                record.timer = Some(Timer { paused, ..Timer::new(starts.clone(), record.timer.take(), now) });
+                record.timer = Some(Timer { paused, ..Timer::of(&times, record.timer.take(), now) });
+                subject.follow(&times);
             } else if waiting.pauses() {
                 record.timer.iter_mut().for_each(|timer| timer.paused = true);
             }
             if let Cause::OtherTarget(_) = waiting.cause {
-                subject.keep_to(&starts);
+                subject.keep_to(&times.starts);
             }
             Ok(entry)
         })?;

@@ -100,12 +100,15 @@ impl<S: Store> Engine<S> {
         let usage = self.model_free(now)?.health.usage(&skill.name);
         let uses: Vec<Use> = usage.iter().flat_map(|usage| &usage.recent).filter(counts).copied().collect();
         let mut found = adjustment::for_failures(&uses, &skill.starts);
-        let Some(entry) = survey.ledger.approved(&skill.name).filter(|_| !skill.starts.is_empty()) else {
+        let Some(entry) = survey.ledger.approved(&skill.name).filter(|_| !skill.timetable().is_empty()) else {
             return Ok(found);
         };
         found.splice(..0, self.for_other_target(skill, entry, now)?);
         if skill.timing == Timing::Scheduled {
             found.extend(self.for_undoing(skill, entry, &uses, now)?);
+        }
+        if skill.when.is_some() {
+            return Ok(found);
         }
         let habits = survey.habits.iter().filter(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
         let mined_windows: Vec<_> =
@@ -115,6 +118,7 @@ impl<S: Store> Engine<S> {
         let mined = mined_windows
             .iter()
             .filter(|seen| is_recent(seen.last))
+            .filter(|seen| !seen.window.when.is_all_day())
             .filter_map(|seen| Some((seen.window.start()?, seen.confidence)));
         let known = habit::starts(&entry.subject.windows);
         for (seen, confidence) in mined.chain(adjustment::usual_call(&uses, &skill.starts, now)) {
@@ -127,7 +131,7 @@ impl<S: Store> Engine<S> {
     fn diff(&mut self, skill: &str, adjustment: &Adjustment) -> Result<String, Error> {
         let old = self.user_document(skill)?;
         Ok(Revision::of(&old)
-            .retimed(&document::stated_starts(&old), &adjustment.starts)
+            .retimed(&document::stated_times(&old), &adjustment.starts.clone().into())
             .noted(&adjustment.reason)
             .diff())
     }
@@ -157,6 +161,7 @@ impl<S: Store> Engine<S> {
             pattern: entry.id.clone(),
             summary: adjustment::summary(waiting),
             starts: waiting.starts.clone(),
+            when: None,
             note: None,
             adjusts: Some(skill.name.clone()),
             diff: Some(diff),

@@ -1,18 +1,19 @@
 //! The user's answer to a proposal.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String};
 
 use super::{
     consent::{check_consent, check_steps},
     names::check_waiting,
 };
 use crate::{
-    Confidence, Error, Moment, Start, Times,
+    Confidence, Error, Moment, Occasion, Times,
     engine::Engine,
-    ledger::{Ledger, Stage, Terms, is_skill_name},
+    ledger::{Ledger, Stage, Subject, Terms, is_skill_name},
     skills::{Skill, document, frontmatter::Frontmatter, revision::Revision, risk::Harms},
     store::{Shelf, Store},
     text,
+    timetable::Timetable,
 };
 
 /// How a proposal is approved. The default takes it as it is, and schedules nothing.
@@ -82,17 +83,27 @@ impl<S: Store> Engine<S> {
         if is_taken {
             return Err(Error::Conflict(format!("another skill is called {new_name}; choose another name")));
         }
-        let starts = approval.times.apply(&self.proposed_starts(name)?, approval.schedule)?;
-        let entry = Ledger::load(&mut self.store)?.get(&id).cloned();
-        let content = self.content(Shelf::Proposed, name, entry.as_ref());
-        check_steps(name, content.flaw.as_deref(), &content.steps, &starts)?;
+        let entry =
+            Ledger::load(&mut self.store)?.get(&id).cloned().ok_or_else(|| self.unknown(name, Stage::Proposed))?;
+        let proposed = self.proposed_times(name)?;
+        let times = self.mended(&proposed, approval, &entry.subject, now)?;
+        let content = self.content(Shelf::Proposed, name, Some(&entry));
+        check_steps(name, content.flaw.as_deref(), &content.steps, &times.starts)?;
         let accepted = if approval.accept_risk { content.risk.harms } else { Harms::default() };
         if approval.schedule {
             check_consent(name, (content.risk.harms, content.risk.reason()), accepted)?;
         }
-        let terms = Terms { name: new_name.into(), starts, scheduled: approval.schedule, given: now };
-        Ledger::update_skill(&mut self.store, &id, |skill| {
+        let when = times.when.as_ref().map(|occasion| occasion.when);
+        let terms = Terms {
+            name: new_name.into(),
+            starts: times.starts.clone(),
+            when,
+            scheduled: approval.schedule,
+            given: now,
+        };
+        Ledger::update_with_subject(&mut self.store, &id, |skill, subject| {
             check_waiting(skill)?;
+            subject.follow(&times);
             (skill.terms, skill.confidence, skill.accepted) = (Some(terms.clone()), confidence, Some(accepted));
             Ok(())
         })?;
@@ -101,11 +112,26 @@ impl<S: Store> Engine<S> {
         Ok(terms.name)
     }
 
+    /// The `proposed` times of a skill about `subject`, with the changes that `approval` makes.
+    pub(super) fn mended(
+        &self,
+        proposed: &Timetable,
+        approval: &Approval,
+        subject: &Subject,
+        now: Moment,
+    ) -> Result<Timetable, Error> {
+        approval.times.apply(proposed, approval.schedule)?.completed(
+            self.settings.place,
+            subject.last_time(),
+            now.day(),
+        )
+    }
+
     /// The times in a proposal's document, which the user may have edited.
-    pub(super) fn proposed_starts(&mut self, name: &str) -> Result<Vec<Start>, Error> {
+    pub(super) fn proposed_times(&mut self, name: &str) -> Result<Timetable, Error> {
         let document =
             self.store.read_skill(Shelf::Proposed, name)?.ok_or_else(|| self.unknown(name, Stage::Proposed))?;
-        Frontmatter::read(&document).and_then(|head| head.starts()).map_err(|problem| {
+        Frontmatter::read(&document).and_then(|head| head.times()).map_err(|problem| {
             let location = self.store.skill_location(Shelf::Proposed, name);
             Error::Invalid(format!("{location}: {problem}; mend it, or delete it to have it written again"))
         })
@@ -114,8 +140,13 @@ impl<S: Store> Engine<S> {
     /// All that follows the move. Doing it twice does no harm.
     pub(super) fn finish_approval(&mut self, id: &str, proposed_as: &str, terms: Option<&Terms>) -> Result<(), Error> {
         if let Some(terms) = terms {
-            self.revise(&terms.name, |revision, starts| {
-                revision.renamed(proposed_as, &terms.name).retimed(starts, &terms.starts)
+            let cue = Ledger::load(&mut self.store)?.get(id).and_then(|entry| entry.subject.after.clone());
+            let times = Timetable {
+                starts: terms.starts.clone(),
+                when: terms.when.map(|when| Occasion::new(when, cue.as_ref())),
+            };
+            self.revise(&terms.name, |revision, stated| {
+                revision.renamed(proposed_as, &terms.name).retimed(stated, &times)
             })?;
         }
         Ledger::update_skill(&mut self.store, id, |skill| {
@@ -128,10 +159,10 @@ impl<S: Store> Engine<S> {
     pub(super) fn revise(
         &mut self,
         name: &str,
-        change: impl for<'d> FnOnce(Revision<'d>, &[Start]) -> Revision<'d>,
+        change: impl for<'d> FnOnce(Revision<'d>, &Timetable) -> Revision<'d>,
     ) -> Result<(), Error> {
         let old = self.user_document(name)?;
-        let new = change(Revision::of(&old), &document::stated_starts(&old)).finish();
+        let new = change(Revision::of(&old), &document::stated_times(&old)).finish();
         if new != old && document::is_whole(&old) {
             self.store.write_skill(Shelf::User, name, &new)?;
         }

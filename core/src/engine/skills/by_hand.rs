@@ -22,40 +22,58 @@ use crate::{
 const RECENT_RUNS: usize = 28;
 const RECENT_ACTS: usize = 6;
 
+/// What a run still has to do.
+pub(super) enum Left {
+    Steps(Vec<SkillStep>),
+    Nothing { since: Moment },
+}
+
 impl<S: Store> Engine<S> {
-    /// Visits the person's events from `since` through `until`, without the echoes of runs.
-    fn own_events(&mut self, since: Moment, until: Moment, mut visit: impl FnMut(&Event)) -> Result<(), Error> {
+    /// Visits the person's events and all states from `since` through `until`, without the echoes of runs.
+    pub(super) fn own_events(
+        &mut self,
+        since: Moment,
+        until: Moment,
+        mut visit: impl FnMut(&Event),
+    ) -> Result<(), Error> {
         let (after, mut echoes) = (since.instant.plus_minutes(-ECHO_MINUTES - 1), Echoes::default());
         visit_log(&mut self.store, Some(EventKey { instant: after, position: 0 }), until.instant, |_, key, event| {
-            if !echoes.observe(event) && key.instant >= since.instant && event.actor == Actor::Human {
+            if !echoes.observe(event)
+                && key.instant >= since.instant
+                && (event.actor == Actor::Human || event.kind == EventKind::State)
+            {
                 visit(event);
             }
             Ok(ControlFlow::Continue(()))
         })
     }
 
-    /// What is left of `steps` after what the person did from `since` to `now`; `None` if they did it all.
+    /// What is left of `steps` after what the person did from `since` to `now`.
     pub(super) fn left_to_do(
         &mut self,
         (name, entry): (&str, &Entry),
         steps: Vec<SkillStep>,
         since: Moment,
         now: Moment,
-    ) -> Result<Option<Vec<SkillStep>>, Error> {
+    ) -> Result<Left, Error> {
         let (mut steps, mut was_used): (Vec<_>, _) = (steps.into_iter().map(|step| (step, false)).collect(), false);
+        let mut last = since;
         self.own_events(since, now, |event| {
-            was_used |= runs::uses(event, name);
+            let mut is_of_it = runs::uses(event, name);
+            was_used |= is_of_it;
             for (step, is_done) in &mut steps {
                 let learned = entry.subject.steps.iter().find(|own| own.wordings.contains(&step.wording));
-                *is_done |= runs::does(event, step, learned.map_or(&[], |own| &own.wordings));
+                let does = runs::does(event, step, learned.map_or(&[], |own| &own.wordings));
+                (*is_done, is_of_it) = (*is_done || does, is_of_it || does);
             }
+            last = event.time.filter(|_| is_of_it).unwrap_or(last);
         })?;
         if was_used || !steps.is_empty() && steps.iter().all(|(_, is_done)| *is_done) {
-            return Ok(None);
+            return Ok(Left::Nothing { since: last });
         }
         // A call stands alone, while a command or a request may prepare the next one.
         steps.retain(|(step, is_done)| !is_done || step.action.is_none() || step.kind == Some(EventKind::Command));
-        Ok(Some(steps.into_iter().map(|(step, _)| step).collect()))
+        Ok(Left::Steps(steps.into_iter().map(|(step, _)| step).collect()))
     }
 
     /// The adjustment for a scheduled `skill` whose runs, which are among `uses`, the person keeps undoing.
@@ -68,10 +86,11 @@ impl<S: Store> Engine<S> {
     ) -> Result<Vec<Adjustment>, Error> {
         let runs = uses.iter().rev().filter(|used| !used.by_person && used.failed == Some(false));
         let mut seen = Vec::new();
-        for run in runs.take(RECENT_RUNS * skill.starts.len()).map(|used| used.time) {
+        for run in runs.take(RECENT_RUNS * skill.starts.len().max(1)).map(|used| used.time) {
             seen.push(self.aftermath(skill, run, now)?);
         }
-        let found = undoing::adjustments(&seen, &skill.starts);
+        let mut found = undoing::adjustments(&seen, &skill.starts);
+        found.extend(undoing::pause(&seen).filter(|_| skill.when.is_some()));
         Ok(if found.is_empty() || self.was_always_brief(skill, entry, now)? { Vec::new() } else { found })
     }
 

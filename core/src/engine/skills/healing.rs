@@ -1,9 +1,10 @@
 //! Brings the ledger into step with where the skills' files are.
 
 use crate::{
-    Error,
+    Error, Place,
     engine::Engine,
     ledger::{Entry, Ledger, SkillRecord, Stage},
+    mining::When,
     skills::document,
     store::{Shelf, Store},
 };
@@ -47,6 +48,11 @@ impl<S: Store> Engine<S> {
                 }
                 _ => {}
             }
+            if self.settings.place.is_some_and(|place| move_to(place, skill)) {
+                let place = self.settings.place;
+                let _ =
+                    Ledger::update_skill(&mut self.store, id, |skill| Ok(_ = place.map(|place| move_to(place, skill))));
+            }
         }
         for name in proposed.iter().filter(|name| !ledger.is_waiting(name)) {
             if self
@@ -68,4 +74,10 @@ impl<S: Store> Engine<S> {
             Ok(())
         });
     }
+}
+
+/// Has a schedule that follows the sun follow it at `place`, and says whether that is a change.
+fn move_to(place: Place, skill: &mut SkillRecord) -> bool {
+    let Some(When::Sun(sun)) = skill.timer.as_mut().and_then(|timer| timer.when.as_mut()) else { return false };
+    core::mem::replace(&mut sun.place, place) != place
 }

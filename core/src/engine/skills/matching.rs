@@ -3,12 +3,12 @@
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
-    Error, Moment, SkillKind, action,
+    Error, Moment, SkillKind, Timing, action,
     deeds::Request,
     engine::{Engine, folds::ModelUse},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
-    mining::{ActKind, command_form},
+    mining::{ActKind, When, command_form},
     skills::{
         Skill,
         selector::{self, EmbeddedText},
@@ -80,6 +80,9 @@ impl<S: Store> Engine<S> {
             fitting.retain(|&at| {
                 habit.rubric.is_none() || skills[at].pattern.is_none() || skills[at].kind == SkillKind::Evaluator
             });
+            // A skill that waits to be asked doesn't keep a time of the calendar, or answer a cue.
+            let is_weekly = habit.pattern.when.is_none_or(When::is_by_weekday);
+            fitting.retain(|&at| is_weekly || skills[at].pattern.is_none() && skills[at].timing == Timing::Scheduled);
             // Skills that were learned for other deeds are told apart by the ledger, however alike their requests read.
             fitting.retain(|&at| habit.procedure.is_none() || skills[at].cues.is_empty() || !habit.windows.is_empty());
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {

@@ -4,7 +4,9 @@ mod adjusting;
 mod adjustments;
 mod approval;
 mod by_hand;
+mod claiming;
 mod consent;
+mod cues;
 mod healing;
 mod matching;
 mod names;
@@ -18,5 +20,5 @@ mod scheduler;
 mod scripts;
 
 pub use approval::Approval;
+pub use claiming::{Claimed, Run};
 pub use review::Review;
-pub use scheduler::{Claimed, Run};

@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 use crate::{
     Confidence, Error, Moment, Pattern, SkillKind,
     engine::{Engine, patterns::Survey},
-    habit::{self, Habit},
+    habit::Habit,
     ledger::{Entry, SkillRecord, Stage},
     skills::{Proposal, evaluator, pitfall, template, worth},
     store::{Shelf, Store},
@@ -88,7 +88,7 @@ impl<S: Store> Engine<S> {
         now: Moment,
     ) -> Result<Proposal, Error> {
         let habit = survey.habit_of(entry);
-        let starts = self.proposed_starts(&skill.name).unwrap_or_else(|_| habit::starts(&entry.subject.windows));
+        let times = self.proposed_times(&skill.name).unwrap_or_else(|_| entry.subject.timetable());
         let content = self.content(Shelf::Proposed, &skill.name, Some(entry));
         let pitfall = habit.filter(|habit| habit.pitfall.is_some());
         Ok(Proposal {
@@ -101,14 +101,15 @@ impl<S: Store> Engine<S> {
                 (_, Some(habit)) => pitfall::summary(&habit.pattern),
                 _ if skill.kind != SkillKind::Task => entry.subject.description.clone(),
                 _ => {
-                    template::summary(&habit.map_or_else(|| entry.subject.steps.clone(), Habit::general_steps), &starts)
+                    template::summary(&habit.map_or_else(|| entry.subject.steps.clone(), Habit::general_steps), &times)
                 }
             },
             note: match content.flaw {
                 Some(flaw) => Some(format!("It can't be approved as it is: {flaw}.")),
                 None => self.category_note(entry, now)?,
             },
-            starts,
+            starts: times.starts,
+            when: times.when,
             adjusts: None,
             diff: None,
             risk: content.risk.reason(),

@@ -1,51 +1,21 @@
-//! Schedules: setting them, claiming the slots that are due, and recording how a run went.
+//! Setting a skill's schedule, and mining on one.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String};
 
 use super::{
     Review,
-    consent::{check_consent, check_steps, steps_to_run},
+    consent::{check_consent, check_steps},
 };
 use crate::{
-    Actor, Error, Event, EventKey, EventKind, Moment, Outcome, Times, Timestamp,
+    Error, EventKey, Moment, Times, Timestamp,
     engine::Engine,
-    ledger::{Entry, Ledger, Settled, SkillRecord, Stage, Timer, Tuning},
-    privacy::ACTION_BYTES,
-    runs,
+    ledger::{Entry, Ledger, Stage, Timer, Tuning},
     skills::{Skill, document},
     store::{LogCount, Store},
-    text,
-    time::MILLIS_PER_MINUTE,
 };
 
 /// The checkpoint that says when [`Engine::learn_if_due`] last mined, and which events.
 const LAST_MINED: &str = "mined";
-
-/// A slot that this caller alone has claimed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Run {
-    /// What to carry out, with the steps for this slot that the person hasn't just done.
-    pub skill: Skill,
-    /// When it was due.
-    pub slot: Moment,
-    /// When it was claimed.
-    pub started: Moment,
-}
-
-/// What [`Engine::claim_due`] found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Claimed {
-    /// What is to be carried out now.
-    pub runs: Vec<Run>,
-    /// The slots that were too late to start, each with its skill's name. None is told twice.
-    pub missed: Vec<(String, Moment)>,
-    /// The slots that are skipped because the person had just done it by hand.
-    pub done_by_hand: Vec<(String, Moment)>,
-    /// Why a slot could not be claimed; the next call tries again.
-    pub errors: Vec<Error>,
-}
 
 impl<S: Store> Engine<S> {
     /// Starts an approved skill at its times from now on, changed by `times`. This also ends a pause.
@@ -53,22 +23,25 @@ impl<S: Store> Engine<S> {
     pub fn schedule(&mut self, name: &str, times: &Times, now: Moment) -> Result<Skill, Error> {
         self.call(|engine| {
             let skill = engine.skill(name, now)?;
-            let starts = times.apply(&skill.starts, true)?;
-            check_steps(name, skill.refusal.as_deref(), &skill.all_steps, &starts)?;
+            let last_time = engine.healed_ledger()?.approved(name).and_then(|entry| entry.subject.last_time());
+            let times =
+                times.apply(&skill.timetable(), true)?.completed(engine.settings.place, last_time, now.day())?;
+            check_steps(name, skill.refusal.as_deref(), &skill.all_steps, &times.starts)?;
             let id = engine.entry_for(&skill)?;
-            Ledger::update_skill(&mut engine.store, &id, |record| {
+            Ledger::update_with_subject(&mut engine.store, &id, |record, subject| {
                 // A schedule from version 0.1.0 stays as it is, at whatever times.
                 if record.timer.is_none() || record.accepted.is_some() {
                     check_consent(name, (skill.harms, skill.risk.clone()), *record.accepted.get_or_insert_default())?;
                 }
-                record.timer = Some(Timer::new(starts.clone(), record.timer.take(), now));
-                if starts != skill.starts {
+                record.timer = Some(Timer::of(&times, record.timer.take(), now));
+                subject.follow(&times);
+                if times.in_words() != skill.timetable().in_words() {
                     record.tuning = Tuning { since: now.instant, ..Tuning::default() };
                 }
                 Ok(())
             })?;
             if document::is_as_written(&engine.user_document(name)?) {
-                engine.revise(name, |revision, stated| revision.retimed(stated, &starts))?;
+                engine.revise(name, |revision, stated| revision.retimed(stated, &times))?;
             }
             engine.skill(name, now)
         })
@@ -81,50 +54,14 @@ impl<S: Store> Engine<S> {
 
     /// Ends a pause.
     pub fn resume(&mut self, name: &str, now: Moment) -> Result<Skill, Error> {
-        self.change_timer(name, now, |timer| Some(Timer::new(timer.starts.clone(), Some(timer), now)))
+        self.change_timer(name, now, |timer| {
+            Some(Timer { when: timer.when, ..Timer::new(timer.starts.clone(), Some(timer), now) })
+        })
     }
 
     /// Drops a skill's schedule, and keeps the skill.
     pub fn unschedule(&mut self, name: &str, now: Moment) -> Result<Skill, Error> {
         self.change_timer(name, now, |_| None)
-    }
-
-    /// Claims the slots that are due, and skips those over `grace_minutes` late or just done by hand. A claim is stored
-    /// before this returns, so no slot is given out twice, to this process or any other.
-    /// With nothing due it writes nothing. It never loads the model.
-    pub fn claim_due(&mut self, now: Moment, grace_minutes: u32) -> Result<Claimed, Error> {
-        self.call(|engine| {
-            let (ledger, mut claimed) = (engine.healed_ledger()?, Claimed::default());
-            for (entry, record) in ledger.skills() {
-                // One failure must not lose the slots that were claimed before it.
-                if settle(&mut record.clone(), now, grace_minutes) != Settled::default()
-                    && let Err(error) = engine.claim(&ledger, entry, record, now, grace_minutes, &mut claimed)
-                {
-                    claimed.errors.push(error);
-                }
-            }
-            Ok(claimed)
-        })
-    }
-
-    /// Stores how a run ended, as a `skill_use` event by an automation. `detail` may say why it failed.
-    pub fn finish_run(&mut self, run: &Run, outcome: Outcome, detail: Option<&str>) -> Result<(), Error> {
-        let detail = detail.map(|detail| format!(": {}", text::excerpt(detail, 200))).unwrap_or_default();
-        // A log that gives only seconds or minutes must not seem to have the run's calls before the run.
-        let millis = run.started.instant.millis();
-        let started =
-            Moment { instant: Timestamp::from_millis(millis - millis.rem_euclid(MILLIS_PER_MINUTE)), ..run.started };
-        let event = Event {
-            actor: Actor::Automation,
-            channel: Some(runs::CHANNEL.into()),
-            action: runs::sent(&run.skill.steps).filter(|sent| sent.len() <= ACTION_BYTES),
-            category: run.skill.category.clone(),
-            skills_used: vec![run.skill.name.clone()],
-            score: (outcome != Outcome::Canceled).then_some(f32::from(outcome == Outcome::Completed)),
-            outcome: Some(outcome),
-            ..Event::new(EventKind::SkillUse, format!("{} {}{detail}", run.skill.name, outcome.name())).at(started)
-        };
-        self.record(event).map(drop)
     }
 
     /// Whether `interval_minutes` have passed since [`Engine::learn_if_due`] last mined, and the
@@ -159,37 +96,6 @@ impl<S: Store> Engine<S> {
         })
     }
 
-    fn claim(
-        &mut self,
-        ledger: &Ledger,
-        entry: &Entry,
-        record: &SkillRecord,
-        now: Moment,
-        grace_minutes: u32,
-        claimed: &mut Claimed,
-    ) -> Result<(), Error> {
-        let (name, mut skill) = (&*record.name, self.read_skill(&record.name, ledger, now)?);
-        let (expected, mut is_done) = (settle(&mut record.clone(), now, grace_minutes).due, false);
-        // Before the claim, so that a skill which is mended in time still runs.
-        if let Some((slot, timer)) = expected.zip(record.timer.as_ref()) {
-            let steps = steps_to_run(&skill, slot, record.accepted)?;
-            let left = self.left_to_do((name, entry), steps, timer.counts_from(slot), now)?;
-            is_done = left.is_none();
-            skill = skill.with_steps(left.unwrap_or_default());
-        }
-        let mut settled = Settled::default();
-        Ledger::update_skill(&mut self.store, &entry.id, |record| {
-            // If its times have changed meanwhile, the next look finds the slot.
-            let is_as_seen = settle(&mut record.clone(), now, grace_minutes).due == expected;
-            settled = if is_as_seen { settle(record, now, grace_minutes) } else { Settled::default() };
-            Ok(())
-        })?;
-        claimed.done_by_hand.extend(settled.due.take_if(|_| is_done).map(|slot| (name.into(), slot)));
-        claimed.missed.extend(settled.missed.into_iter().map(|slot| (name.into(), slot)));
-        claimed.runs.extend(settled.due.map(|slot| Run { skill, slot, started: now }));
-        Ok(())
-    }
-
     fn change_timer(
         &mut self,
         name: &str,
@@ -219,9 +125,4 @@ impl<S: Store> Engine<S> {
         })?;
         Ok(fresh.id)
     }
-}
-
-fn settle(record: &mut SkillRecord, now: Moment, grace_minutes: u32) -> Settled {
-    let timer = record.timer.as_mut().filter(|_| record.stage == Stage::Approved);
-    timer.map(|timer| timer.settle(now, grace_minutes)).unwrap_or_default()
 }

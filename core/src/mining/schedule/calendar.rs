@@ -13,7 +13,7 @@ pub(in crate::mining) struct Calendar {
     /// The days on which the person did something: only those can hold a missed slot.
     pub active: Days,
     /// The days of each weekday, Monday first.
-    pub(super) weekdays: [Days; 7],
+    pub weekdays: [Days; 7],
     /// The chance of a false schedule that one job or category is allowed.
     pub(super) allowance: f64,
 }

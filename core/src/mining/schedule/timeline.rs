@@ -43,11 +43,19 @@ pub(in crate::mining) struct Timeline {
     pub undated: u32,
     /// The time of day of the first occurrence, which gives the job's windows a lasting order.
     pub anchor: MinuteOfDay,
+    /// Whether any act came with a date alone, which is stamped as midnight.
+    has_bare_dates: bool,
 }
 
 impl Timeline {
     pub const fn new() -> Self {
-        Self { histogram: Histogram::EMPTY, ring: Deque::new(), undated: 0, anchor: MinuteOfDay::wrapping(0) }
+        Self {
+            histogram: Histogram::EMPTY,
+            ring: Deque::new(),
+            undated: 0,
+            anchor: MinuteOfDay::wrapping(0),
+            has_bare_dates: false,
+        }
     }
 
     /// Records an act, and says whether it was the job's first in its hour.
@@ -63,6 +71,7 @@ impl Timeline {
                 self.push(Occurrence(stamp.0 << Occurrence::REPEAT_BITS));
             }
         }
+        self.has_bare_dates |= !has_time;
         let opens_hour = has_time && !shares(60);
         if opens_hour {
             self.histogram.add(stamp, week);
@@ -85,11 +94,12 @@ impl Timeline {
         all.into_iter().for_each(|occurrence| self.push(occurrence));
         self.histogram.absorb(other.histogram, week);
         self.undated = self.undated.saturating_add(other.undated);
+        self.has_bare_dates |= other.has_bare_dates;
     }
 
     /// Hands the occurrences at `times` to a job that turned out to be another.
     pub(super) fn part(&mut self, times: Times, week: u16) -> Self {
-        let mut parted = Self::new();
+        let mut parted = Self { has_bare_dates: self.has_bare_dates, ..Self::new() };
         for occurrence in core::mem::take(&mut self.ring) {
             if times.contains(occurrence.stamp()) {
                 parted.histogram.add(occurrence.stamp(), week);
@@ -101,6 +111,11 @@ impl Timeline {
         self.histogram.subtract(&parted.histogram, week);
         parted.anchor = parted.ring.front().map_or(self.anchor, |first| first.stamp().minute());
         parted
+    }
+
+    /// Whether the time of day of one of its occurrences is known.
+    pub fn has_time(&self, stamp: Stamp) -> bool {
+        !self.has_bare_dates || stamp.minute().get() > 0
     }
 
     /// When each occurrence began.
@@ -121,7 +136,7 @@ impl Timeline {
     }
 
     pub(super) fn mark(&self, grid: &mut Grid, lookback: Lookback) {
-        for stamp in self.stamps() {
+        for stamp in self.stamps().filter(|stamp| self.has_time(*stamp)) {
             grid.mark(quarter_of(stamp.minute()), lookback.only(stamp.day()));
         }
     }

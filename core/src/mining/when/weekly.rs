@@ -2,18 +2,16 @@
 
 use core::fmt;
 
-use super::{Found, Kind, When};
+use super::{Found, Hours, Kind, When};
 use crate::{
-    DaySet, Frequency, LocalDay, MinuteOfDay, Schedule,
+    DaySet, Frequency, LocalDay, Schedule,
     mining::schedule::{Calendar, ScheduleFit, Schedules, Subject},
 };
 #[cfg(feature = "alloc")]
-use crate::{Start, Weekday};
+use crate::{MinuteOfDay, Start, Weekday};
 
 /// A differing weekday weighs as much as half an hour.
 const MINUTES_PER_DIFFERING_DAY: u32 = 30;
-/// How long a skill's slot counts as open: the default time by which it may be late.
-const START_MINUTES: u16 = 30;
 
 /// The weekly windows of `subject`. The search, and its test against chance, are in `mining::schedule`.
 pub(super) fn find(past: &Schedules<'_>, subject: Subject, calendar: &Calendar) -> impl Iterator<Item = Found> {
@@ -31,8 +29,8 @@ impl Kind for Schedule {
         (0..7).map(|ahead| day.plus(ahead)).find(|day| self.days.contains(day.weekday()))
     }
 
-    fn hours(&self) -> (MinuteOfDay, u16) {
-        (self.start, self.minutes)
+    fn hours(&self) -> Hours {
+        Hours::Window(self.start, self.minutes)
     }
 
     fn frequency(&self) -> Frequency {
@@ -61,7 +59,7 @@ impl Kind for Schedule {
 #[cfg(feature = "alloc")]
 impl From<Start> for When {
     fn from(start: Start) -> Self {
-        Self::Weekly(Schedule { days: start.days, start: start.at, minutes: START_MINUTES })
+        Self::Weekly(Schedule { days: start.days, start: start.at, minutes: super::hours::START_MINUTES })
     }
 }
 

@@ -1,0 +1,129 @@
+//! The kinds compete for each job, so that a habit is told once, by the kind that foresees it best.
+
+use alloc::vec::Vec;
+
+use super::{
+    When, days,
+    history::{History, LEAST_KEPT},
+    interval, monthly,
+    sun::{self, Almanac},
+    trigger,
+};
+use crate::{
+    Confidence, MinuteOfDay,
+    mining::{
+        Miner,
+        cues::Cue,
+        schedule::{Calendar, Timeline},
+        stamp::Stamp,
+    },
+};
+
+/// The chance that a person with no routine is shown a habit, for each of the five kinds that are found here. With the
+/// weekly windows and the workflows that makes one person in twenty.
+const FALSE_HABITS: f64 = 0.008;
+/// What a slot of twice the length costs, in confidence.
+const WIDTH_COST: f32 = 0.04;
+/// The sun and a trigger have already beaten the clock, so a weekly window must be this much surer to stand.
+const PROVEN_LEAD: f32 = 0.1;
+
+/// A habit of one job that chance doesn't explain.
+#[derive(Clone)]
+pub(in crate::mining) struct Candidate {
+    pub when: When,
+    /// What sets a trigger off.
+    pub after: Option<Cue>,
+    /// The chance that the next slot is kept.
+    pub confidence: Confidence,
+    pub kept: u32,
+    pub chances: u32,
+    /// The acts that it foresaw, oldest first.
+    pub acts: Vec<Stamp>,
+    pub usual: Option<MinuteOfDay>,
+}
+
+impl Candidate {
+    pub fn new(when: When, confidence: Confidence, (kept, chances): (usize, usize), acts: Vec<Stamp>) -> Self {
+        Self { when, after: None, confidence, kept: kept as u32, chances: chances as u32, acts, usual: None }
+    }
+
+    fn merit(&self) -> f32 {
+        let (minutes, lead) = match self.when {
+            When::Trigger(trigger) => (trigger.within_minutes, PROVEN_LEAD),
+            When::Sun(_) => (self.when.minutes(), PROVEN_LEAD),
+            when => (when.minutes(), 0.0),
+        };
+        self.confidence.get() + lead - WIDTH_COST * libm::log2f(minutes.max(1).into())
+    }
+
+    /// Whether it foresaw the act at `stamp`. A timeline has only the first act of each quarter hour.
+    pub fn foresaw(&self, stamp: Stamp) -> bool {
+        self.acts.binary_search_by_key(&(stamp.0 / 15), |own| own.0 / 15).is_ok()
+    }
+}
+
+/// What the contests of one survey share.
+pub(in crate::mining) struct Contest {
+    /// The chance of a false habit that each job has for each kind.
+    allowance: f64,
+    almanac: Option<Almanac>,
+    /// By the id of their job.
+    pub triggers: Vec<(u64, Candidate)>,
+}
+
+impl Contest {
+    pub fn new(miner: &Miner<'_>, calendar: &Calendar) -> Self {
+        let jobs = miner.jobs.iter().filter(|(_, job)| job.samples() as usize >= LEAST_KEPT).count();
+        let offset_on = |day| miner.offsets.on(day).unwrap_or(calendar.lookback.now.offset);
+        let mut triggers = trigger::find(&miner.cues, calendar.lookback, FALSE_HABITS);
+        let is_held = |cue: Cue| cue.job.is_none_or(|slot| miner.jobs.get(slot).is_some_and(|job| job.id() == cue.id));
+        triggers.retain(|(_, found)| found.confidence >= Confidence::SHOWN && found.after.is_some_and(is_held));
+        Self {
+            allowance: FALSE_HABITS / jobs.max(1) as f64,
+            almanac: miner.place.map(|place| Almanac::new(place, calendar, offset_on)),
+            triggers,
+        }
+    }
+
+    /// The habits of the job `id` that stand, among them those of its weekly `windows`. `None` if these have no rival.
+    pub fn winners(
+        &self,
+        id: u64,
+        timeline: &Timeline,
+        calendar: &Calendar,
+        windows: impl FnOnce() -> Vec<Candidate>,
+    ) -> Option<Vec<Candidate>> {
+        let history = History::of(timeline, calendar);
+        if history.days.len() < LEAST_KEPT {
+            return None;
+        }
+        let mut all = monthly::find(&history, self.allowance);
+        all.extend(interval::find(&history, self.allowance));
+        all.extend(days::find(&history, calendar, self.allowance));
+        for (almanac, rises) in self.almanac.iter().flat_map(|almanac| [(almanac, true), (almanac, false)]) {
+            all.extend(sun::find(&history, calendar, almanac, rises, self.allowance));
+        }
+        all.extend(self.triggers.iter().filter(|(job, _)| *job == id).map(|(_, found)| found.clone()));
+        all.retain(|found| found.confidence >= Confidence::SHOWN);
+        if all.is_empty() {
+            return None;
+        }
+        all.splice(..0, windows());
+        all.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        let mut winners: Vec<Candidate> = Vec::new();
+        for found in all {
+            let is_weekly = |candidate: &Candidate| candidate.when.schedule().is_some();
+            let rivals = winners.iter().filter(|other| !(is_weekly(other) && is_weekly(&found)));
+            // A rival may remember less of the past, so only the acts that it could have foreseen count.
+            let since = rivals.clone().filter_map(|other| other.acts.first()).min().copied();
+            let acts = found.acts.iter().filter(|act| since.is_none_or(|since| act.day() >= since.day()));
+            let told = acts.clone().filter(|act| rivals.clone().any(|other| other.foresaw(**act))).count();
+            let is_told_by_days = matches!(found.when, When::Days(_))
+                && winners.iter().any(|other| other.confidence >= Confidence::SHOWN);
+            if !is_told_by_days && (since.is_none() || 2 * told < acts.count()) {
+                winners.push(found);
+            }
+        }
+        Some(winners)
+    }
+}
