@@ -136,7 +136,7 @@ impl Timeline {
     }
 
     pub(super) fn mark(&self, grid: &mut Grid, lookback: Lookback) {
-        for stamp in self.stamps().filter(|stamp| self.has_time(*stamp)) {
+        for stamp in self.stamps() {
             grid.mark(quarter_of(stamp.minute()), lookback.only(stamp.day()));
         }
     }

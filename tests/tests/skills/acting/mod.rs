@@ -1,10 +1,12 @@
 //! The right call at the right time, as the daemon gives it to a real runner.
 
+mod calendar;
 mod cases;
 mod edits;
 mod homes;
 mod not_twice;
 mod risk;
+mod triggers;
 mod upgrade;
 
 use super::*;
