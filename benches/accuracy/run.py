@@ -12,7 +12,7 @@ from pathlib import Path
 # The script is inside the package that it imports.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from accuracy import diary, generated, grouping, guesses, procedures, routines, rules, tastes, turns
+from accuracy import diary, generated, grouping, guesses, labels, procedures, routines, rules, tastes, turns
 from accuracy.bench import START, Bench, Figures
 from accuracy.data import Data
 from accuracy.errors import BenchError
@@ -21,6 +21,7 @@ CHECKS: dict[str, Callable[[Bench], Figures]] = {
     "tasks": grouping.tasks,
     "languages": grouping.languages,
     "pairs": grouping.pairs,
+    "labels": labels.labels,
     "planted": generated.planted,
     "noise": generated.noise,
     "toolnoise": generated.tool_noise,

@@ -96,6 +96,16 @@ impl Term {
         matches!(self.family(), Some(FIRST_OPPOSITES..FIRST_SIBLINGS))
     }
 
+    /// Whether it is one of a known set of alternatives, such as the rooms of a house.
+    pub fn has_sibling(self) -> bool {
+        matches!(self.family(), Some(FIRST_SIBLINGS..FIRST_SYNONYMS))
+    }
+
+    /// Whether it is the listed `word`, or a synonym, opposite or sibling of it.
+    pub fn is_of_family(self, word: &str) -> bool {
+        self.is_listed() && self.family() == Self::of(word).family()
+    }
+
     /// Whether the word is a sign that its text is English.
     pub fn suggests_english(self) -> bool {
         let shared = [Self::listed(FILLER_FAMILY, 1), Self::listed(NEGATION_FAMILY, 1), Self::NUMBER];

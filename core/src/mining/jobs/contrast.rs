@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     idioms::Idioms,
     label::Style,
-    pick::{Pick, is_device},
+    pick::{Pick, is_device, is_unit},
 };
 use crate::{
     embed::term::{Contrast, Role, Spelling, Term, spelling, spellings},
@@ -15,6 +15,8 @@ use crate::{
 
 const MAX_TERMS: usize = 10;
 const MAX_WORDS: usize = 64;
+/// It is as often left out as said, as in "thermostat to 21".
+const SET: &str = "set";
 
 // How many other terms may differ while a contrast still counts. Tuned for grouping F1 on
 // CLINC150, HWU64 and BANKING77.
@@ -40,8 +42,8 @@ pub(super) struct Keywords {
     stems: u8,
     /// A bit for each of the first terms that is a name, or says which device is meant.
     names: u8,
-    /// A bit for each that is a device, or says to whom, where or for what.
-    objects: u8,
+    /// A bit for each that ends a compound, as "threads" does in "Slack threads", and is no device.
+    heads: u8,
 }
 
 /// Two wordings that are the same but for one word.
@@ -64,12 +66,12 @@ impl Keywords {
         pick: Pick::NONE,
         stems: 0,
         names: 0,
-        objects: 0,
+        heads: 0,
     };
 
     pub fn of(text: &str) -> Self {
         let (mut keywords, mut idioms) = (Self::EMPTY, Idioms::default());
-        let (mut words, mut is_object) = (spellings(text).take(MAX_WORDS).peekable(), false);
+        let (mut words, mut previous) = (spellings(text).take(MAX_WORDS).peekable(), None::<Term>);
         while let Some(word) = words.next() {
             let word = idioms.read(&word, words.peek().map(Spelling::as_str));
             let (term, place) = (Term::of(word), keywords.terms.len() as u8);
@@ -79,26 +81,36 @@ impl Keywords {
                 ("forget", _) if keywords.negated && place == 0 => keywords = Self::EMPTY,
                 ("dont" | "never", _) if place == 0 => (keywords.negated, keywords.forbids) = (true, true),
                 (_, Role::Negation) => keywords.negated = true,
-                // Terms beyond the first few are left out.
-                (_, Role::Content) if !keywords.terms.contains(&term) && keywords.terms.push(term).is_ok() => {
-                    let stem = suffix::stem(word, &[&["s"], &["e"]], 2);
-                    keywords.stems = keywords.stems.wrapping_add(hash(stem.bytes()) as u8);
-                    let is_verb = term.has_opposite() || place == 0 && term.is_listed();
-                    let qualifies = !is_verb && words.peek().is_some_and(|next| is_device(next));
-                    keywords.names |= bit(place.into(), qualifies);
-                    keywords.objects |= bit(place.into(), is_object || is_device(word));
-                }
+                _ if previous.is_some_and(|previous| previous.role() == Role::Number) && is_unit(word) => {}
+                (_, Role::Content) => keywords.add(word, previous, words.peek().map(Spelling::as_str)),
                 _ => {}
             }
-            is_object = matches!(word, "from" | "to" | "into" | "at" | "for" | "with")
-                || term == Term::of("call")
-                || term.contrast(Term::of("call")).is_some()
-                || is_object && term.role() != Role::Content;
+            previous = Some(term);
         }
         for name in proper_names(text).map(|name| Term::of(&spelling(name))) {
             keywords.names |= keywords.terms.iter().position(|term| *term == name).map_or(0, |place| bit(place, true));
         }
         Self { style: Style::of(text), pick: Pick::of(text), ..keywords }
+    }
+
+    /// Adds a content word that stands between `previous` and `next`. Terms beyond the first few are left out.
+    fn add(&mut self, word: &str, previous: Option<Term>, next: Option<&str>) {
+        let (term, place) = (Term::of(word), self.terms.len());
+        if self.terms.contains(&term) || self.terms.push(term).is_err() {
+            return;
+        }
+        if word != SET {
+            self.stems = self.stems.wrapping_add(hash(suffix::stem(word, &[&["s"], &["e"]], 2).bytes()) as u8);
+        }
+        let is_verb = term.has_opposite() || place == 0 && term.is_listed();
+        self.names |= bit(place, !is_verb && !is_device(word) && next.is_some_and(is_device));
+        // A first word is taken for a verb, unless it is a known thing such as "Slack".
+        let is_noun = |term: Term| {
+            let is_thing = term.has_sibling() && !term.is_of_family("call");
+            term.role() == Role::Content && !term.has_opposite() && (place > 1 || is_thing)
+        };
+        let is_last = next.is_none_or(|next| Term::of(next).role() != Role::Content);
+        self.heads |= bit(place, previous.is_some_and(is_noun) && is_last && !is_device(word));
     }
 
     pub fn style(&self) -> Style {
@@ -155,7 +167,11 @@ impl Keywords {
 
     /// Whether the two are the very same words, but for their order, fillers and quantities.
     pub fn repeats(&self, other: &Self) -> bool {
-        !self.terms.is_empty() && self.has_terms_of(other) && (self.stems, self.pick) == (other.stems, other.pick)
+        let is_within = |a: &Self, b: &Self| a.terms_not_in(b).iter().all(|term| *term == Term::of(SET));
+        (self.stems, self.pick) == (other.stems, other.pick)
+            && self.shares_a_term(other)
+            && is_within(self, other)
+            && is_within(other, self)
     }
 
     /// Whether the two differ in little more than a name or a number that may pick a target.
@@ -177,12 +193,13 @@ impl Keywords {
             && !swap.is_some_and(|swap| swap.is_typo(text))
     }
 
-    /// Whether the word in which two rivals differ could be a loose synonym: the lexicon doesn't know better, and
-    /// it picks no target.
+    /// Whether the word in which two rivals differ could be a loose synonym: it ends a compound whose start names
+    /// the target, the lexicon doesn't know better, and nothing is switched or opened.
     pub fn may_stand_in(&self, other: &Self) -> bool {
         !self.picks_other(other)
-            && !self.misses_marked(self.objects, other)
-            && !other.misses_marked(other.objects, self)
+            && self.misses_marked(self.heads, other)
+            && other.misses_marked(other.heads, self)
+            && !self.terms.iter().any(|term| ["on", "open", "lock"].iter().any(|verb| term.is_of_family(verb)))
             && self.swap(other).is_some_and(|swap| !(swap.ours.is_listed() && swap.theirs.is_listed()))
     }
 

@@ -36,6 +36,11 @@ impl Held<'_> {
         self.tally.count >= WELL_USED
     }
 
+    /// Whether it differs from `other` by what may be a loose synonym, and is used in its place.
+    fn stands_in(self, other: Self) -> bool {
+        self.info.keywords.may_stand_in(&other.info.keywords) && self.info.usage.shares_slot(other.info.usage)
+    }
+
     /// The times that belong to this wording, if it and `other` keep to different ones. Wordings that differ only
     /// in a quantity never do: those are the values of one job.
     fn own_times(self, other: Self) -> Option<Times> {
@@ -56,8 +61,8 @@ impl Held<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Objection {
     None,
-    /// Each has a wording of its own that the person keeps to, so likeness alone is not enough.
-    Established,
+    /// They have been found to differ, so likeness is not enough unless they also take turns.
+    Parted,
     /// They may well be different things, unless they clearly take turns.
     Doubt,
     Veto,
@@ -85,7 +90,7 @@ impl Jobs<'_> {
         };
         let is_beside = |other: &usize| {
             let tally = &tallies[*other];
-            tally.is_used() && is_near(tally.origin) && !infos[*other].keywords.has_terms_of(&infos[place].keywords)
+            tally.is_used() && is_near(tally.origin) && !infos[*other].keywords.repeats(&infos[place].keywords)
         };
         if let Some(other) = (0..tallies.len()).find(is_beside).filter(|_| !before.is_some_and(is_near)) {
             [place, other].into_iter().for_each(|place| infos[place].usage.note_beside());
@@ -106,7 +111,9 @@ impl Jobs<'_> {
         let times = favourite.and_then(|favourite| own.own_times(favourite)).filter(|_| adapts);
         let is_rival = || {
             own.info.standing == Standing::OnTrial
-                && others.clone().any(|other| other.recurs() && keywords.rivals(&other.info.keywords))
+                && others
+                    .clone()
+                    .any(|other| other.recurs() && keywords.rivals(&other.info.keywords) && !own.stands_in(other))
         };
         let is_label = || {
             let mut labels = others.clone().filter(|other| other.tally.count + 1 >= uses).filter_map(|other| {
@@ -119,11 +126,10 @@ impl Jobs<'_> {
                 && !others
                     .clone()
                     .any(|other| other.tally.count >= uses && keywords.rewords(act.text, &other.info.keywords))
-                && !self.thresholds.is_paraphrase(self.similarity_to_rest(row, uses, act))
+                && !self.thresholds.is_paraphrase(self.similarity_to_rest(row, uses, act), self.labels)
         };
-        let is_beside = || {
-            own.info.usage.is_beside(uses) && favourite.is_some_and(|other| !other.info.keywords.has_terms_of(keywords))
-        };
+        let is_beside =
+            || own.info.usage.is_beside(uses) && favourite.is_some_and(|other| !other.info.keywords.repeats(keywords));
         let leaves = times.is_some() || is_rival() || adapts && (is_beside() || is_label());
         drop(others);
         leaves.then(|| Placement { parted: times.map(|times| (slot, times)), ..self.split(row, place, act) })
@@ -144,7 +150,7 @@ impl Jobs<'_> {
                 && self.labels.compare(keywords, &held.info.keywords) == Some(Labels::Unrelated)
         };
         self.thresholds.adapts()
-            && !self.thresholds.is_paraphrase(job.similarity)
+            && !self.thresholds.is_paraphrase(job.similarity, self.labels)
             && self.held(job.row).any(is_other)
             && !self.held(job.row).any(|held| keywords.rewords(text, &held.info.keywords))
     }
@@ -174,13 +180,13 @@ impl Jobs<'_> {
             let (recurs, ours, theirs) = (ours.recurs() || theirs.recurs(), &ours.info.keywords, &theirs.info.keywords);
             match recurs && ours.rivals(theirs) {
                 _ if ours.opposes(theirs) => Objection::Veto,
-                true if ours.may_stand_in(theirs) => Objection::Doubt,
+                true if ours.may_stand_in(theirs) => Objection::Parted,
                 true => Objection::Veto,
                 false => Objection::None,
             }
         };
         let pairs = self.held(row).flat_map(|ours| self.held(other.row).map(move |theirs| of_words(ours, theirs)));
-        let is_paraphrase = self.thresholds.is_paraphrase(other.similarity);
+        let is_paraphrase = self.thresholds.is_paraphrase(other.similarity, self.labels);
         let labels = self.labels.compare(&ours.info.keywords, &theirs.info.keywords).filter(|_| !is_paraphrase);
         let of_use = match labels.filter(|_| ours.recurs() || theirs.recurs() || self.labels.are_usual()) {
             _ if !self.thresholds.adapts() || ours.info.keywords.repeats(&theirs.info.keywords) => Objection::None,
@@ -191,7 +197,7 @@ impl Jobs<'_> {
                 && ours.recurs()
                 && theirs.recurs() =>
             {
-                Objection::Established
+                Objection::Parted
             }
             None => Objection::None,
         };

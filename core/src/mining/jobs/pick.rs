@@ -13,20 +13,28 @@ const MAX_WORDS: usize = 32;
 const DEVICES: &str = "\
 lamp light bulb led strip switch plug socket outlet relay valve pump sprinkler zone circuit door gate garage lock \
 window blind shutter curtain fan heater radiator speaker tv screen monitor display camera printer charger room bedroom \
-bathroom floor scene preset channel radio device unit server node lampe licht leuchte steckdose ventil pumpe tür tor \
-fenster rollo rollladen zimmer szene lumière prise volet porte lámpara luz enchufe persiana puerta zona lampada luce \
+bathroom floor radio device unit server node lampe licht leuchte steckdose ventil pumpe tür tor \
+fenster rollo rollladen zimmer lumière prise volet porte lámpara luz enchufe persiana puerta zona lampada luce \
 presa lampa лампа лампу свет 灯 燈 门 阀 ライト";
+/// Other things that are picked by their number.
+const NUMBERED: &str = "channel scene preset program programme kanal szene programm canal";
+/// Prepositions of other languages, which the lexicon takes for content.
+const PREPOSITIONS: &str = "auf um bei bis ab von zu al alle sur vers às op om naar på till na do klo на до";
 /// These stand between a thing and its number.
 const NUMBER_SIGNS: &str = "number no nr num nummer numéro número numero номер";
-/// The starts of words after which a bare number is a setting or a date.
+/// The starts of the names of things that are set to a number, and may have one of their own before that.
+const DIALS: &str = "thermostat termostat heiz klima clima oven ofen timer alarm wecker";
+/// The starts of other words after which a bare number is a setting or a date.
 const SETTINGS: &str = "\
-therm term temp heat heiz klima clima chauff calef oven ofen volum laut bright hell brill lumin level stufe speed \
-timer alarm wecker about around until since every circa jan feb march april june july aug sept oct nov dec темп";
+temp heat chauff calef volum laut bright hell brill lumin level stufe speed around until since every circa jan feb \
+march april june july aug sept oct nov dec темп";
 /// A number before one of these is a quantity.
 const UNITS: &str = "\
 percent pct per degree degrees deg c f k second seconds sec secs s minute minutes min mins hour hours h day days am pm \
 oclock time times x step steps notch notches litre litres liter liters prozent grad sekunden minuten stunden uhr \
 degrés grados gradi minutos minuti";
+/// In Chinese and Japanese these follow a number that names something.
+const COUNTERS: [char; 3] = ['号', '號', '番'];
 /// A line counts from one.
 const CARDINALS: [&str; 4] = [
     "one two three four five six seven eight nine ten eleven twelve",
@@ -48,46 +56,19 @@ impl Pick {
 
     pub fn of(text: &str) -> Self {
         let (mut sure, mut unsure, mut noun) = (0_u64, 0_u64, Spelling::new());
-        let (mut all, mut goes_on) = (words(text).take(MAX_WORDS), false);
+        let mut all = words(text).take(MAX_WORDS);
         while let Some(written) = all.next() {
             let (word, next) = (spelling(written), all.clone().next().map(spelling).unwrap_or_default());
             let after = &text[written.as_ptr().addr() - text.as_ptr().addr() + written.len()..];
-            let is_quantity = is_listed(UNITS, &next) || marks_quantity(after);
-            let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-            let (thing, digits) = (if letters.is_empty() { &noun } else { letters }, &word[letters.len()..]);
-            let stands_alone =
-                next.is_empty() || Term::of(&next).role() != Role::Content || Term::of(&next).has_opposite();
-            // In "thermostat 2 to 21" the quantity is still to come.
-            let is_set = || is_setting(thing) && matches!(next.as_str(), "to" | "auf" | "on" | "off");
-            let number = match () {
-                () if written.contains(['号', '號', '番']) => counted(written),
-                () if is_device(&next) && place_in(&ORDINALS, &word).is_some() => place_in(&ORDINALS, &word),
-                () if is_quantity => None,
-                () if !digits.is_empty() => (goes_on || is_device(thing) || is_set()).then(|| value(digits)),
-                () if !is_device(&noun) => None,
-                () if word.len() == 1 && (stands_alone && word != "a" || next.is_empty() || written == "A") => {
-                    Some(value(&word))
-                }
-                () => place_in(&CARDINALS, &word),
-            };
-            let may_be_numbered = || {
-                let term = Term::of(thing);
-                thing.chars().count() > 3
-                    && !thing.contains(is_unspaced)
-                    && !is_setting(thing)
-                    && term.role() == Role::Content
-                    && !term.has_opposite()
-            };
+            let number = Place { noun: &noun, written, word: &word, next: &next, after }.number();
             match number {
-                Some(number) => sure = sure.wrapping_add(hash(number.to_le_bytes())),
-                None if !digits.is_empty() && !is_quantity && stands_alone && may_be_numbered() => {
-                    unsure = unsure.wrapping_add(hash(value(digits).to_le_bytes()));
-                }
+                Some(Number::Sure(number)) => sure = sure.wrapping_add(hash(number.to_le_bytes())),
+                Some(Number::Unsure(number)) => unsure = unsure.wrapping_add(hash(number.to_le_bytes())),
                 None => {}
             }
             // "lamp number 2" and "lamps 1 and 2" go on about the same thing.
-            goes_on = if word == "and" { goes_on } else { number.is_some() && next == "and" };
-            if !is_listed(NUMBER_SIGNS, &word) {
+            let joins_numbers = number.is_some() && next == "and" || word == "and" && sure != 0;
+            if !joins_numbers && !is_listed(NUMBER_SIGNS, &word) {
                 noun = word;
             }
         }
@@ -109,6 +90,66 @@ impl Pick {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Number {
+    Sure(u64),
+    Unsure(u64),
+}
+
+/// A word in its text.
+struct Place<'a> {
+    /// What it may be the number of.
+    noun: &'a str,
+    written: &'a str,
+    word: &'a str,
+    next: &'a str,
+    /// All the text after it.
+    after: &'a str,
+}
+
+impl Place<'_> {
+    fn number(&self) -> Option<Number> {
+        let Self { noun, written, word, next, after } = *self;
+        if written.contains(COUNTERS) {
+            return counted(written).map(Number::Sure);
+        }
+        if let Some(number) = place_in(&ORDINALS, word).filter(|_| is_device(next)) {
+            return Some(Number::Sure(number));
+        }
+        let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let (thing, digits) = (if letters.is_empty() { noun } else { letters }, &word[letters.len()..]);
+        let is_known = |thing| is_device(thing) || is_listed(NUMBERED, thing);
+        if digits.is_empty() && !is_known(noun) || is_unit(next) || marks_quantity(after) {
+            return None;
+        }
+        let stands_alone = next.is_empty() || Term::of(next).role() != Role::Content || Term::of(next).has_opposite();
+        if digits.is_empty() {
+            let is_letter = word.len() == 1 && (stands_alone && word != "a" || next.is_empty() || written == "A");
+            return if is_letter { Some(value(word)) } else { place_in(&CARDINALS, word) }.map(Number::Sure);
+        }
+        // In "thermostat 2 to 21" the quantity is still to come.
+        if is_known(thing) || starts_as(DIALS, thing) && matches!(next, "to" | "auf" | "on" | "off") {
+            return Some(Number::Sure(value(digits)));
+        }
+        (stands_alone && may_be_numbered(thing)).then(|| Number::Unsure(value(digits)))
+    }
+}
+
+fn may_be_numbered(word: &str) -> bool {
+    let is_setting = starts_as(DIALS, word) || starts_as(SETTINGS, word) || is_listed(PREPOSITIONS, word);
+    let term = Term::of(word);
+    word.chars().count() > 1
+        && !word.contains(is_unspaced)
+        && !is_setting
+        && term.role() == Role::Content
+        && !term.has_opposite()
+}
+
+/// Whether a number before `word` is a quantity.
+pub(super) fn is_unit(word: &str) -> bool {
+    is_listed(UNITS, word)
+}
+
 /// Whether `word`, from [`spelling`], names a kind of device or place.
 pub(super) fn is_device(word: &str) -> bool {
     let last = word.char_indices().next_back().filter(|(_, letter)| is_unspaced(*letter));
@@ -116,8 +157,8 @@ pub(super) fn is_device(word: &str) -> bool {
     forms.into_iter().flatten().any(|form| is_listed(DEVICES, form))
 }
 
-fn is_setting(word: &str) -> bool {
-    SETTINGS.split(' ').any(|start| word.starts_with(start))
+fn starts_as(starts: &str, word: &str) -> bool {
+    starts.split(' ').any(|start| word.starts_with(start))
 }
 
 /// Whether the text `after` a number makes it such as `50%`, `21.5` or `7:30`.
@@ -136,7 +177,7 @@ fn place_in(lists: &[&str], word: &str) -> Option<u64> {
 
 /// The number in a word such as 打开2号灯.
 fn counted(word: &str) -> Option<u64> {
-    let (before, _) = word.split_once(['号', '號', '番'])?;
+    let (before, _) = word.split_once(COUNTERS)?;
     let digits = &before[before.trim_end_matches(|letter: char| letter.is_ascii_digit()).len()..];
     match digits {
         "" => place_in(&CARDINALS, &before[before.char_indices().next_back()?.0..]),

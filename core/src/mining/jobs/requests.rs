@@ -97,8 +97,8 @@ impl Jobs<'_> {
             };
             admits(false)
                 && match self.objection(row, other) {
-                    Objection::None => true,
-                    Objection::Established | Objection::Doubt => admits(true),
+                    Objection::None | Objection::Parted => true,
+                    Objection::Doubt => admits(true),
                     Objection::Veto => false,
                 }
         };

@@ -2,9 +2,10 @@
 //!
 //! The constants were tuned for B-cubed F1 at a precision near 0.88, on simulated people drawn
 //! from CLINC150, HWU64 and BANKING77. Those for behaviour were tuned on simulated people who word
-//! each of their habits in three ways.
+//! each of their habits in three ways, and those for labels on people who pick from lists: the
+//! checks `planted` and `labels` of `benches/accuracy`.
 
-use super::centroids::Neighbour;
+use super::{centroids::Neighbour, label::LabelUse};
 use crate::embed::EmbedderInfo;
 
 /// How far below the embedder's threshold a job's lies where there is no crowd at all.
@@ -27,6 +28,8 @@ const MAX_RELIEF: f32 = 0.35;
 const DOUBT_EVIDENCE: f32 = 4.0;
 /// From this far above the embedder's threshold, two labels are wordings of one job.
 const PARAPHRASE_RISE: f32 = 0.25;
+/// The same for a person who picks from a list, where "pasta" stands beside "pasta sauce".
+const LISTED_PARAPHRASE_RISE: f32 = 0.45;
 /// How far below the embedder's threshold two jobs are still of one category.
 const CATEGORY_DISCOUNT: f32 = 0.15;
 
@@ -81,8 +84,8 @@ impl Thresholds {
     }
 
     /// Whether wordings of this `similarity` say the same, even if they look like labels.
-    pub fn is_paraphrase(self, similarity: f32) -> bool {
-        similarity >= self.calibrated + PARAPHRASE_RISE
+    pub fn is_paraphrase(self, similarity: f32, labels: LabelUse) -> bool {
+        similarity >= self.calibrated + if labels.are_usual() { LISTED_PARAPHRASE_RISE } else { PARAPHRASE_RISE }
     }
 
     pub fn to_share_category(self) -> f32 {

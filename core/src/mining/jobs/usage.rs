@@ -53,16 +53,25 @@ impl Usage {
         self.beside >= BESIDE_USES && 2 * u32::from(self.beside) >= uses
     }
 
+    /// Whether the two keep to the same time of day, and were never used side by side.
+    pub fn shares_slot(self, other: Self) -> bool {
+        let (distance, scatter) = spread(self.mean(), other.mean());
+        distance + scatter < 2.0 * LEAST_DISTANCE && self.beside == 0
+    }
+
+    fn mean(self) -> [f32; 2] {
+        self.clock.map(|part| f32::from(part) / 127.0)
+    }
+
     /// The times that are its own, if it and `other` keep to different weekdays or times of day after `uses` each.
-    /// Their mean times `a` and `b` differ when `|a - b|² ≥ 2 × (2 - |a|² - |b|²) + 0.15`, which is by far more than
-    /// they scatter.
+    /// Times of day differ when their means are further apart than twice their scatter, plus 0.15.
     pub fn own_times(self, other: Self, uses: u32) -> Option<Times> {
         if uses < TELLING_USES || self.weekdays == 0 || other.weekdays == 0 {
             return None;
         }
-        let [ours, theirs] = [self, other].map(|usage| usage.clock.map(|part| f32::from(part) / 127.0));
-        let scatter = 2.0 - distance(ours, [0.0; 2]) - distance(theirs, [0.0; 2]);
-        if distance(ours, theirs) >= 2.0 * scatter + LEAST_DISTANCE {
+        let (ours, theirs) = (self.mean(), other.mean());
+        let (apart, scatter) = spread(ours, theirs);
+        if apart >= 2.0 * scatter + LEAST_DISTANCE {
             let is_nearer = |minute| distance(on_clock(minute), ours) < distance(on_clock(minute), theirs);
             return Some(Times::daily(Periods::wherever(is_nearer)));
         }
@@ -79,6 +88,11 @@ fn on_clock(minute: MinuteOfDay) -> [f32; 2] {
     };
     let [x, y] = [minute.get(), minute.get() + MINUTES_PER_DAY / 4].map(wave);
     [x, y].map(|part| part / libm::sqrtf(x * x + y * y))
+}
+
+/// How far apart two mean times are, and how much their uses scatter: `|a - b|²` and `2 - |a|² - |b|²`.
+fn spread(a: [f32; 2], b: [f32; 2]) -> (f32, f32) {
+    (distance(a, b), 2.0 - distance(a, [0.0; 2]) - distance(b, [0.0; 2]))
 }
 
 /// The squared distance of two points.
