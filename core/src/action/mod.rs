@@ -3,6 +3,7 @@
 //! A field says what is done, to what, or how much, or else it only tells one call from the next. One that
 //! can't be placed is taken to pick a target, since the wrong target is the worst mistake.
 
+mod compare;
 mod names;
 mod parts;
 mod passing;
@@ -13,7 +14,10 @@ mod tree;
 
 use alloc::string::String;
 
-pub(crate) use self::passing::{FieldWatch, PassingFields};
+pub(crate) use self::{
+    compare::{Likeness, compare},
+    passing::{FieldWatch, PassingFields},
+};
 use self::{
     parts::{Leaf, Part},
     tree::Node,
@@ -31,5 +35,10 @@ pub(crate) fn call(json: &str) -> u64 {
 
 /// `json` without the fields that change at each call, and otherwise as written.
 pub(crate) fn replayable(json: &str) -> String {
-    Node::of(json).map_or_else(|| json.into(), |node| strip::stripped(json, &node, ""))
+    PassingFields::default().replayable(json)
+}
+
+/// Whether `text` is one whole JSON value.
+pub(crate) fn is_json(text: &str) -> bool {
+    Node::of(text).is_some()
 }

@@ -2,13 +2,19 @@
 
 use alloc::{
     collections::{BTreeMap, BTreeSet, VecDeque},
+    format,
+    string::String,
     vec::Vec,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::parts::{Leaf, Part, Role};
-use crate::{Timestamp, text::hash};
+use super::{
+    parts::{Leaf, Part, Role},
+    strip::stripped,
+    tree::{Field, Node},
+};
+use crate::{Timestamp, json, text::hash};
 
 const MOST_FIELDS: usize = 512;
 const FIELDS_OF_A_CALL: usize = 16;
@@ -32,6 +38,20 @@ impl PassingFields {
         let action = Part::of(json)?;
         let shape = shape(&action);
         action.digest(&|leaf| leaf.identity().filter(|_| !self.0.contains(&field(shape, leaf))))
+    }
+
+    /// [`replayable`](super::replayable), without these fields either.
+    pub fn replayable(&self, json: &str) -> String {
+        let Some(node) = Node::of(json) else { return json.into() };
+        // Only such a field can hold anything at all in the same deed, and yet be part of the plain deed.
+        let is_passing = |field: &Field| {
+            let mut name = String::new();
+            json::write_string(&mut name, &field.name);
+            let other = format!("{}{name}:\"?\"{}", &json[..field.span.start], &json[field.span.end..]);
+            self.deed(&other) == self.deed(json) && super::deed(&other) != super::deed(json)
+        };
+        let has_any = !self.0.is_empty() && self.deed(json) != super::deed(json);
+        stripped(json, &node, "", &|field| has_any && field.node.scalar().is_some() && is_passing(field))
     }
 }
 

@@ -5,10 +5,11 @@ use core::ops::ControlFlow;
 
 use super::{Engine, folds::ModelUse};
 use crate::{
-    Error, Event, Moment,
+    Actor, Error, Event, Moment,
     pattern::short_id,
     privacy,
     replies::LastReplies,
+    runs::Echoes,
     store::{Imported, Store},
     text,
 };
@@ -105,8 +106,12 @@ impl<S: Store> Engine<S> {
             let jobs = mined.miner.jobs();
             // `visit` may wait long on its reader, and no snapshot should wait with it.
             mined.store.release();
-            mined.visit_jobs(now.instant, |_, event, job| {
-                visit(event, job.and_then(|(_, slot)| jobs.get(slot)).map(|job| short_id(job.id())))
+            let mut echoes = Echoes::default();
+            mined.visit_jobs(now.instant, |_, event, job| match echoes.observe(event) {
+                // With no id, the actor is part of what tells an import that it has the event already.
+                true if event.id.is_some() => visit(&Event { actor: Actor::Automation, ..event.clone() }, None),
+                true => visit(event, None),
+                false => visit(event, job.and_then(|(_, slot)| jobs.get(slot)).map(|job| short_id(job.id()))),
             })
         })
     }

@@ -30,8 +30,10 @@ use crate::{
     embed::Vector,
     ledger::Corrections,
     mining::{Act, ActKind, Miner},
+    occurrences::{Occurrence, Occurrences, Value},
     profile::Counters,
     replies::LastReplies,
+    runs::Echoes,
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
@@ -46,6 +48,7 @@ pub(super) struct ModelFreeFold {
     pub health: Health,
     pub remarks: Remarks,
     pub pitfalls: Pitfalls,
+    echoes: Echoes,
 }
 
 impl Fold for ModelFreeFold {
@@ -65,6 +68,8 @@ pub(super) struct HabitsFold {
     miner: Miner<'static>,
     episodes: Episodes,
     replies: LastReplies,
+    echoes: Echoes,
+    occurrences: Occurrences,
     fields: FieldWatch,
     /// They hold for the whole fold, which starts again when they change.
     bonds: Bonds,
@@ -83,6 +88,9 @@ impl HabitsFold {
         settings: &Settings,
         embed: impl FnOnce(&str) -> Result<Option<Vector>, Error>,
     ) -> Result<ControlFlow<()>, Error> {
+        if self.echoes.observe(event) {
+            return Ok(ControlFlow::Continue(()));
+        }
         let kind = act_kind(event, &self.replies);
         let vector = match kind {
             Some(ActKind::Request) => match embed(&event.description)? {
@@ -95,7 +103,13 @@ impl HabitsFold {
         self.episodes.observe(key, event, &settings.tools);
         if let Some(kind) = kind {
             watch(&mut self.fields, kind, event);
-            self.miner.observe(&act(key, kind, event, vector.as_ref(), &self.bonds));
+            let slot = self.miner.observe(&act(key, kind, event, vector.as_ref(), &self.bonds)).slot;
+            let (jobs, call) =
+                (self.miner.jobs(), event.action.as_deref().map(|json| self.bonds.passing.replayable(json)));
+            if let Some(job) = jobs.get(slot) {
+                let seen = Occurrence::new(key, Value::of(kind, &event.description, call.as_deref()), event);
+                self.occurrences.observe(job.id(), seen, || jobs.iter().map(|(_, job)| job.id()));
+            }
             self.routines = None;
         }
         Ok(ControlFlow::Continue(()))
@@ -108,6 +122,7 @@ impl Fold for HabitsFold {
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
         writer.put(&self.episodes)?;
+        writer.put(&(&self.echoes, &self.occurrences))?;
         writer.put(&(&self.fields, &self.bonds.passing))?;
         writer.put(&self.replies)
     }
@@ -115,6 +130,7 @@ impl Fold for HabitsFold {
     fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
         self.miner.restore(reader)?;
         self.episodes = reader.take()?;
+        (self.echoes, self.occurrences) = reader.take()?;
         let (fields, passing) = reader.take()?;
         (self.fields, self.bonds) = (fields, Bonds::new(passing, &self.corrections));
         reader.take().map(|replies| self.replies = replies)
@@ -154,6 +170,7 @@ pub(super) fn watch(fields: &mut FieldWatch, kind: ActKind, event: &Event) {
 pub(super) struct Mined<'e, S> {
     pub miner: &'e Miner<'static>,
     pub episodes: &'e Episodes,
+    pub occurrences: &'e Occurrences,
     pub bonds: &'e Bonds,
     pub corrections: &'e Corrections,
     pub routines: &'e mut Option<Routines>,
@@ -209,6 +226,9 @@ impl<S: Store> Engine<S> {
         let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
             replay.advance(store, now.instant, saving, |model_free, _, key, event| {
+                if model_free.echoes.observe(event) {
+                    return Ok(ControlFlow::Continue(()));
+                }
                 model_free.counters.observe(event, &settings.tools);
                 model_free.lessons.observe(key, event);
                 model_free.health.observe(event);
@@ -232,6 +252,8 @@ impl<S: Store> Engine<S> {
             miner: Miner::owned(info, threshold),
             episodes: Episodes::default(),
             replies: LastReplies::default(),
+            echoes: Echoes::default(),
+            occurrences: Occurrences::default(),
             fields: FieldWatch::default(),
             bonds: Bonds::new(passing, &corrections),
             corrections: corrections.clone(),
@@ -257,7 +279,19 @@ impl<S: Store> Engine<S> {
         if replay.state.corrections != corrections {
             (replay.state.corrections, replay.state.routines) = (corrections, None);
         }
-        let HabitsFold { miner, episodes, bonds, corrections, routines, quotes, .. } = &mut replay.state;
-        Ok(Mined { miner, episodes, bonds, corrections, routines, quotes, store, vectors, settings, model })
+        let HabitsFold { miner, episodes, occurrences, bonds, corrections, routines, quotes, .. } = &mut replay.state;
+        Ok(Mined {
+            miner,
+            episodes,
+            occurrences,
+            bonds,
+            corrections,
+            routines,
+            quotes,
+            store,
+            vectors,
+            settings,
+            model,
+        })
     }
 }

@@ -35,14 +35,25 @@ impl<S: Store> Mined<'_, S> {
         until: Timestamp,
         mut visit: impl FnMut(EventKey, &Event, Option<(ActKind, JobSlot)>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let Self { miner, episodes, bonds, corrections, settings, model, .. } = *self;
+        let Self { miner, episodes, occurrences, bonds, corrections, settings, model, .. } = *self;
         let (routines, quotes, vectors) = (&mut *self.routines, &mut *self.quotes, &mut *self.vectors);
         let mut replies = LastReplies::default();
         visit_log(self.store, None, Timestamp::MAX, |store, key, event| {
             let kind = act_kind(event, &replies).filter(|_| key.instant <= until);
             replies.observe(event);
-            let mut mined =
-                Mined { miner, episodes, bonds, corrections, routines, quotes, store, vectors, settings, model };
+            let mut mined = Mined {
+                miner,
+                episodes,
+                occurrences,
+                bonds,
+                corrections,
+                routines,
+                quotes,
+                store,
+                vectors,
+                settings,
+                model,
+            };
             let slot = kind.map(|kind| mined.job_of(kind, &event.description, event.action.as_deref())).transpose()?;
             Ok(visit(key, event, kind.zip(slot.flatten())))
         })
