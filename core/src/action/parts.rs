@@ -30,8 +30,43 @@ pub(super) struct Leaf {
     /// A hash of the names that lead to it.
     pub path: u64,
     pub content: u64,
-    /// It looks made by a machine: one long word with several digits.
-    pub is_code: bool,
+    pub look: Look,
+}
+
+/// What a scalar looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Look {
+    /// It has a word in it, or is a date, a path or a file's name.
+    Words,
+    /// Such as `412` or `r-17`.
+    Serial,
+    /// Such as `f81d4fae`, or an instant.
+    Code,
+}
+
+impl Look {
+    fn of(text: &str) -> Self {
+        let is_word = |run: &str| {
+            run.len() > 4
+                && run.bytes().any(|byte| !byte.is_ascii_hexdigit())
+                && run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+        };
+        let is_date = text.len() == 10 && text.match_indices('-').map(|(at, _)| at).eq([4, 7]);
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:.+=".contains(&byte))
+            && text.rsplit_once('.').is_none_or(|(_, end)| end.starts_with(|c: char| c.is_ascii_digit()));
+        let digits = text.bytes().filter(u8::is_ascii_digit).count();
+        if digits == 0
+            || !is_plain
+            || is_date
+            || text.split(['-', '_', ':', '.']).any(|run| !run.contains(char::is_numeric) && is_word(run))
+        {
+            Self::Words
+        } else if text.len() >= 8 && digits >= 3 {
+            Self::Code
+        } else {
+            Self::Serial
+        }
+    }
 }
 
 /// An action, or a field of one, without the fields that are known to change at each call.
@@ -200,8 +235,7 @@ impl Sorter {
 }
 
 fn leaf(role: Role, path: u64, text: &str) -> Part {
-    let is_code = text.len() >= 8 && !text.contains([' ', '/']) && text.matches(char::is_numeric).nth(2).is_some();
-    Part::Leaf(Leaf { role, path, content: hash(text.bytes()), is_code })
+    Part::Leaf(Leaf { role, path, content: hash(text.bytes()), look: Look::of(text) })
 }
 
 /// A Home Assistant service such as `light.turn_on`, and the fields that name it.

@@ -102,7 +102,7 @@ impl HabitsFold {
         self.replies.observe(event);
         self.episodes.observe(key, event, &settings.tools);
         if let Some(kind) = kind {
-            watch(&mut self.fields, kind, event);
+            watch(&mut self.fields, event);
             let slot = self.miner.observe(&act(key, kind, event, vector.as_ref(), &self.bonds)).slot;
             let (jobs, call) =
                 (self.miner.jobs(), event.action.as_deref().map(|json| self.bonds.passing.replayable(json)));
@@ -159,10 +159,10 @@ pub(super) fn act<'a>(
     Act { vector, bond, ..EventView::from(event).as_act(key, kind) }
 }
 
-/// Lets `fields` see the action of `event`, which is an act of `kind`.
-pub(super) fn watch(fields: &mut FieldWatch, kind: ActKind, event: &Event) {
+/// Lets `fields` see the action of `event`, which is one of the person's acts.
+pub(super) fn watch(fields: &mut FieldWatch, event: &Event) {
     if let Some(json) = &event.action {
-        fields.observe(exact_key(kind, &event.description), json, event.trusted_time().map(|time| time.instant));
+        fields.observe(&event.description, json, event.trusted_time().map(|time| time.instant));
     }
 }
 

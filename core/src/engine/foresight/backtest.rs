@@ -75,7 +75,7 @@ impl Backtest {
         let Some(kind) = kind else { return Ok(trial) };
         let vector = (kind == ActKind::Request).then(|| self.vector(&event.description, embedder)).transpose()?;
         let key = EventKey { instant: event.time.map_or(EventKey::UNDATED, |time| time.instant), position: self.acts };
-        watch(&mut self.fields, kind, &event);
+        watch(&mut self.fields, &event);
         self.bonds.passing = self.fields.passing();
         let placed = self.miner.observe(&act(key, kind, &event, vector.as_ref(), &self.bonds));
 

@@ -86,13 +86,20 @@ impl<S: Store> Engine<S> {
         let samples = corrections.list.iter_mut().flat_map(|correction| correction.change.samples_mut());
         let texts = ledger.entries.iter_mut().flat_map(Entry::texts_mut).chain(samples.flat_map(Sample::texts_mut));
         let mut uses: BTreeMap<String, Uses> = texts.map(|text| (core::mem::take(text), Uses::default())).collect();
+        let calls: Vec<String> = uses.keys().filter(|text| text.starts_with(['{', '['])).cloned().collect();
         let mut any_event = false;
         visit_log(&mut self.store, None, Timestamp::MAX, |_, key, event| {
             let picked = picker.picks(key, event);
             any_event |= picked;
             // A decision may hold an action as it is replayed.
             let replayed = event.action.as_deref().filter(|_| !uses.is_empty()).map(action::replayable);
-            for text in [&event.action, &replayed, &event.category].into_iter().flatten().chain([&event.description]) {
+            let is_unmatched = |call: &&String| uses.contains_key(&event.description) && !uses.contains_key(*call);
+            // Or without the fields that were found to be new at every call.
+            let shortened = replayed.as_ref().filter(is_unmatched).into_iter().flat_map(|made| {
+                calls.iter().filter(move |call| action::compare(made, call) == Some(action::Likeness::Same))
+            });
+            let texts = [&event.action, &replayed, &event.category].into_iter().flatten().chain([&event.description]);
+            for text in texts.chain(shortened) {
                 if let Some(uses) = uses.get_mut(text) {
                     (uses.erased, uses.kept) = (uses.erased || picked, uses.kept || !picked);
                 }

@@ -10,6 +10,7 @@ use crate::{
     ledger::{Change, Correction, Worded},
     mining::JobSlot,
     pattern::short_id,
+    runs::Echoes,
     store::Store,
     text,
 };
@@ -87,8 +88,10 @@ impl<S: Store> Mined<'_, S> {
     /// The wordings that the log has of the job in `slot`, commonest first.
     pub(super) fn uses(&mut self, slot: JobSlot, now: Moment) -> Result<Vec<Uses>, Error> {
         let (mut all, bonds) = (BTreeMap::<u64, Uses>::new(), self.bonds);
+        let mut echoes = Echoes::default();
         self.visit_jobs(now.instant, |_, event, job| {
-            if let Some((kind, _)) = job.filter(|(_, own)| *own == slot) {
+            let is_echo = echoes.observe(event);
+            if let Some((kind, _)) = job.filter(|(_, own)| *own == slot && !is_echo) {
                 let worded = Worded { kind, text: event.description.clone() };
                 let uses = all.entry(exact_key(kind, &worded.text)).or_insert_with(|| Uses {
                     worded: worded.clone(),

@@ -68,6 +68,11 @@ impl<S: Store> Engine<S> {
             let stage = habit.skill_entry.as_ref().and_then(|id| ledger.get(id)?.stage());
             stage != Some(Stage::Approved) && !habit.steps.is_empty() && habit.covered_by.is_none()
         };
+        let in_sight: Vec<String> = habits
+            .iter()
+            .filter(|habit| !habit.windows.is_empty())
+            .filter_map(|habit| habit.skill_entry.clone())
+            .collect();
         let open: Vec<&mut Habit> = habits.iter_mut().filter(is_open).collect();
         let mut skills = if open.is_empty() { Vec::new() } else { self.shelved(ledger, now)? };
         // One step of a workflow may still deserve a skill of its own.
@@ -82,6 +87,9 @@ impl<S: Store> Engine<S> {
             });
             // Skills that were learned for other deeds are told apart by the ledger, however alike their requests read.
             fitting.retain(|&at| habit.procedure.is_none() || skills[at].cues.is_empty() || !habit.windows.is_empty());
+            // So are those for another job with times of its own, which may be another lamp in nearly the same words.
+            let is_for_other_job = |at: usize| skills[at].pattern.as_ref().is_some_and(|id| in_sight.contains(id));
+            fitting.retain(|&at| habit.windows.is_empty() || !is_for_other_job(at));
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {
                 let asked = self.asked(step)?;
                 let (info, threshold) = (self.vectors.info(), self.settings.similarity_threshold);

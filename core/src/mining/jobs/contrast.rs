@@ -40,7 +40,7 @@ pub(super) struct Keywords {
     pick: Pick,
     /// A hash of its content words in any order, in which synonyms differ.
     stems: u8,
-    /// A bit for each of the first terms that is a name, or says which device is meant.
+    /// A bit for each of the first terms that is a name, says which device is meant, or follows "and".
     names: u8,
     /// A bit for each that ends a compound, as "threads" does in "Slack threads", and is no device.
     heads: u8,
@@ -82,6 +82,8 @@ impl Keywords {
                 ("dont" | "never", _) if place == 0 => (keywords.negated, keywords.forbids) = (true, true),
                 (_, Role::Negation) => keywords.negated = true,
                 _ if previous.is_some_and(|previous| previous.role() == Role::Number) && is_unit(word) => {}
+                // "commit and push" asks for more than "commit".
+                ("and", _) if place > 0 => keywords.names |= bit(place.into(), true),
                 (_, Role::Content) => keywords.add(word, previous, words.peek().map(Spelling::as_str)),
                 _ => {}
             }

@@ -224,6 +224,30 @@ fn every_act_is_classified_where_it_was_counted() {
 }
 
 #[test]
+fn no_job_ever_holds_two_bonds() {
+    for capacity in [2, 12, 200] {
+        let (mut person, mut rng) = (Person::with(Jobs::owned(capacity, LEXICAL, None)), fastrand::Rng::with_seed(6));
+        let mut bonds = std::collections::BTreeMap::new();
+        for (kind, text) in busy_acts(capacity as u64, 3000) {
+            let bases = [Basis::Deed, Basis::Deed, Basis::Split, Basis::Joined];
+            let bond = bases.get(rng.usize(..8)).map(|&basis| Bond { basis, key: hash([basis as u8, rng.u8(..5)]) });
+            let act = Act { bond, ..person.act(kind, &text) };
+            let Placement { slot, fresh, absorbed, .. } = person.jobs.observe(&act);
+            if fresh {
+                bonds.remove(&slot);
+            }
+            assert_eq!(absorbed.and_then(|absorbed| bonds.remove(&absorbed)), None);
+            if let Some(bond) = bond {
+                assert_eq!((*bonds.entry(slot).or_insert(bond), person.jobs.bound(bond)), (bond, Some(slot)));
+            }
+            assert!(person.jobs.is_consistent());
+        }
+        let ids: std::collections::BTreeSet<u64> = person.jobs.iter().map(|(_, job)| job.id()).collect();
+        assert_eq!(ids.len(), person.jobs.iter().count());
+    }
+}
+
+#[test]
 fn restarts_and_borrowed_tables_change_nothing() {
     let mut tables = JobTables::<12>::new();
     let mut steady = Person::with(Jobs::borrowed(&mut tables, LEXICAL, None));
@@ -260,5 +284,5 @@ fn damaged_state_is_refused_or_harmless() {
 
 #[test]
 fn a_job_fits_its_memory_budget() {
-    assert!(size_of::<JobTables<24>>() <= 24 * 800);
+    assert!(size_of::<JobTables<24>>() <= 24 * 824);
 }

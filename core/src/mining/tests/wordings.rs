@@ -109,6 +109,7 @@ fn a_wording_that_keeps_other_times_leaves_with_its_past() {
         let miner = mine(&person, SIMILAR, None);
         assert!(!are_one_job(&miner));
         assert_eq!([USUAL, RARE].map(|wording| kept_slots(&miner, wording)), [[28], [4]]);
-        assert!(are_one_job(&mine(&person, 0.95, None)), "a close paraphrase");
+        assert!(!are_one_job(&mine(&person, 0.95, None)), "however alike they read");
+        assert!(are_one_job(&mine(&person, 0.95, Some(0.5))), "above the user's threshold");
     });
 }
