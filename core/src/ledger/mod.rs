@@ -1,4 +1,4 @@
-//! The user's decisions. Miners never read them: findings are matched to them when read.
+//! The user's decisions. Miners read none but the corrections: findings are matched to the others when read.
 
 mod corrections;
 mod entry;

@@ -38,7 +38,8 @@ fn the_same_words_for_two_targets_are_two_jobs_with_their_own_decisions() {
 
     let waiting = home.json(&["learn"])["proposals"][0]["pattern"].as_str().unwrap().to_owned();
     home.text(&["deny", &waiting]);
-    assert_eq!(home.patterns().iter().map(|pattern| &pattern["status"]).collect::<Vec<_>>(), ["approved"]);
+    let habits = home.patterns().into_iter().filter(|pattern| pattern["kind"] == "recurring");
+    assert_eq!(habits.map(|pattern| pattern["status"].clone()).collect::<Vec<_>>(), ["approved"]);
     assert_eq!(home.json(&["forget", "--pattern", &waiting, "--yes"])["events"], 21);
     assert_eq!(sizes(&home), [21]);
 }

@@ -67,7 +67,7 @@ fn an_unlisted_word_splits_no_wordings_that_behave_alike() {
 
 #[test]
 fn labels_keep_their_own_jobs() {
-    assert_joined(false, &[(IN_TURN, "cook breakfast", "morning meds")]);
+    assert_joined(false, &[(IN_TURN, "cook breakfast", "morning meds"), (IN_TURN, "Review the PR", "Open a draft PR")]);
     let goods =
         "pasta, pasta sauce, cream, ice cream, milk, cheese, yogurt, cat food, dog food, beer, wine, soft drinks";
     for home in homes() {

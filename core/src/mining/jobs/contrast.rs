@@ -146,6 +146,7 @@ impl Keywords {
         let calls_off = |term: &Term| ["stop", "cancel"].map(Term::of).contains(term);
         self.negated != other.negated && (differing == 0 || (self.forbids || other.forbids) && differing <= 2)
             || self.pick.sure() != other.pick.sure()
+                && (self.pick.differs(other.pick) || differing <= 2 + SIBLING_SLACK)
             || differing > 0 && self.style == Style::Label && other.style == Style::Label
             || differing == 0 && (self.reverses(other) || other.reverses(self))
             || differing == 1 && ours.iter().chain(&theirs).all(calls_off)
@@ -160,6 +161,17 @@ impl Keywords {
 
     pub fn shares_a_term(&self, other: &Self) -> bool {
         self.terms.iter().any(|term| other.terms.contains(term))
+    }
+
+    /// Whether the two share a content word, and not just one object of two known verbs that differ in more, as
+    /// "review the PR" and "open a draft PR" do.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.terms_not_in(other), other.terms_not_in(self));
+        let leads =
+            |own: &Terms, all: &Terms| own.first().is_some_and(|term| term.is_listed() && all.first() == Some(term));
+        let shared = self.terms.len() - ours.len();
+        shared > 0
+            && !(leads(&ours, &self.terms) && leads(&theirs, &other.terms) && ours.len() + theirs.len() > 2 * shared)
     }
 
     /// Whether the two have the same content words, at least two, and no different number that may pick a target.

@@ -49,7 +49,7 @@ impl Style {
 /// How two wordings differ that are probably different labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Labels {
-    /// They share a word, as two ways to say one thing also do.
+    /// They share much, as two ways to say one thing also do.
     Related,
     Unrelated,
 }
@@ -78,7 +78,7 @@ impl LabelUse {
     pub fn compare(self, a: &Keywords, b: &Keywords) -> Option<Labels> {
         if a.style() == Style::Sentence || b.style() == Style::Sentence || a.has_terms_of(b) {
             None
-        } else if a.shares_a_term(b) {
+        } else if a.overlaps(b) {
             self.are_usual().then_some(Labels::Related)
         } else {
             Some(Labels::Unrelated)

@@ -1,11 +1,13 @@
 //! Finds that wordings which read alike are different jobs, from how they are used.
 
+use core::mem::replace;
+
 use super::{
-    JobSlot, Jobs, Placement,
+    Bond, JobSlot, Jobs, Placement,
     centroids::{Neighbour, Standing, WordingInfo},
     contrast::Keywords,
-    job::{Basis, Tally},
-    label::Labels,
+    job::{Basis, Tally, WORDINGS},
+    label::{Labels, Style},
     point::{Point, PointRef},
     requests::{MAX_WEIGHT, settled_uses},
 };
@@ -103,7 +105,8 @@ impl Jobs<'_> {
         let own =
             Held { tally: &self.jobs[slot.index()].tallies[place], info: &self.centroids.wording_infos[row][place] };
         let (keywords, uses) = (&own.info.keywords, own.tally.count);
-        let others = self.held(row).filter(|other| other.tally.hash != own.tally.hash);
+        let others =
+            self.held(row).filter(|other| other.tally.hash != own.tally.hash && !other.info.keywords.repeats(keywords));
         let adapts = self.thresholds.adapts();
         // Of wordings used equally often this one is the latest, and leaves.
         let favourite =
@@ -125,11 +128,10 @@ impl Jobs<'_> {
                 && labels.next().is_some()
                 && !others
                     .clone()
-                    .any(|other| other.tally.count >= uses && keywords.rewords(act.text, &other.info.keywords))
+                    .any(|other| other.tally.count + 1 >= uses && keywords.rewords(act.text, &other.info.keywords))
                 && !self.thresholds.is_paraphrase(self.similarity_to_rest(row, uses, act), self.labels)
         };
-        let is_beside =
-            || own.info.usage.is_beside(uses) && favourite.is_some_and(|other| !other.info.keywords.repeats(keywords));
+        let is_beside = || own.info.usage.is_beside(uses) && favourite.is_some();
         let leaves = times.is_some() || is_rival() || adapts && (is_beside() || is_label());
         drop(others);
         leaves.then(|| Placement { parted: times.map(|times| (slot, times)), ..self.split(row, place, act) })
@@ -204,6 +206,18 @@ impl Jobs<'_> {
         pairs.fold(of_use, Objection::max)
     }
 
+    /// Whether all that the job in `row` and `other` have in common is noise: no word, and a similarity that only a
+    /// model could make anything of, and only between sentences.
+    pub(super) fn are_strangers(&self, row: usize, other: &Neighbour) -> bool {
+        let is_said = |row| self.held(row).any(|held| held.info.keywords.style() == Style::Sentence);
+        let is_understood = self.centroids.point(row).trusted_cosine(self.centroids.point(other.row)).is_some();
+        let shares_a_term =
+            |ours: Held| self.held(other.row).any(|theirs| ours.info.keywords.shares_a_term(&theirs.info.keywords));
+        !(self.thresholds.is_related(other.similarity)
+            || is_understood && (is_said(row) || is_said(other.row))
+            || self.held(row).any(shares_a_term))
+    }
+
     /// Whether the jobs in two slots are surely different things, rather than wordings that have drifted apart.
     #[cfg(feature = "alloc")]
     pub(crate) fn tells_apart(&self, a: JobSlot, b: JobSlot) -> bool {
@@ -213,28 +227,37 @@ impl Jobs<'_> {
         a != b && self.objection(row, &Neighbour { row: other, slot: b, similarity, crowding: 0.0 }) != Objection::None
     }
 
-    /// Gives the wording of `act`, in `place`, a job of its own.
+    /// Gives the wording of `act`, in `place`, a job of its own, with the wordings that repeat it.
     fn split(&mut self, row: usize, place: usize, act: &Act) -> Placement {
         let parent = self.centroids.rows[row].slot;
-        let tally = self.reindexing(parent, |jobs| {
-            let job = &mut jobs.jobs[parent.index()];
-            job.samples = job.samples.saturating_sub(job.tallies[place].count).max(1);
-            core::mem::replace(&mut job.tallies[place], Tally::UNUSED)
+        let keywords = self.centroids.wording_infos[row][place].keywords.clone();
+        let mut leaving = heapless::Vec::<(Tally, WordingInfo), WORDINGS>::new();
+        self.reindexing(parent, |jobs| {
+            let (job, infos) = (&mut jobs.jobs[parent.index()], &mut jobs.centroids.wording_infos[row]);
+            for at in (place..WORDINGS).chain(0..place) {
+                if at == place || job.tallies[at].is_used() && infos[at].keywords.repeats(&keywords) {
+                    job.samples = job.samples.saturating_sub(job.tallies[at].count).max(1);
+                    let tally = replace(&mut job.tallies[at], Tally::UNUSED);
+                    leaving.push((tally, replace(&mut infos[at], WordingInfo::UNUSED))).ok();
+                }
+            }
         });
-        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.count);
+        let uses = leaving.iter().map(|(tally, _)| tally.count).fold(0, u32::saturating_add);
+        let point = Point::of(self.centroids.layout, act.text, act.vector);
         self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
-        let WordingInfo { keywords, usage, .. } =
-            core::mem::replace(&mut self.centroids.wording_infos[row][place], WordingInfo::UNUSED);
         let loyalty = self.jobs[parent.index()].loyalty;
-        let slot = self.create_request(act, super::Bond::LIKENESS, tally.hash, &point, keywords);
-        let job = &mut self.jobs[slot.index()];
-        let place = job.place_of(tally.hash).unwrap_or_default();
-        (job.tallies[place], job.samples, job.loyalty) = (tally, uses, loyalty);
-        if let Some(row) = job.centroid.map(usize::from) {
-            self.centroids.rows[row].weight = uses.min(MAX_WEIGHT.into()) as u8;
-            let info = &mut self.centroids.wording_infos[row][place];
-            (info.usage, info.standing) = (usage.alone(), Standing::Parted);
-        }
+        let slot = self.create_request(act, Bond::LIKENESS, leaving[0].0.hash, &point, keywords);
+        self.reindexing(slot, |jobs| {
+            let job = &mut jobs.jobs[slot.index()];
+            (job.tallies, job.samples, job.loyalty) = ([Tally::UNUSED; WORDINGS], uses, loyalty);
+            let Some(row) = job.centroid.map(usize::from) else { return };
+            jobs.centroids.rows[row].weight = uses.min(MAX_WEIGHT.into()) as u8;
+            for (at, (tally, info)) in leaving.into_iter().enumerate() {
+                job.tallies[at] = tally;
+                jobs.centroids.wording_infos[row][at] =
+                    WordingInfo { usage: info.usage.alone(), standing: Standing::Parted, ..info };
+            }
+        });
         self.retention.renew(slot, loyalty);
         Placement::fresh(slot)
     }

@@ -96,6 +96,7 @@ impl Jobs<'_> {
                 self.thresholds.admits_stand_in(other, self.centroids.rows.len(), doubt, || turn_taking(other.slot))
             };
             admits(false)
+                && !self.are_strangers(row, other)
                 && match self.objection(row, other) {
                     Objection::None | Objection::Parted => true,
                     Objection::Doubt => admits(true),

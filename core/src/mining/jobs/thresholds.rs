@@ -24,6 +24,8 @@ const TURN_EVIDENCE: f32 = 2.5;
 /// How far the threshold for such jobs falls with each further unit of evidence, and at most.
 const RELIEF_GAIN: f32 = 0.15;
 const MAX_RELIEF: f32 = 0.35;
+/// This far below the embedder's threshold, similarity is noise.
+const UNRELATED_DISCOUNT: f32 = 0.3;
 /// The further evidence that two jobs take turns which outweighs a word that differs.
 const DOUBT_EVIDENCE: f32 = 4.0;
 /// From this far above the embedder's threshold, two labels are wordings of one job.
@@ -81,6 +83,11 @@ impl Thresholds {
         let shortfall = (self.to_join(job, jobs) - job.similarity).max(0.0);
         let needed = TURN_EVIDENCE + shortfall / RELIEF_GAIN + if doubt { DOUBT_EVIDENCE } else { 0.0 };
         self.adapts() && shortfall <= MAX_RELIEF && evidence() >= needed
+    }
+
+    /// Whether wordings of this `similarity` have anything to do with each other, even with no word in common.
+    pub fn is_related(self, similarity: f32) -> bool {
+        similarity >= self.calibrated - UNRELATED_DISCOUNT
     }
 
     /// Whether wordings of this `similarity` say the same, even if they look like labels.
