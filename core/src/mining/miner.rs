@@ -95,9 +95,8 @@ impl Miner<'static> {
         project: Option<&str>,
         count: usize,
     ) -> Vec<Guess> {
-        let time = time.filter(|time| Stamp::new(*time).is_some());
-        let lead = self.sessions.lead_of(session, time.map(|time| time.instant)).in_project(project);
-        self.predictor.guesses(lead, time.map(Moment::minute), count)
+        let lead = self.sessions.lead_of(session).in_project(project);
+        self.predictor.guesses(lead, time.and_then(Stamp::new), count)
     }
 
     /// Whether the job in `slot` was done from `since` to `until` on the person's clock.
@@ -109,7 +108,7 @@ impl Miner<'static> {
 
     /// The likeliest `count` acts at `now`, if the person goes on where they left off.
     pub(crate) fn guesses_going_on(&self, now: Moment, count: usize) -> Vec<Guess> {
-        self.predictor.guesses(self.sessions.latest_lead(now.instant), Some(now.minute()), count)
+        self.predictor.guesses(self.sessions.latest_lead(now.instant), Stamp::new(now), count)
     }
 }
 
@@ -156,7 +155,7 @@ impl<'a> Miner<'a> {
             self.category_flows.observe(row, stamp, &mut session.categories);
         }
         if let Some(id) = self.jobs.get(placement.slot).map(Job::id) {
-            self.predictor.observe(act, placement, id, stamp.map(Stamp::minute), &mut session.lead);
+            self.predictor.observe(act, placement, id, stamp, &mut session.lead);
         }
         placement
     }

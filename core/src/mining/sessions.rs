@@ -40,7 +40,12 @@ impl Sessions {
         let name = name.map(|name| hash(name.bytes()));
         let known = self.0.iter().rposition(|session| session.name == name);
         let earlier = known.or(self.0.is_full().then_some(0)).map(|index| self.0.remove(index));
-        let session = earlier.filter(|session| session.name == name && session.lasts_until(time)).unwrap_or_default();
+        let session = match earlier.filter(|session| session.name == name) {
+            Some(session) if session.lasts_until(time) => session,
+            // A pause ends a workflow, but what was done before it still hints at what comes next.
+            Some(Session { lead, .. }) => Session { lead, ..Session::default() },
+            None => Session::default(),
+        };
         let index = self.0.len();
         self.0.push(Session { name, latest: time, ..session }).ok();
         &mut self.0[index]
@@ -52,18 +57,19 @@ impl Sessions {
         self.0.iter().rfind(|session| session.name == name && session.lasts_until(time))
     }
 
-    /// What leads up to an act at `time` in the session called `name`.
+    /// What leads up to an act in the session called `name`.
     #[cfg(feature = "alloc")]
-    pub fn lead_of(&self, name: Option<&str>, time: Option<Timestamp>) -> Lead {
-        self.open(name, time).map(|session| session.lead).unwrap_or_default()
+    pub fn lead_of(&self, name: Option<&str>) -> Lead {
+        let name = name.map(|name| hash(name.bytes()));
+        self.0.iter().rfind(|session| session.name == name).map(|session| session.lead).unwrap_or_default()
     }
 
     /// What leads up to an act at `now`, if the person goes on where they left off. After a long
-    /// pause only the project is taken to be the same.
+    /// pause a named session is taken to be over, and only the project to be the same.
     #[cfg(feature = "alloc")]
     pub fn latest_lead(&self, now: Timestamp) -> Lead {
         let Some(session) = self.0.last() else { return Lead::default() };
         let paused = session.latest.is_some_and(|latest| now.millis_since(latest) >= SESSION_GAP_MILLIS);
-        if paused { session.lead.afresh() } else { session.lead }
+        if paused && session.name.is_some() { session.lead.afresh() } else { session.lead }
     }
 }

@@ -1,88 +1,111 @@
 //! How much each sign counts towards an act coming next.
 //!
-//! The weights are a multinomial logistic regression, with "something new" as the outcome that
-//! scores 0. They were fitted to 21 people's shell histories (Greenberg 1988), a stretch of a
-//! public diary and generated people; `docs/mining.md` has the method.
+//! It is a multinomial logistic regression, with "something else" as the outcome that scores 0.
+//! Everyone starts from the weights that `benches/accuracy/fit_predictor.py` prints, and their own
+//! acts then move them.
 
-use super::Setting;
+use alloc::vec::Vec;
 
-/// A way in which an earlier act's setting can be like the present one.
-pub(super) struct Cue {
-    pub matches: fn(&Setting, &Setting) -> bool,
-    /// The `n`th latest act that matches has a vote of `1/(1 + n/reach)²`.
-    pub reach: f32,
-    /// The weights of the item's [`log_share`] of the votes, of its plain share, and of its job's log share.
-    weights: [f32; 3],
-}
+use super::{
+    Memory,
+    cues::CUES,
+    poll::{Poll, SIGNS, SIGNS_A_CUE, Signs, TRAITS},
+};
+use crate::state::{StateError, StateReader, StateWriter};
 
-pub(super) const CUES: [Cue; 8] = [
-    // The same project, or none: in effect, what was done here lately.
-    Cue { matches: |a, b| a.lead.project == b.lead.project, reach: 10.0, weights: [1.08, -2.11, -0.49] },
-    // The same act just before.
-    Cue { matches: |a, b| a.lead.items[0] == b.lead.items[0], reach: 20.0, weights: [0.20, 0.17, 0.03] },
-    // The same job just before.
-    Cue { matches: |a, b| a.lead.jobs[0] == b.lead.jobs[0], reach: 8.0, weights: [0.10, 0.35, 0.20] },
-    // The same act two before.
-    Cue { matches: |a, b| a.lead.items[1] == b.lead.items[1], reach: 12.0, weights: [0.15, -0.24, 0.05] },
-    // The same time of day.
-    Cue { matches: same_hour, reach: 60.0, weights: [0.09, 0.89, 0.18] },
-    // The same file or other argument at hand.
-    Cue { matches: |a, b| a.lead.argument == b.lead.argument, reach: 8.0, weights: [0.29, -1.13, -0.01] },
-    // The same three jobs before.
-    Cue { matches: |a, b| a.lead.jobs == b.lead.jobs, reach: 6.0, weights: [-0.06, 0.54, 0.13] },
-    // The same project and the same act just before.
-    Cue {
-        matches: |a, b| a.lead.project == b.lead.project && a.lead.items[0] == b.lead.items[0],
-        reach: 4.0,
-        weights: [-0.08, 0.90, -0.01],
-    },
+/// For each cue, the weights of an item's log share of the votes, its plain share, and its job's log share.
+const CUE_WEIGHTS: [[f32; SIGNS_A_CUE]; CUES] = [
+    [0.86, -0.18, -0.40], // the same project
+    [0.20, -0.58, -0.01], // any act: what is done most
+    [0.03, -0.05, -0.09], // the same job before
+    [-0.04, -0.08, 0.03], // the same job two before
+    [0.01, 0.10, 0.11],   // the same three jobs before
+    [0.17, 0.10, 0.02],   // the same project and act before
+    [0.27, -0.20, -0.01], // the same argument at hand
+    [0.21, -0.13, 0.04],  // the same act two before
+    [-0.04, 0.34, 0.02],  // the hour
+    [-0.19, 0.42, 0.08],  // the quarter hour
+    [0.05, -0.11, 0.11],  // the hour, in the same part of the week
+    [0.21, -0.58, -0.02], // the weekday and part of the day
+    [-0.05, 0.14, -0.04], // a like pause
+    [0.03, 0.15, 0.22],   // the same job before, and a like pause
+    [0.03, 0.10, 0.03],   // the same job before, and the part of the day
 ];
+const TRAIT_WEIGHTS: [f32; TRAITS] = [-3.27, -0.91, -0.87, -0.44, 0.05, -0.68, 0.53, 1.03, -0.15, 0.11, 0.18];
 
-const BIAS: f32 = -3.58;
-const DONE_ONCE: f32 = -0.88;
-const JUST_DONE: f32 = -0.73;
-const OTHER_ARGUMENT: f32 = -0.58;
-const NEVER_HERE: f32 = -0.92;
+/// A weight moves by `RATE · slope / √(STIFFNESS + squares)`, as in AdaGrad.
+const RATE: f32 = 0.04;
+const STIFFNESS: f32 = 20.0;
+/// What each lesson leaves of the earlier squared slopes, so that learning never stops.
+const KEPT_SQUARES: f32 = 0.999;
+/// Each of a person's first so many acts is a lesson. After that one in eight is, which costs little accuracy.
+const EAGER_ACTS: u32 = 1024;
 
-/// The votes that every cue holds back for "something else", so that one match isn't certainty.
-pub(super) const UNCAST_VOTES: f32 = 0.3;
+/// One person's weights.
+pub(super) struct Model {
+    weights: Signs,
+    /// The fading sum of each weight's squared slopes.
+    squares: Signs,
+    acts: u32,
+}
 
-fn same_hour(a: &Setting, b: &Setting) -> bool {
-    match (a.minute, b.minute) {
-        (Some(a), Some(b)) => a.minutes_from(b) < 45,
-        (a, b) => a == b,
+impl Model {
+    pub fn new() -> Self {
+        let mut weights = [0.0; SIGNS];
+        let fitted = CUE_WEIGHTS.as_flattened().iter().chain(&TRAIT_WEIGHTS);
+        weights.iter_mut().zip(fitted).for_each(|(weight, fitted)| *weight = *fitted);
+        Self { weights, squares: [0.0; SIGNS], acts: 0 }
     }
-}
 
-/// What speaks for one item.
-pub(super) struct Signs {
-    /// Its share of each cue's votes.
-    pub shares: [f32; CUES.len()],
-    /// The same for all items of its job.
-    pub job_shares: [f32; CUES.len()],
-    pub done_once: bool,
-    pub just_done: bool,
-    /// It has an argument, and not the one at hand.
-    pub other_argument: bool,
-}
-
-impl Signs {
-    /// The log-odds of the item against something new.
-    pub fn score(&self) -> f32 {
-        let by_cue = CUES.iter().zip(self.shares).zip(self.job_shares).map(|((cue, share), job_share)| {
-            cue.weights[0] * log_share(share) + cue.weights[1] * share + cue.weights[2] * log_share(job_share)
-        });
-        let flags = [
-            (self.done_once, DONE_ONCE),
-            (self.just_done, JUST_DONE),
-            (self.other_argument, OTHER_ARGUMENT),
-            (self.shares[0] == 0.0, NEVER_HERE),
-        ];
-        BIAS + by_cue.sum::<f32>() + flags.iter().filter(|(set, _)| *set).map(|(_, weight)| weight).sum::<f32>()
+    /// The latest memory of each candidate in `poll`, with its chance.
+    pub fn chances<'a>(&self, poll: &Poll<'a>) -> Vec<(&'a Memory, f32)> {
+        let mut chances: Vec<_> = poll.candidates().map(|(memory, signs)| (memory, self.odds(&signs))).collect();
+        let all = 1.0 + chances.iter().map(|(_, odds)| odds).sum::<f32>();
+        chances.iter_mut().for_each(|(_, odds)| *odds /= all);
+        chances
     }
-}
 
-/// `ln(1 + share/0.02)`.
-fn log_share(share: f32) -> f32 {
-    if share > 0.0 { libm::logf(1.0 + share / 0.02) } else { 0.0 }
+    /// The odds of a candidate against something else. They are capped so that their sums stay finite.
+    fn odds(&self, signs: &Signs) -> f32 {
+        libm::expf(signs.iter().zip(&self.weights).map(|(sign, weight)| sign * weight).sum::<f32>().min(60.0))
+    }
+
+    /// Counts an act, and says whether to learn from it. Steps of the golden ratio fall in with no routine's cycle.
+    pub fn takes_lesson(&mut self) -> bool {
+        let number = self.acts;
+        self.acts = number.wrapping_add(1);
+        number < EAGER_ACTS || number.wrapping_mul(0x9E37_79B9) >> 29 == 0
+    }
+
+    /// Takes one step towards the weights under which `poll` would have foreseen the item that was `done`.
+    pub fn learn(&mut self, poll: &Poll, done: u32) {
+        let (mut seen, mut expected, mut all) = ([0.0; SIGNS], [0.0; SIGNS], 1.0);
+        for (memory, signs) in poll.candidates() {
+            let odds = self.odds(&signs);
+            all += odds;
+            expected.iter_mut().zip(signs).for_each(|(sum, sign)| *sum += odds * sign);
+            if memory.item == done {
+                seen = signs;
+            }
+        }
+        for (sign, (weight, squares)) in self.weights.iter_mut().zip(&mut self.squares).enumerate() {
+            let slope = seen[sign] - expected[sign] / all;
+            *squares = KEPT_SQUARES * *squares + slope * slope;
+            *weight += RATE * slope / libm::sqrtf(STIFFNESS + *squares);
+        }
+    }
+
+    pub fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
+        self.weights.iter().zip(&self.squares).try_for_each(|pair| writer.put(&pair))?;
+        writer.put(&self.acts)
+    }
+
+    pub fn restore(&mut self, reader: &mut impl StateReader) -> Result<(), StateError> {
+        for (weight, squares) in self.weights.iter_mut().zip(&mut self.squares) {
+            let is_sound = |(weight, squares): &(f32, f32)| weight.is_finite() && *squares >= 0.0;
+            (*weight, *squares) = Some(reader.take()?).filter(is_sound).ok_or(StateError)?;
+        }
+        self.acts = reader.take()?;
+        Ok(())
+    }
 }

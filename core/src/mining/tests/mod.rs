@@ -2,6 +2,7 @@
 
 mod capacity;
 mod clocks;
+mod guesses;
 mod noise;
 mod person;
 mod schedules;
