@@ -50,6 +50,8 @@ mod time;
 pub mod wire;
 
 #[cfg(feature = "alloc")]
+mod action;
+#[cfg(feature = "alloc")]
 pub mod conversation;
 #[cfg(feature = "alloc")]
 mod deeds;
@@ -64,6 +66,8 @@ mod json;
 #[cfg(feature = "alloc")]
 mod ledger;
 #[cfg(feature = "alloc")]
+mod occurrences;
+#[cfg(feature = "alloc")]
 mod pattern;
 #[cfg(feature = "alloc")]
 mod privacy;
@@ -74,6 +78,8 @@ mod project;
 #[cfg(feature = "alloc")]
 mod replies;
 #[cfg(feature = "alloc")]
+mod runs;
+#[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]
 mod skills;
@@ -81,6 +87,8 @@ mod skills;
 mod start;
 #[cfg(feature = "alloc")]
 pub mod store;
+#[cfg(feature = "alloc")]
+mod time_text;
 #[cfg(feature = "alloc")]
 mod typo;
 
@@ -91,8 +99,8 @@ pub use time::{DaySet, LocalDay, MinuteOfDay, Moment, Timestamp, UtcOffset, Week
 #[cfg(feature = "alloc")]
 pub use {
     engine::{
-        Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, LearningStats, Likely,
-        Message, Review, Run, Selection, Slot, Trial,
+        Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, Job, JobChange, JobCorrection,
+        JobList, LearningStats, Likely, Message, Review, Run, Selection, Slot, Trial,
     },
     error::{Error, ErrorKind},
     event::Event,
