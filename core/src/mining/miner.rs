@@ -22,6 +22,7 @@ use crate::{
     state::{StateError, StateReader, StateWriter},
     table::Table,
     text::hash_caseless,
+    time::MILLIS_PER_MINUTE,
 };
 
 /// How many categories borrowed tables hold.
@@ -149,10 +150,12 @@ impl<'a> Miner<'a> {
             placement = self.merge_stand_in(placement.slot, stamp, act.session, instant).unwrap_or(placement);
         }
 
+        // A log with no seconds and no sessions may list the acts of one minute in any order.
+        let may_tie = act.session.is_none() && instant.is_some_and(|time| time.millis() % MILLIS_PER_MINUTE == 0);
         let session = self.sessions.enter(act.session, instant);
-        self.job_flows.observe(placement.slot.index(), stamp, &mut session.jobs);
+        self.job_flows.observe(placement.slot.index(), stamp, may_tie, &mut session.jobs);
         if let (Some(_), Some(row)) = (given, category) {
-            self.category_flows.observe(row, stamp, &mut session.categories);
+            self.category_flows.observe(row, stamp, may_tie, &mut session.categories);
         }
         if let Some(id) = self.jobs.get(placement.slot).map(Job::id) {
             self.predictor.observe(act, placement, id, stamp, &mut session.lead);

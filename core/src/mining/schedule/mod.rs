@@ -36,7 +36,7 @@ use crate::{
     table::Table,
 };
 
-/// The chance that a person with no routine is shown any schedule, shared among their jobs.
+/// The allowance for false schedules that one person's jobs share; `significance` says how it is spent.
 const FALSE_SCHEDULES: f64 = 0.005;
 
 /// Whose past is asked for.

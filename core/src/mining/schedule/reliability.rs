@@ -2,10 +2,11 @@
 //!
 //! The constants were tuned on a public diary of several years, learning from six weeks and checking
 //! on the next two, and on generated people; `docs/mining.md` has the method.
+//! `benches/accuracy/fit_confidence.py` fits [`STRAY_LUCK`].
 
 use super::{
     calendar::Calendar,
-    grid::{Grid, Span},
+    grid::{Grid, QUARTERS_PER_DAY, Span},
 };
 use crate::{Confidence, DaySet, mining::stamp::Days};
 
@@ -22,6 +23,8 @@ const RUN_DECAY: f32 = 0.85;
 const POOLED_SLOTS: f32 = 4.0;
 /// What a weekday's chance is lowered by, because the weekdays that did best are the ones kept.
 const SELECTION_LUCK: f32 = 0.045;
+/// How much of a sharp window's record is luck, if its job is mostly done on other days.
+const STRAY_LUCK: f32 = 4.5;
 
 /// Weighted slots, and how much of them was kept.
 #[derive(Clone, Copy, Default)]
@@ -86,4 +89,24 @@ impl Reliability {
         let mean = reliable.iter().map(|(_, chance)| chance).sum::<f32>() / reliable.len().max(1) as f32;
         (reliable.iter().map(|(day, _)| *day).collect(), self.after_misses(mean))
     }
+}
+
+/// The `confidence` of a sharp `span` that was `kept` on some of the days on which its job was `done`.
+///
+/// Its weekdays and its first day were picked to leave the other days out, and the more of those
+/// there are, the easier a short good run is to find. So the log-odds fall by `STRAY_LUCK · s / √kept`,
+/// where `s` is the other days' weighted share.
+pub(super) fn less_luck(confidence: Confidence, span: Span, kept: Days, done: Days, calendar: &Calendar) -> Confidence {
+    let after_midnight = if span.quarters().end > QUARTERS_PER_DAY { kept.morrows() } else { Days::NONE };
+    let strays = done & !(kept | after_midnight);
+    if strays.is_empty() {
+        return confidence;
+    }
+    let weigh = |days: Days| {
+        let later_days = days.ages().map(|age| (calendar.active & Days::last(age)).len());
+        later_days.map(|later| libm::powf(DAILY_DECAY, later as f32)).sum::<f32>()
+    };
+    let luck = weigh(strays) / weigh(strays | kept) / libm::sqrtf(kept.len().max(1) as f32);
+    let chance = confidence.get();
+    Confidence::new(chance / (chance + (1.0 - chance) * libm::expf(STRAY_LUCK * luck)))
 }

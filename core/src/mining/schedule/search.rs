@@ -10,7 +10,7 @@ use super::{
     grid::{Grid, MAX_QUARTERS, Span},
     placing::Placer,
     record::{MIN_KEPT, Record},
-    reliability::Reliability,
+    reliability::{Reliability, less_luck},
     rhythm::Rhythm,
     significance::{beats_chance, slot_chance},
 };
@@ -162,8 +162,11 @@ impl Search<'_> {
             (record.days, reliability(own_slots).overall())
         };
         let slots = every_slot & lookback.on(days);
+        let kept = hits & slots;
+        let confidence =
+            if core.is_loose() { confidence } else { less_luck(confidence, span, kept, self.done, self.calendar) };
         let schedule = Schedule { days, start: span.opens(), minutes: span.minutes() };
-        ScheduleFit { schedule, confidence, slots, kept: hits & slots }
+        ScheduleFit { schedule, confidence, slots, kept }
     }
 }
 

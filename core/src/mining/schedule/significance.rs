@@ -11,6 +11,9 @@ use crate::{DaySet, stats::binomial_tail};
 
 /// The chance below which a window is kept more often than the times beside it.
 const LIKE_ITS_FLANKS: f64 = 0.0001;
+/// How many openings count as one try. Neighbouring ones keep the same slots, and most windows that
+/// pass by chance are then too unreliable to show. At 100, generated people with no routine begin to be shown one.
+const OPENINGS_A_TRY: f64 = 20.0;
 
 /// Whether the `record` of `span` stands out both from the person's `rhythm`, allowing for all the
 /// other openings and weekdays that could have been picked, and from the times just beside it.
@@ -28,7 +31,7 @@ pub(super) fn beats_chance(span: Span, record: Record, grid: &Grid, rhythm: &Rhy
     let beside = |shift: isize| (grid.shifted_hits(span, shift) & lived).len().saturating_sub(1);
     let flank_rate = f64::from(beside(-(span.len as isize)).max(beside(span.len as isize))) / f64::from(lived.len());
 
-    by_rhythm <= calendar.allowance * f64::from(prior) / QUARTERS_PER_DAY as f64
+    by_rhythm <= calendar.allowance * f64::from(prior) * OPENINGS_A_TRY / QUARTERS_PER_DAY as f64
         && binomial_tail(kept, slots, flank_rate) <= LIKE_ITS_FLANKS
 }
 

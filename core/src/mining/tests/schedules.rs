@@ -169,6 +169,23 @@ fn four_mondays_make_a_weekly_habit_and_seven_days_a_daily_one() {
 }
 
 #[test]
+fn a_short_record_is_believed_less_if_the_job_is_done_on_other_days_too() {
+    let believed = |weeks: i32, strays: bool| {
+        let mut person = Person::new(0);
+        person.potters(0..7 * weeks);
+        for week in 0..weeks {
+            person.does("report", 7 * week, NINE);
+            if strays {
+                person.does("report", 7 * week + 1 + week % 6, clock(12 + i64::from(week * 3 % 11), 0));
+            }
+        }
+        person.on_day(7 * weeks).assert_scheduled("report", &[1], NINE).confidence()
+    };
+    let [young, old] = [6, 12].map(|weeks| believed(weeks, false) - believed(weeks, true));
+    assert!(young > 0.08 && old < young && believed(12, true) >= PROPOSED, "{young}, {old}");
+}
+
+#[test]
 fn a_slot_that_is_still_open_is_not_missed() {
     let mut person = Person::new(0);
     person.keeps("news", 0..14, DAILY, NINE);

@@ -3,6 +3,7 @@
 use alloc::{format, vec};
 
 use super::person::{PROPOSED, Person, WEEKDAYS, clock, for_people};
+use crate::Timestamp;
 
 /// Does `steps` four minutes apart from `minute` on.
 fn runs(person: &mut Person, steps: &[&str], day: i32, minute: i64) {
@@ -129,4 +130,36 @@ fn a_timed_workflow_speaks_for_its_later_steps() {
             mined.shown_as("tidy").is_empty() && mined.shown_as("lock").is_empty() && mined.shown_as("").is_empty()
         );
     });
+}
+
+#[test]
+fn a_chain_that_breaks_is_believed_less_if_its_runs_are_bunched_into_a_few_days() {
+    let believed = |runs_a_day: i32, breaks: bool| {
+        let mut person = Person::new(0);
+        for run in 0..16 {
+            let steps: &[&str] = if breaks && run % 8 == 0 { &["review"] } else { &["review", "fix", "check"] };
+            runs(&mut person, steps, run / runs_a_day, clock(8 + i64::from(run % runs_a_day), 0));
+        }
+        let mined = person.on_day(16 / runs_a_day);
+        mined.all.iter().find(|habit| habit.name == "review > fix > check").unwrap().confidence()
+    };
+    assert!(believed(1, true) >= 0.8 && believed(4, true) < PROPOSED);
+    assert!(believed(4, false) >= 0.9);
+}
+
+#[test]
+fn acts_of_one_minute_have_no_order_unless_seconds_or_a_session_give_one() {
+    for (seconds, session, expected) in [(0, None, 0), (20, None, 1), (0, Some("work"), 1)] {
+        let mut person = Person::new(0);
+        for day in 0..12 {
+            let minute = person.waking_minute();
+            for (job, delay) in [("review", 0), ("fix", seconds)] {
+                let deed = person.does(job, day, minute);
+                deed.session = session.map(|name| format!("{name}{day}"));
+                let time = deed.time.as_mut().unwrap();
+                time.instant = Timestamp::from_millis(time.instant.millis() + 1000 * delay);
+            }
+        }
+        assert_eq!(person.on_day(13).workflows().len(), expected);
+    }
 }

@@ -20,6 +20,8 @@ use crate::{
 pub(super) const MIN_COMPLETIONS: usize = 3;
 /// The chance that some unrelated step is added to the end of a true chain.
 const FALSE_LINK: f64 = 0.05;
+/// See [`Chain::confidence`]. `benches/accuracy/fit_confidence.py` fits it.
+const BUNCHED_BREAKS: f32 = 1.1;
 
 /// Steps that follow each other.
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ pub(in crate::mining) struct Chain {
     completed: u16,
     /// How many of the first step's runs could have been completed.
     pub chances: u32,
+    /// How many completed runs began on the same day as the one before.
+    bunched: u8,
 }
 
 impl Chain {
@@ -46,8 +50,14 @@ impl Chain {
     }
 
     /// The chance that the rest follows the first step, by Laplace's rule: `(kept + 1)/(chances + 2)`.
+    ///
+    /// Runs that are bunched into a few days may be a passing spell, and the longer the chain, the
+    /// more others it was picked from. So each broken run counts for a further
+    /// `BUNCHED_BREAKS · links² · bunched/kept`.
     pub fn confidence(&self) -> Confidence {
-        Confidence::new((self.kept() + 1) as f32 / (self.chances + 2) as f32)
+        let (kept, chances, links) = (self.kept() as f32, self.chances as f32, (self.tags.len() - 1) as f32);
+        let doubt = BUNCHED_BREAKS * links * links * f32::from(self.bunched) / kept;
+        Confidence::new((kept + 1.0) / (chances + 2.0 + doubt * (chances - kept)))
     }
 
     /// Orders chains that compete: a reliable one first, then the longer, then the surer.
@@ -192,7 +202,9 @@ impl<'a> Growth<'a> {
         let unbroken = prefix.cursors.iter().filter(|cursor| usize::from(cursor.next) + 1 == prefix.tags.len()).count();
         let surprise =
             tail(unbroken, prefix.cursors.len(), chances as usize, prefix.unbroken_chance, prefix.loose_chance);
-        let chain = Chain { tags: prefix.tags.clone(), completed, chances };
+        let days = prefix.cursors.iter().filter_map(|cursor| Some(self.runs[usize::from(cursor.run)].stamp()?.day()));
+        let bunched = days.clone().zip(days.skip(1)).filter(|(day, next)| day == next).count() as u8;
+        let chain = Chain { tags: prefix.tags.clone(), completed, chances, bunched };
         if surprise <= self.allowance * prefix.unbroken_chance
             && self.best.as_ref().is_none_or(|best| chain.rank() > best.rank())
         {

@@ -71,7 +71,8 @@ impl<'a> Workflows<'a> {
     }
 
     /// Adds the step in `row` to a session. Doing a step again straight away is not another step.
-    pub fn observe(&mut self, row: usize, stamp: Option<Stamp>, session: &mut OpenRuns) {
+    /// With `may_tie`, it doesn't follow the steps that have its `stamp`, since their order is unknown.
+    pub fn observe(&mut self, row: usize, stamp: Option<Stamp>, may_tie: bool, session: &mut OpenRuns) {
         let Some(trail) = self.trails.get_mut(row) else { return };
         let tag = trail.tag;
         if session.0.last().is_some_and(|(last, _)| *last == tag) {
@@ -80,7 +81,7 @@ impl<'a> Workflows<'a> {
         let number = trail.begin(stamp);
         for &(earlier, run) in &session.0 {
             if let Some(trail) = self.trails.get_mut(earlier.row()).filter(|trail| trail.tag == earlier) {
-                trail.follow(run, tag);
+                trail.follow(run, tag, stamp.filter(|_| may_tie));
             }
         }
         self.outcomes = self.outcomes.saturating_add(1 + u32::from(session.0.is_empty()));

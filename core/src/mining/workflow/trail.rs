@@ -84,9 +84,10 @@ impl Trail {
         self.latest
     }
 
-    /// Adds `follower` to the run with this `number`, if it is still remembered.
-    pub(super) fn follow(&mut self, number: u16, follower: Tag) {
+    /// Adds `follower` to the run with this `number`, if it is still remembered and didn't begin at `tie`.
+    pub(super) fn follow(&mut self, number: u16, follower: Tag, tie: Option<Stamp>) {
         let run = self.runs.iter_mut().rev().nth(self.latest.wrapping_sub(number).into());
+        let run = run.filter(|run| Some(run.stamp) != tie);
         if let Some(free) = run.and_then(|run| run.followers.iter_mut().find(|tag| **tag == Tag::NONE)) {
             *free = follower;
         }
