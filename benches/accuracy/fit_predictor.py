@@ -27,6 +27,7 @@ STRETCH_ACTS = 500
 """A long log is fitted in stretches, each from a blank memory, since starting weights matter most early on."""
 RATE, STIFFNESS, KEPT_SQUARES = 0.04, 20.0, 0.999
 EAGER_ACTS = 1024
+"""After these, one act in 8 is learned from. No log here is long enough for the later rate."""
 
 
 def shell_log(bench: Bench, name: str) -> list[Deed]:

@@ -38,8 +38,10 @@ const RATE: f32 = 0.04;
 const STIFFNESS: f32 = 20.0;
 /// What each lesson leaves of the earlier squared slopes, so that learning never stops.
 const KEPT_SQUARES: f32 = 0.999;
-/// Each of a person's first so many acts is a lesson. After that one in eight is, which costs little accuracy.
+/// A lesson costs far more than the rest of observing an act, so lessons thin out: each act is one
+/// until `EAGER_ACTS`, then one in 8 until `SETTLED_ACTS`, then one in 64.
 const EAGER_ACTS: u32 = 1024;
+const SETTLED_ACTS: u32 = 8192;
 
 /// One person's weights.
 pub(super) struct Model {
@@ -74,7 +76,12 @@ impl Model {
     pub fn takes_lesson(&mut self) -> bool {
         let number = self.acts;
         self.acts = number.wrapping_add(1);
-        number < EAGER_ACTS || number.wrapping_mul(0x9E37_79B9) >> 29 == 0
+        let one_in = match number {
+            ..EAGER_ACTS => 1,
+            EAGER_ACTS..SETTLED_ACTS => 8,
+            SETTLED_ACTS.. => 64,
+        };
+        number.wrapping_mul(0x9E37_79B9) <= u32::MAX / one_in
     }
 
     /// Takes one step towards the weights under which `poll` would have foreseen the item that was `done`.
