@@ -115,6 +115,10 @@ impl Cues<'_> {
         Self { jobs: Table::owned(JOB_ROWS), states: Table::owned(STATE_ROWS), turned_away: Table::owned(FINGERPRINTS) }
     }
 
+    pub fn has_room(&self) -> bool {
+        self.jobs.capacity() > 0
+    }
+
     pub fn observe(&mut self, cue: Cue, time: Moment) {
         let rows = if cue.is_state() { &mut self.states } else { &mut self.jobs };
         let Some(time) = Second::new(time).filter(|_| rows.capacity() > 0) else { return };

@@ -22,6 +22,7 @@ use crate::{
     state::{StateError, StateReader, StateWriter},
     table::Table,
     text::hash_caseless,
+    time::MILLIS_PER_MINUTE,
 };
 
 /// How many categories borrowed tables hold.
@@ -105,9 +106,8 @@ impl Miner<'static> {
         project: Option<&str>,
         count: usize,
     ) -> Vec<Guess> {
-        let time = time.filter(|time| Stamp::new(*time).is_some());
-        let lead = self.sessions.lead_of(session, time.map(|time| time.instant)).in_project(project);
-        self.predictor.guesses(lead, time.map(Moment::minute), count)
+        let lead = self.sessions.lead_of(session).in_project(project);
+        self.predictor.guesses(lead, time.and_then(Stamp::new), count)
     }
 
     /// Whether the job in `slot` was done from `since` to `until` on the person's clock.
@@ -129,7 +129,7 @@ impl Miner<'static> {
 
     /// The likeliest `count` acts at `now`, if the person goes on where they left off.
     pub(crate) fn guesses_going_on(&self, now: Moment, count: usize) -> Vec<Guess> {
-        self.predictor.guesses(self.sessions.latest_lead(now.instant), Some(now.minute()), count)
+        self.predictor.guesses(self.sessions.latest_lead(now.instant), Stamp::new(now), count)
     }
 }
 
@@ -177,12 +177,14 @@ impl<'a> Miner<'a> {
             placement = self.merge_stand_in(placement.slot, stamp, act.session, instant).unwrap_or(placement);
         }
 
+        // A log with no seconds and no sessions may list the acts of one minute in any order.
+        let may_tie = act.session.is_none() && instant.is_some_and(|time| time.millis() % MILLIS_PER_MINUTE == 0);
         let session = self.sessions.enter(act.session, instant);
         // The rows of one date may be in any order, such as that of the alphabet.
         if has_time {
-            self.job_flows.observe(placement.slot.index(), stamp, &mut session.jobs);
+            self.job_flows.observe(placement.slot.index(), stamp, may_tie, &mut session.jobs);
             if let (Some(_), Some(row)) = (given, category) {
-                self.category_flows.observe(row, stamp, &mut session.categories);
+                self.category_flows.observe(row, stamp, may_tie, &mut session.categories);
             }
         }
         #[cfg(feature = "alloc")]
@@ -194,7 +196,7 @@ impl<'a> Miner<'a> {
             }
         }
         if let Some(id) = self.jobs.get(placement.slot).map(Job::id) {
-            self.predictor.observe(act, placement, id, stamp.map(Stamp::minute), &mut session.lead);
+            self.predictor.observe(act, placement, id, stamp, &mut session.lead);
         }
         placement
     }

@@ -16,7 +16,9 @@ use crate::Confidence;
 impl Survey<'_> {
     /// The habits of the job in `slot` that stand, if its weekly `windows` have a rival.
     fn winners(&self, slot: JobSlot, windows: &[Found]) -> Option<Vec<Candidate>> {
-        let (job, timeline) = (self.miner.jobs.get(slot)?, self.miner.schedules.timeline(slot.index())?);
+        // A miner in borrowed tables promises not to allocate.
+        let job = self.miner.jobs.get(slot).filter(|_| self.miner.cues.has_room())?;
+        let timeline = self.miner.schedules.timeline(slot.index())?;
         let candidate = |window: &Found| {
             let acts = timeline.stamps().filter(|stamp| self.keeps(window, *stamp)).collect();
             Candidate::new(window.when, window.confidence, (0, 0), acts)

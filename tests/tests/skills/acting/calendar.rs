@@ -88,13 +88,20 @@ fn a_grid_keeps_its_days_and_a_count_starts_again_when_it_is_done_by_hand() {
 #[test]
 fn dates_alone_give_whole_days_and_no_workflow() {
     let mut home = house(60);
-    let rows = (0..60).filter(|day| day % 7 == 5).flat_map(|day| ["buy fresh bread", "wash the car"].map(|text| (day, text)));
-    home.ingest(&rows.map(|(day, text)| json!({"timestamp": date(day).to_string(), "description": text})).collect::<Vec<_>>());
-    let found: Vec<Value> = home.patterns().iter().map(|pattern| pattern["recurrence"]["description"].clone()).collect();
+    let rows =
+        (0..60).filter(|day| day % 7 == 5).flat_map(|day| ["buy fresh bread", "wash the car"].map(|text| (day, text)));
+    home.ingest(
+        &rows.map(|(day, text)| json!({"timestamp": date(day).to_string(), "description": text})).collect::<Vec<_>>(),
+    );
+    let found: Vec<Value> =
+        home.patterns().iter().map(|pattern| pattern["recurrence"]["description"].clone()).collect();
     assert_eq!(found, ["on Saturdays", "on Saturdays"]);
     let slot = home.json(&["next", "--days", "7"])["due"][0].take();
     assert_eq!([&slot["opens"], &slot["closes"]], ["2026-04-18T00:00:00+02:00", "2026-04-19T00:00:00+02:00"]);
-    assert!(home.text(&["next", "--days", "7", "--ical"]).contains("DTSTART;VALUE=DATE:20260418\r\nDTEND;VALUE=DATE:20260419\r\n"));
+    assert!(
+        home.text(&["next", "--days", "7", "--ical"])
+            .contains("DTSTART;VALUE=DATE:20260418\r\nDTEND;VALUE=DATE:20260419\r\n")
+    );
     let copy = house(60);
     copy.ingest(&home.events());
     assert_eq!(copy.patterns(), home.patterns());
@@ -122,7 +129,9 @@ fn sunset(day: i64) -> i64 {
 fn the_sun_is_chosen_only_where_it_beats_the_clock() {
     let mut home = house(56);
     with_place(&home, 52.52, 13.40);
-    let day = |day: i64| [task(day, sunset(day) - 32 + day % 5, "close the blinds"), task(day, 1140 + day % 7, "read the news")];
+    let day = |day: i64| {
+        [task(day, sunset(day) - 32 + day % 5, "close the blinds"), task(day, 1140 + day % 7, "read the news")]
+    };
     home.ingest(&(0..56).flat_map(day).collect::<Vec<_>>());
     let patterns = home.patterns();
     let of = |text: &str| patterns.iter().filter(|pattern| pattern["description"] == text).collect::<Vec<_>>();
@@ -148,7 +157,10 @@ fn an_agenda_follows_the_clock_change_and_is_a_calendar_file() {
     let due = home.json(&["next", "--days", "4"])["due"].take();
     let opens: Vec<&str> = due.as_array().unwrap().iter().map(|slot| &slot["opens"].as_str().unwrap()[8..]).collect();
     assert_eq!(opens.len(), 4);
-    assert!(opens[1].ends_with("+01:00") && opens[2].ends_with("+02:00") && opens[1][2..8] == opens[2][2..8], "{opens:?}");
+    assert!(
+        opens[1].ends_with("+01:00") && opens[2].ends_with("+02:00") && opens[1][2..8] == opens[2][2..8],
+        "{opens:?}"
+    );
     let file = home.text(&["next", "--days", "4", "--ical"]);
     assert!(file.split_terminator("\r\n").all(|line| line.len() <= 75 && !line.contains('\n')));
     let summary = format!("SUMMARY:{}\r\n", text.replace(',', "\\,").replace(';', "\\;"));
@@ -158,7 +170,12 @@ fn an_agenda_follows_the_clock_change_and_is_a_calendar_file() {
 #[test]
 fn a_hand_written_skill_takes_any_kind_of_time_and_bad_ones_are_refused() {
     let mut home = house(0);
-    write_document(&home, "user", "tidy", "---\nname: tidy\ndescription: Tidy\nmetadata:\n  habitude-when: every 3 days at 7pm\n---\n");
+    write_document(
+        &home,
+        "user",
+        "tidy",
+        "---\nname: tidy\ndescription: Tidy\nmetadata:\n  habitude-when: every 3 days at 7pm\n---\n",
+    );
     assert!(home.error(&["skills", "schedule", "tidy", "--when", "at sunset"], 1).contains("latitude"));
     assert!(home.error(&["skills", "schedule", "tidy", "--when", "now and then"], 2).contains("monthly on the 1st"));
     assert!(home.error(&["skills", "schedule", "tidy", "--days", "mon"], 1).contains("don't go with"));

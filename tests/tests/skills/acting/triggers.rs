@@ -63,11 +63,9 @@ fn a_state_sets_a_habit_off_and_is_none_itself() {
 fn it_fires_once_with_its_own_value_and_only_for_a_fresh_cue() {
     let mut home = scheduled_arrivals();
     assert_eq!(answer_to(&mut home, 28, 900, state(28, 900, "Person.Anna  home")), [21]);
-    for (minute, event) in [
-        (904, state(28, 904, HOME)),
-        (1000, state(28, 960, HOME)),
-        (1100, state(28, 1100, "person.bo home")),
-    ] {
+    for (minute, event) in
+        [(904, state(28, 904, HOME)), (1000, state(28, 960, HOME)), (1100, state(28, 1100, "person.bo home"))]
+    {
         assert!(answer_to(&mut home, 28, minute, event).is_empty(), "{minute}");
     }
     assert_eq!(answer_to(&mut home, 28, 1200, state(28, 1200, HOME)), [21]);
@@ -81,7 +79,8 @@ fn an_act_as_the_cue_is_told_once_and_can_be_limited_at_approval() {
     let mut home = arrivals(unlock);
     assert!(triggers(&home).len() == 1 && home.patterns().iter().all(|pattern| pattern["kind"] != "workflow"));
     let proposals = proposals_of_kind(&home, "task");
-    let name = proposals.iter().find(|proposal| proposal["when"]["kind"] == "trigger").unwrap()["name"].as_str().unwrap();
+    let name =
+        proposals.iter().find(|proposal| proposal["when"]["kind"] == "trigger").unwrap()["name"].as_str().unwrap();
     home.text(&["learn", "approve", name, "--schedule", "--when", "after \"I am back\", 14:00 to 20:00"]);
     assert!(answer_to(&mut home, 28, 600, unlock(28, 600)).is_empty());
     assert_eq!(answer_to(&mut home, 28, 900, act(28, 900, "Licht an", call("light.turn_on", "light.hall"))), [21]);
@@ -92,7 +91,11 @@ fn a_band_of_the_day_is_found_and_a_clock_is_no_cue() {
     let home = house(28);
     let day = |day: i64| {
         let (morning, evening) = (420 + day * 53 % 200, 1140 + day * 71 % 170);
-        let doors = [state(day, morning, "door.front open"), state(day, evening, "door.front open"), state(day, 720, "sun.noon on")];
+        let doors = [
+            state(day, morning, "door.front open"),
+            state(day, evening, "door.front open"),
+            state(day, 720, "sun.noon on"),
+        ];
         doors.into_iter().chain([task(day, evening + 3, "turn on the hall light"), task(day, 725, "read me the news")])
     };
     home.ingest(&(0..28).flat_map(day).collect::<Vec<_>>());
@@ -109,7 +112,14 @@ fn a_run_sets_no_trigger_off() {
     assert_eq!(answer_to(&mut home, 28, 900, state(28, 900, HOME)), [21]);
     assert!(answer_to(&mut home, 28, 902, state(28, 902, "climate.hall heat")).is_empty());
     set_clock(&mut home, 28, 1000);
-    assert!(home.command(&["record", HOME, "--type", "state"]).env("HABITUDE_UNATTENDED", "1").output().unwrap().status.success());
+    assert!(
+        home.command(&["record", HOME, "--type", "state"])
+            .env("HABITUDE_UNATTENDED", "1")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert!(tick(&mut home, 28, 1001).is_empty());
     assert_eq!(answer_to(&mut home, 28, 1100, state(28, 1100, "climate.hall heat")), [Value::Null]);
 }
@@ -127,7 +137,13 @@ fn a_flood_of_states_costs_no_habit() {
 fn forgetting_the_cue_drops_its_schedule() {
     let home = scheduled_arrivals();
     home.text(&["forget", "anna", "--yes"]);
-    assert!(home.json(&["skills"]).as_array().unwrap().iter().all(|skill| skill["when"].is_null() || skill["timing"] == "unscheduled"));
+    assert!(
+        home.json(&["skills"])
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|skill| skill["when"].is_null() || skill["timing"] == "unscheduled")
+    );
 }
 
 /// The daemon's clock starts on the minute, so within that minute only the event itself can wake it.
@@ -137,7 +153,8 @@ fn the_daemon_is_woken_by_the_event() {
     let mut home = scheduled_arrivals();
     set_clock(&mut home, 28, 900);
     let mut daemon = home.command(&["--json", "daemon"]).stdout(Stdio::piped()).spawn().unwrap();
-    let (started, mut reports) = (Instant::now(), std::io::BufRead::lines(std::io::BufReader::new(daemon.stdout.take().unwrap())));
+    let (started, mut reports) =
+        (Instant::now(), std::io::BufRead::lines(std::io::BufReader::new(daemon.stdout.take().unwrap())));
     assert!(reports.next().unwrap().unwrap().contains("mined"));
     thread::sleep(Duration::from_secs(1));
     home.text(&["record", HOME, "--type", "state"]);
