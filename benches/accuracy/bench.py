@@ -30,8 +30,8 @@ class Bench:
     cuts: tuple[float, ...]
     verbose: bool
 
-    def store(self, now: datetime, zone: str = "UTC") -> Store:
-        return Store(self.binary, now, zone)
+    def store(self, now: datetime, zone: str = "UTC", config: str = "") -> Store:
+        return Store(self.binary, now, zone, config)
 
     def random(self, *salt: str | int) -> random.Random:
         """A generator of its own for each salt, so that no figure depends on what else is run."""

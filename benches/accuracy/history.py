@@ -38,16 +38,34 @@ class Claim(NamedTuple):
     window: Window | None
 
 
+class Trigger(NamedTuple):
+    after: str | None
+    label: str | None
+    within: timedelta
+    between: Window | None
+    confidence: float
+
+
+class Slot(NamedTuple):
+    label: str | None
+    opens: datetime
+    closes: datetime
+    confidence: float
+
+    def holds(self, act: Act) -> bool:
+        return act.label == self.label and self.opens <= act.at < self.closes
+
+
 class History:
     """A store that has ingested `acts`, in the order given."""
 
-    def __init__(self, bench: Bench, acts: Iterable[Act], now: datetime, zone: str = "UTC") -> None:
+    def __init__(self, bench: Bench, acts: Iterable[Act], now: datetime, zone: str = "UTC", config: str = "") -> None:
         self.acts = list(acts)
         events = [
             {"id": str(number), "timestamp": act.at.isoformat(), "event_type": act.kind, "description": act.text}
             for number, act in enumerate(self.acts)
         ]
-        self._store = bench.store(now, zone).ingest(events)
+        self._store = bench.store(now, zone, config).ingest(events)
         self._task_of = {int(event["id"]): event.get("task") for event in self._store.lines("events")}
 
     def tasks(self) -> list[str]:
@@ -60,7 +78,7 @@ class History:
 
     def claims(self) -> list[Claim]:
         """The workflows and scheduled habits that the binary is confident of."""
-        label_of = {task: labels.most_common(1)[0][0] for task, labels in self._members().items()}
+        label_of = self._labels()
         claims = [
             Claim(
                 labels=tuple(label_of.get(str(task)) for task in pattern["tasks"]),
@@ -72,6 +90,33 @@ class History:
             if pattern["confidence"] >= DETECTED and pattern.get("tasks")
         ]
         return [claim for claim in claims if claim.is_workflow or claim.window]
+
+    def triggers(self) -> list[Trigger]:
+        """The triggers that the binary is confident of."""
+        label_of = self._labels()
+        return [
+            Trigger(
+                after=label_of.get(trigger["after"]),
+                label=label_of.get(pattern["tasks"][0]),
+                within=timedelta(minutes=trigger["within_minutes"]),
+                between=window({"days": trigger["days"], **trigger["between"]}) if trigger["between"] else None,
+                confidence=pattern["confidence"],
+            )
+            for pattern in self._store.json("patterns")
+            if (trigger := pattern["trigger"]) and pattern["confidence"] >= DETECTED
+        ]
+
+    def agenda(self, days: int) -> list[Slot]:
+        """The coming slots of the habits that are neither weekly windows nor triggers."""
+        label_of = self._labels()
+        return [
+            Slot(label_of.get(slot["steps"][0]["task"]), local(slot["opens"]), local(slot["closes"]), chance)
+            for slot in self._store.json("next", "--days", str(days))["due"]
+            if slot["recurrence"] and (chance := slot["probability"]) >= DETECTED
+        ]
+
+    def _labels(self) -> dict[str, str]:
+        return {task: labels.most_common(1)[0][0] for task, labels in self._members().items()}
 
     def _task(self, number: int) -> str:
         task = self._task_of[number]
@@ -87,6 +132,10 @@ class History:
 def window(schedule: Record) -> Window:
     hour, minute = schedule["start"].split(":")
     return Window(sorted(schedule["days"]), int(hour) * 60 + int(minute), schedule["minutes"])
+
+
+def local(time: str) -> datetime:
+    return datetime.fromisoformat(time).replace(tzinfo=None)
 
 
 def logged_acts(records: Iterable[Record]) -> list[Act]:

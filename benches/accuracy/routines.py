@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .bench import Bench, Figures, each
 from .history import Act, History, logged_acts, midnight
 from .scores import share
-from .slots import follow_up_slots, scheduled_slots
+from .slots import all_slots
 
 
 class Plan(NamedTuple):
@@ -66,9 +66,7 @@ def score_fold(bench: Bench, plan: Plan, log: list[Act], cut: datetime) -> Fold 
     if len(past) < FEWEST_PAST_ACTS or len(later) < FEWEST_LATER_ACTS:
         return None
     history = History(bench, past, cut)
-    slots = [
-        slot for claim in history.claims() for slot in follow_up_slots(claim, later) + scheduled_slots(claim, later)
-    ]
+    slots = all_slots(history, TEST_DAYS, later)
     # The last day's slots may close on the day after.
     reachable = [act for act in future if act.at < cut + timedelta(TEST_DAYS + 1)]
     held = [act for slot in slots if (act := next(filter(slot.holds, reachable), None))]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from .history import Act, Claim, midnight
+from .history import MINUTES_A_DAY, Act, Claim, History, Slot, Trigger, midnight
 
 WIDEST = timedelta(hours=2)
 """A longer window is cut to this, so that vagueness doesn't pay."""
@@ -12,14 +11,21 @@ WIDEST = timedelta(hours=2)
 NEXT_STEP_WITHIN = timedelta(hours=1, seconds=1)
 
 
-class Slot(NamedTuple):
-    label: str | None
-    opens: datetime
-    closes: datetime
-    confidence: float
+def all_slots(history: History, days: int, acts: list[Act]) -> list[Slot]:
+    """Every slot that is claimed for the next `days`, in which the person's `acts` are."""
+    slots = [slot for claim in history.claims() for slot in follow_up_slots(claim, acts) + scheduled_slots(claim, acts)]
+    slots += [slot for trigger in history.triggers() for slot in triggered_slots(trigger, acts)]
+    return slots + [slot._replace(closes=min(slot.closes, slot.opens + WIDEST)) for slot in history.agenda(days)]
 
-    def holds(self, act: Act) -> bool:
-        return act.label == self.label and self.opens <= act.at < self.closes
+
+def triggered_slots(trigger: Trigger, acts: Iterable[Act]) -> list[Slot]:
+    def counts(at: datetime) -> bool:
+        band = trigger.between
+        return not band or (at.hour * 60 + at.minute - band.opens) % MINUTES_A_DAY < band.minutes
+
+    cues = (act.at for act in acts if act.label == trigger.after and counts(act.at))
+    last = trigger.within + timedelta(seconds=1)
+    return [Slot(trigger.label, at + timedelta(milliseconds=1), at + last, trigger.confidence) for at in cues]
 
 
 def scheduled_slots(claim: Claim, acts: Iterable[Act]) -> list[Slot]:

@@ -1,6 +1,7 @@
 """The binary, on a fresh data directory."""
 
 import json
+import pathlib
 import shutil
 import subprocess
 import tempfile
@@ -20,8 +21,9 @@ PROMPT_PARTS = ("preferences", "patterns", "recent_corrections")
 class Store:
     """A data directory that is read as of `now`, and lasts as long as this object."""
 
-    def __init__(self, binary: str, now: datetime, zone: str) -> None:
+    def __init__(self, binary: str, now: datetime, zone: str, config: str = "") -> None:
         folder = tempfile.mkdtemp()
+        pathlib.Path(folder, "config.toml").write_text(config, encoding="utf-8")
         weakref.finalize(self, shutil.rmtree, folder)
         self._command = [binary, "--data-dir", folder, "--tz", zone, "--now", now.isoformat(), "--json"]
 

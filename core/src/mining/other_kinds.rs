@@ -11,7 +11,7 @@ use super::{
     when::{self, Found, When, contest::Candidate},
     workflow::{Chain, Chains},
 };
-use crate::Confidence;
+use crate::{Confidence, DaySet};
 
 impl Survey<'_> {
     /// The habits of the job in `slot` that stand, if its weekly `windows` have a rival.
@@ -21,7 +21,13 @@ impl Survey<'_> {
         let timeline = self.miner.schedules.timeline(slot.index())?;
         let candidate = |window: &Found| {
             let acts = timeline.stamps().filter(|stamp| self.keeps(window, *stamp)).collect();
-            Candidate::new(window.when, window.confidence, (0, 0), acts)
+            // A window is excused the days with no act at all. Its rivals may have foreseen just those.
+            let all = (window.slots.span()
+                & self.lookback.on(window.when.schedule().map_or(DaySet::DAILY, |own| own.days)))
+            .len();
+            let unexcused =
+                window.confidence.get() * window.slots.len() as f32 / all.max(window.slots.len()).max(1) as f32;
+            Candidate::new(window.when, Confidence::new(unexcused), (0, 0), acts)
         };
         self.contest.winners(job.id(), timeline, &self.calendar, || windows.iter().map(candidate).collect())
     }
@@ -88,7 +94,7 @@ impl Survey<'_> {
         let Some(winners) = self.winners(JobSlot(row as u16), windows) else { return weekly };
         let holds_most = |won: &&Candidate| {
             won.after.is_none()
-                && won.confidence >= Confidence::SHOWN
+                && (won.when.schedule().is_none() || Some(won.when) == weekly)
                 && 2 * stamps.clone().filter(|stamp| won.foresaw(*stamp)).count() > stamps.clone().count()
         };
         winners.iter().find(holds_most).map(|won| won.when)
@@ -110,6 +116,13 @@ impl Survey<'_> {
                 && second.is_some_and(|job| job.kind() == ActKind::Integration || job.bond().basis == Basis::Deed)
                 && windows().iter().all(|window| window.confidence < Confidence::SHOWN)
         };
+        // Every evening habit meets the sunset for some weeks of the year.
+        chains.retain(|chain| {
+            let timelines = chain.rows().filter_map(|row| miner.schedules.timeline(row));
+            let by_the_sun =
+                timelines.filter(|timeline| self.contest.follows_the_sun(timeline, &self.calendar)).count();
+            by_the_sun == 0 || by_the_sun == chain.rows().count()
+        });
         let is_shown = |chain: &Chain| chain.confidence() >= Confidence::SHOWN;
         chains.retain(|chain| {
             !self.contest.triggers.iter().any(|trigger| tells(chain, trigger))

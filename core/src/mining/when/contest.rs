@@ -85,6 +85,18 @@ impl Contest {
         }
     }
 
+    fn by_the_sun(&self, history: &History, calendar: &Calendar) -> impl Iterator<Item = Candidate> {
+        let events = self.almanac.iter().flat_map(|almanac| [(almanac, true), (almanac, false)]);
+        events.filter_map(|(almanac, rises)| sun::find(history, calendar, almanac, rises, self.allowance))
+    }
+
+    pub fn follows_the_sun(&self, timeline: &Timeline, calendar: &Calendar) -> bool {
+        self.almanac.is_some()
+            && self
+                .by_the_sun(&History::of(timeline, calendar), calendar)
+                .any(|found| found.confidence >= Confidence::SHOWN)
+    }
+
     /// The habits of the job `id` that stand, among them those of its weekly `windows`. `None` if these have no rival.
     pub fn winners(
         &self,
@@ -100,9 +112,7 @@ impl Contest {
         let mut all = monthly::find(&history, self.allowance);
         all.extend(interval::find(&history, self.allowance));
         all.extend(days::find(&history, calendar, self.allowance));
-        for (almanac, rises) in self.almanac.iter().flat_map(|almanac| [(almanac, true), (almanac, false)]) {
-            all.extend(sun::find(&history, calendar, almanac, rises, self.allowance));
-        }
+        all.extend(self.by_the_sun(&history, calendar));
         all.extend(self.triggers.iter().filter(|(job, _)| *job == id).map(|(_, found)| found.clone()));
         all.retain(|found| found.confidence >= Confidence::SHOWN);
         if all.is_empty() {
@@ -118,8 +128,7 @@ impl Contest {
             let since = rivals.clone().filter_map(|other| other.acts.first()).min().copied();
             let acts = found.acts.iter().filter(|act| since.is_none_or(|since| act.day() >= since.day()));
             let told = acts.clone().filter(|act| rivals.clone().any(|other| other.foresaw(**act))).count();
-            let is_told_by_days = matches!(found.when, When::Days(_))
-                && winners.iter().any(|other| other.confidence >= Confidence::SHOWN);
+            let is_told_by_days = matches!(found.when, When::Days(_)) && !winners.is_empty();
             if !is_told_by_days && (since.is_none() || 2 * told < acts.count()) {
                 winners.push(found);
             }

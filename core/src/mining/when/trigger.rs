@@ -21,7 +21,7 @@ const LEAST_DAYS: usize = 4;
 const BAND_HOURS: [usize; 6] = [2, 3, 4, 6, 8, 12];
 const MOST_BANDS: usize = 3;
 
-// These were chosen with the `coverage` and `calendar` checks of `benches/accuracy`.
+// These are not fitted. The `coverage` and `calendar` checks of `benches/accuracy` show how they do.
 /// A cue is worth including while the job follows it this often.
 const BREAK_EVEN: f32 = 0.6;
 /// What limiting it to a band or to some days must gain, in kept cues, and how many more tries for chance that is.

@@ -139,6 +139,7 @@ fn the_sun_is_chosen_only_where_it_beats_the_clock() {
     assert!(news["schedule"].is_object() && blinds["recurrence"]["kind"] == "sunset");
     assert!((blinds["recurrence"]["offset_minutes"].as_i64().unwrap() + 30).abs() <= 5, "{blinds}");
 
+    assert!(home.proposals().contains(&"sunset-close-blinds".into()));
     home.text(&["learn", "approve", "sunset-close-blinds", "--schedule", "--when", "at sunset"]);
     assert!(fired(&mut home, 56..57, sunset(56) - 10).is_empty());
     assert_eq!(fired(&mut home, 56..58, sunset(56) + 10), [56, 57]);

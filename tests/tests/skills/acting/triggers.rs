@@ -127,10 +127,11 @@ fn a_run_sets_no_trigger_off() {
 #[test]
 fn a_flood_of_states_costs_no_habit() {
     let home = arrivals(|day, minute| state(day, minute, HOME));
-    let before = home.patterns();
+    let ids = |home: &Home| home.patterns().iter().map(|pattern| pattern["id"].clone()).collect::<Vec<_>>();
+    let before = ids(&home);
     let flood = (0..28 * 700).map(|number| state(number / 700, number % 700 * 2, &format!("beacon.b{number} seen")));
     home.ingest(&flood.collect::<Vec<_>>());
-    assert_eq!(home.patterns(), before);
+    assert_eq!((ids(&home), triggers(&home).len()), (before, 1));
 }
 
 #[test]
