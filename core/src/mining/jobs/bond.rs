@@ -5,7 +5,7 @@ use super::{
     centroids::WordingInfo,
     contrast::Keywords,
     job::{Basis, Job},
-    key_of, line_key,
+    line_key,
     point::Point,
 };
 use crate::mining::{Act, ActKind};
@@ -22,9 +22,9 @@ impl Bond {
     pub(super) const LIKENESS: Self = Self { basis: Basis::Likeness, key: 0 };
 }
 
-/// The hash by which a job with a bond counts a wording. A command's form would say too little.
-pub(super) fn wording_key(kind: ActKind, text: &str) -> u64 {
-    if kind == ActKind::Command { line_key(text) } else { key_of(kind, text) }
+/// The hash by which a job with a bond counts the wording whose own is `key`. A command's form would say too little.
+pub(super) fn wording_key(kind: ActKind, text: &str, key: u64) -> u64 {
+    if kind == ActKind::Command { line_key(text) } else { key }
 }
 
 impl Jobs<'_> {
@@ -45,8 +45,17 @@ impl Jobs<'_> {
         slots.next().filter(|first| slots.all(|slot| slot == *first))
     }
 
-    pub(super) fn observe_bound(&mut self, bond: Bond, act: &Act) -> Placement {
-        let (known, wording) = (self.bound(bond), wording_key(act.kind, act.text));
+    /// Counts `act`, whose wording or form has the hash `key`, if it has a bond or its words lead to one deed.
+    pub(super) fn observe_by_bond(&mut self, act: &Act, key: u64) -> Option<Placement> {
+        let wording = wording_key(act.kind, act.text, key);
+        match act.bond {
+            Some(bond) => Some(self.observe_bound(bond, act, wording)),
+            None => self.only_deed_worded(wording).map(|slot| self.observe_member(slot, act, wording)),
+        }
+    }
+
+    fn observe_bound(&mut self, bond: Bond, act: &Act, wording: u64) -> Placement {
+        let known = self.bound(bond);
         let earlier = if bond.basis == Basis::Deed { self.known_by_words(known, act, wording) } else { None };
         if let Some(earlier) = earlier {
             self.reindexing(earlier, |jobs| jobs.jobs[earlier.index()].bind(bond, wording));
@@ -83,7 +92,7 @@ impl Jobs<'_> {
     }
 
     /// Counts `act` for the job in `slot`, which it never leaves.
-    pub(super) fn observe_member(&mut self, slot: JobSlot, act: &Act, wording: u64) -> Placement {
+    fn observe_member(&mut self, slot: JobSlot, act: &Act, wording: u64) -> Placement {
         let job = &self.jobs[slot.index()];
         let (row, known) = (job.centroid.map(usize::from), job.place_of(wording));
         let Some(place) = known else {

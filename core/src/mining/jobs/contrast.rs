@@ -263,8 +263,11 @@ fn bit(place: usize, is_set: bool) -> u8 {
 
 /// The words of `text` that own something, or have a capital where the others have none.
 fn proper_names(text: &str) -> impl Iterator<Item = &str> {
-    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
-    let is_title = words(text).take(MAX_WORDS).all(|word| !word.starts_with(char::is_lowercase));
+    let is_capitalised = |word: &str| {
+        word.starts_with(|first: char| first.is_ascii_uppercase())
+            && !word.ends_with(|last: char| last.is_ascii_uppercase())
+    };
+    let is_title = words(text).take(MAX_WORDS).all(|word| !word.starts_with(|first: char| first.is_ascii_lowercase()));
     let is_name = move |(place, word): &(usize, &str)| {
         *place > 0 && !is_title && is_capitalised(word)
             || (word.ends_with("'s") || word.ends_with("’s")) && !Term::of(&spelling(word)).is_listed()

@@ -27,7 +27,6 @@ pub(crate) use self::{
     job::{Basis, Job},
 };
 use self::{
-    bond::wording_key,
     centroids::{Centroid, Centroids, WordingInfo, WordingInfos},
     command::{action_form, action_words},
     index::{ENTRIES_PER_JOB, Entry, Index},
@@ -176,14 +175,13 @@ impl<'a> Jobs<'a> {
 
     /// Counts `act` towards its job, which may be a new one.
     pub(crate) fn observe(&mut self, act: &Act) -> Placement {
-        if let Some(bond) = act.bond {
-            return self.observe_bound(bond, act);
+        let key = key_of(act.kind, act.text);
+        // Only an engine gives bonds, so firmware is spared their code.
+        if cfg!(feature = "alloc")
+            && let Some(placement) = self.observe_by_bond(act, key)
+        {
+            return placement;
         }
-        let wording = wording_key(act.kind, act.text);
-        if let Some(slot) = self.only_deed_worded(wording) {
-            return self.observe_member(slot, act, wording);
-        }
-        let key = if act.kind == ActKind::Command { key_of(act.kind, act.text) } else { wording };
         let known = self.find(act.kind, key);
         if act.kind != ActKind::Request {
             return self.observe_command(known, act, key);
@@ -205,7 +203,8 @@ impl<'a> Jobs<'a> {
     /// The job that counts the wording or the normalised form of `text`, which takes no vector to find.
     #[cfg(feature = "alloc")]
     pub fn counting(&self, kind: ActKind, text: &str) -> Option<JobSlot> {
-        self.only_deed_worded(wording_key(kind, text)).or_else(|| self.find(kind, key_of(kind, text)))
+        let key = key_of(kind, text);
+        self.only_deed_worded(bond::wording_key(kind, text, key)).or_else(|| self.find(kind, key))
     }
 
     /// The job in `slot`, if there is one.

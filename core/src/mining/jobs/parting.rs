@@ -3,7 +3,7 @@
 use core::mem::replace;
 
 use super::{
-    Bond, JobSlot, Jobs, Placement,
+    Bond, Jobs, Placement,
     centroids::{Neighbour, Standing, WordingInfo},
     contrast::Keywords,
     job::{Basis, Tally, WORDINGS},
@@ -220,7 +220,7 @@ impl Jobs<'_> {
 
     /// Whether the jobs in two slots are surely different things, rather than wordings that have drifted apart.
     #[cfg(feature = "alloc")]
-    pub(crate) fn tells_apart(&self, a: JobSlot, b: JobSlot) -> bool {
+    pub(crate) fn tells_apart(&self, a: super::JobSlot, b: super::JobSlot) -> bool {
         let rows = [a, b].map(|slot| self.get(slot).and_then(|job| job.centroid).map(usize::from));
         let [Some(row), Some(other)] = rows else { return a != b };
         let similarity = self.centroids.point(row).similarity(self.centroids.point(other));

@@ -167,8 +167,9 @@ fn marks_quantity(after: &str) -> bool {
         || after.strip_prefix(['.', ',', ':']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+/// The number that `digits` spell. A letter gives one of its own.
 fn value(digits: &str) -> u64 {
-    digits.parse().unwrap_or_else(|_| hash(digits.bytes()))
+    digits.bytes().fold(0, |number, digit| number.wrapping_mul(10).wrapping_add(u64::from(digit.wrapping_sub(b'0'))))
 }
 
 fn place_in(lists: &[&str], word: &str) -> Option<u64> {

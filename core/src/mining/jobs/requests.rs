@@ -127,7 +127,9 @@ impl Jobs<'_> {
         };
         // Likeness says nothing of a deed: only its very words lead to it, and only if they lead to no other.
         let is_deed = |job: &Neighbour| {
-            basis(job) == Basis::Deed && any_held(job, &|held| keywords.repeats(held) && !keywords.opposes(held))
+            cfg!(feature = "alloc")
+                && basis(job) == Basis::Deed
+                && any_held(job, &|held| keywords.repeats(held) && !keywords.opposes(held))
         };
         let mut deeds = nearest.iter().filter(|job| is_deed(job));
         let admits = |job: &&Neighbour| {
