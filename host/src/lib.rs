@@ -32,6 +32,7 @@ mod event_json;
 mod habitude;
 mod hooks;
 mod household;
+mod icalendar;
 mod import;
 mod json;
 pub mod model;
@@ -43,6 +44,7 @@ mod repository;
 mod session;
 mod side_file;
 pub mod time;
+mod watch;
 mod when;
 
 pub use habitude_core::{self, Approval, ErrorKind, Event, EventKind, Layout, Message, Selection, Times};

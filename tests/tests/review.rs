@@ -112,7 +112,9 @@ fn the_demo_finds_its_habits_on_the_model() {
         assert_eq!(proposed("pr-review-workflow")["tasks"].as_array().unwrap().len(), 3);
         assert_eq!(proposed("open-draft-pr")["kind"], "procedure");
         assert_eq!(proposed("avoid-docker-compose-up-d")["kind"], "pitfall");
-        assert_eq!(review["proposals"].as_array().unwrap().len(), 5);
+        assert_eq!(proposed("monthly-pay-rent")["recurrence"]["day"], 1);
+        assert_eq!(proposed("turn-on-heating-after-anna-home")["trigger"]["within_minutes"], 10);
+        assert_eq!(review["proposals"].as_array().unwrap().len(), 7);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use habitude_core::{Actor, Event, EventKind, Message, Moment, conversation::Signal, store::Imported};
+use habitude_core::{Actor, Event, EventKind, Message, Moment, Run, conversation::Signal, store::Imported};
 use serde::Serialize;
 
 use crate::{Error, Habitude, Result, child, event_json, household::Embeds};
@@ -24,7 +24,14 @@ impl Habitude {
         if event.actor == Actor::Human && child::is_unattended() {
             event.actor = Actor::Automation;
         }
-        event.time.get_or_insert(self.now());
+        // Nor may a state that it reports set a trigger off.
+        if event.kind == EventKind::State && child::is_unattended() {
+            event.channel = Some(Run::CHANNEL.into());
+        }
+        if event.time.is_none() {
+            event.time = Some(self.now());
+            event.at_midnight = event.is_date_only();
+        }
         if self.is_paused_for(&event)? {
             return Ok(Recorded { id: None });
         }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail, ensure};
-use habitude_core::{Actor, Error, Event, EventKind, Moment, store::Imported};
+use habitude_core::{Actor, Error, Event, EventKind, store::Imported};
 use jiff::tz::TimeZone;
 
 use super::{
@@ -84,6 +84,7 @@ struct Batch {
 /// What is known of the source being read.
 #[derive(Default)]
 struct Source {
+    is_table: bool,
     trusts_ids: bool,
     name: String,
     date_order: Option<DateOrder>,
@@ -123,6 +124,7 @@ impl<'a> Sink<'a> {
     }
 
     pub(super) fn recognised(&mut self, format: Format) {
+        self.source.is_table = format == Format::Csv;
         *self.report.formats.entry(format).or_default() += 1;
     }
 
@@ -239,7 +241,7 @@ impl<'a> Sink<'a> {
             self.note(format_args!("events with no time ({undated}) count in order, and give no schedules"));
         }
         if dated > 1 && at_midnight == dated {
-            self.note("the dates have no time of day, so they give no schedules");
+            self.note("the dates have no time of day, so they give habits of whole days, and no workflows");
         }
         if implausible > 0 {
             self.note(format_args!("events dated before 1980 ({implausible}) are kept, and give no schedules"));
@@ -264,7 +266,12 @@ impl<'a> Sink<'a> {
         for (index, time) in unsettled {
             events[index].time = time.moment(self.source.date_order);
         }
-        events.iter().for_each(|event| self.source.count_time(event.time));
+        // A spreadsheet or a database pads a column of dates with midnight.
+        let is_padded = events.iter().all(|event| event.at_midnight || event.is_date_only());
+        if is_padded && self.source.is_table {
+            events.iter_mut().for_each(|event| event.at_midnight = false);
+        }
+        events.iter().for_each(|event| self.source.count_time(event));
         let pauses = &self.options.pauses;
         let mut are_paused = events.iter().map(|event| pauses.cover(event));
         origins.retain(|_| are_paused.next() != Some(true));
@@ -293,10 +300,10 @@ impl<'a> Sink<'a> {
 }
 
 impl Source {
-    fn count_time(&mut self, time: Option<Moment>) {
-        let Some(time) = time else { return self.undated += 1 };
+    fn count_time(&mut self, event: &Event) {
+        let Some(time) = event.time else { return self.undated += 1 };
         self.dated += 1;
-        self.at_midnight += u64::from(time.minute().get() == 0);
+        self.at_midnight += u64::from(event.is_date_only());
         self.implausible += u64::from(!time.is_plausible());
     }
 }

@@ -1,11 +1,13 @@
 //! Finds that wordings which read alike are different jobs, from how they are used.
 
+use core::mem::replace;
+
 use super::{
-    JobSlot, Jobs, Placement,
+    Bond, Jobs, Placement,
     centroids::{Neighbour, Standing, WordingInfo},
     contrast::Keywords,
-    job::{Basis, Tally},
-    label::Labels,
+    job::{Basis, Tally, WORDINGS},
+    label::{Labels, Style},
     point::{Point, PointRef},
     requests::{MAX_WEIGHT, settled_uses},
 };
@@ -36,6 +38,11 @@ impl Held<'_> {
         self.tally.count >= WELL_USED
     }
 
+    /// Whether it differs from `other` by what may be a loose synonym, and is used in its place.
+    fn stands_in(self, other: Self) -> bool {
+        self.info.keywords.may_stand_in(&other.info.keywords) && self.info.usage.shares_slot(other.info.usage)
+    }
+
     /// The times that belong to this wording, if it and `other` keep to different ones. Wordings that differ only
     /// in a quantity never do: those are the values of one job.
     fn own_times(self, other: Self) -> Option<Times> {
@@ -56,8 +63,8 @@ impl Held<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Objection {
     None,
-    /// Each has a wording of its own that the person keeps to, so likeness alone is not enough.
-    Established,
+    /// They have been found to differ, so likeness is not enough unless they also take turns.
+    Parted,
     /// They may well be different things, unless they clearly take turns.
     Doubt,
     Veto,
@@ -85,7 +92,7 @@ impl Jobs<'_> {
         };
         let is_beside = |other: &usize| {
             let tally = &tallies[*other];
-            tally.is_used() && is_near(tally.origin) && !infos[*other].keywords.has_terms_of(&infos[place].keywords)
+            tally.is_used() && is_near(tally.origin) && !infos[*other].keywords.repeats(&infos[place].keywords)
         };
         if let Some(other) = (0..tallies.len()).find(is_beside).filter(|_| !before.is_some_and(is_near)) {
             [place, other].into_iter().for_each(|place| infos[place].usage.note_beside());
@@ -98,7 +105,8 @@ impl Jobs<'_> {
         let own =
             Held { tally: &self.jobs[slot.index()].tallies[place], info: &self.centroids.wording_infos[row][place] };
         let (keywords, uses) = (&own.info.keywords, own.tally.count);
-        let others = self.held(row).filter(|other| other.tally.hash != own.tally.hash);
+        let others =
+            self.held(row).filter(|other| other.tally.hash != own.tally.hash && !other.info.keywords.repeats(keywords));
         let adapts = self.thresholds.adapts();
         // Of wordings used equally often this one is the latest, and leaves.
         let favourite =
@@ -106,7 +114,9 @@ impl Jobs<'_> {
         let times = favourite.and_then(|favourite| own.own_times(favourite)).filter(|_| adapts);
         let is_rival = || {
             own.info.standing == Standing::OnTrial
-                && others.clone().any(|other| other.recurs() && keywords.rivals(&other.info.keywords))
+                && others
+                    .clone()
+                    .any(|other| other.recurs() && keywords.rivals(&other.info.keywords) && !own.stands_in(other))
         };
         let is_label = || {
             let mut labels = others.clone().filter(|other| other.tally.count + 1 >= uses).filter_map(|other| {
@@ -118,12 +128,10 @@ impl Jobs<'_> {
                 && labels.next().is_some()
                 && !others
                     .clone()
-                    .any(|other| other.tally.count >= uses && keywords.rewords(act.text, &other.info.keywords))
-                && !self.thresholds.is_paraphrase(self.similarity_to_rest(row, uses, act))
+                    .any(|other| other.tally.count + 1 >= uses && keywords.rewords(act.text, &other.info.keywords))
+                && !self.thresholds.is_paraphrase(self.similarity_to_rest(row, uses, act), self.labels)
         };
-        let is_beside = || {
-            own.info.usage.is_beside(uses) && favourite.is_some_and(|other| !other.info.keywords.has_terms_of(keywords))
-        };
+        let is_beside = || own.info.usage.is_beside(uses) && favourite.is_some();
         let leaves = times.is_some() || is_rival() || adapts && (is_beside() || is_label());
         drop(others);
         leaves.then(|| Placement { parted: times.map(|times| (slot, times)), ..self.split(row, place, act) })
@@ -144,7 +152,7 @@ impl Jobs<'_> {
                 && self.labels.compare(keywords, &held.info.keywords) == Some(Labels::Unrelated)
         };
         self.thresholds.adapts()
-            && !self.thresholds.is_paraphrase(job.similarity)
+            && !self.thresholds.is_paraphrase(job.similarity, self.labels)
             && self.held(job.row).any(is_other)
             && !self.held(job.row).any(|held| keywords.rewords(text, &held.info.keywords))
     }
@@ -174,13 +182,13 @@ impl Jobs<'_> {
             let (recurs, ours, theirs) = (ours.recurs() || theirs.recurs(), &ours.info.keywords, &theirs.info.keywords);
             match recurs && ours.rivals(theirs) {
                 _ if ours.opposes(theirs) => Objection::Veto,
-                true if ours.may_stand_in(theirs) => Objection::Doubt,
+                true if ours.may_stand_in(theirs) => Objection::Parted,
                 true => Objection::Veto,
                 false => Objection::None,
             }
         };
         let pairs = self.held(row).flat_map(|ours| self.held(other.row).map(move |theirs| of_words(ours, theirs)));
-        let is_paraphrase = self.thresholds.is_paraphrase(other.similarity);
+        let is_paraphrase = self.thresholds.is_paraphrase(other.similarity, self.labels);
         let labels = self.labels.compare(&ours.info.keywords, &theirs.info.keywords).filter(|_| !is_paraphrase);
         let of_use = match labels.filter(|_| ours.recurs() || theirs.recurs() || self.labels.are_usual()) {
             _ if !self.thresholds.adapts() || ours.info.keywords.repeats(&theirs.info.keywords) => Objection::None,
@@ -191,44 +199,65 @@ impl Jobs<'_> {
                 && ours.recurs()
                 && theirs.recurs() =>
             {
-                Objection::Established
+                Objection::Parted
             }
             None => Objection::None,
         };
         pairs.fold(of_use, Objection::max)
     }
 
+    /// Whether all that the job in `row` and `other` have in common is noise: no word, and a similarity that only a
+    /// model could make anything of, and only between sentences.
+    pub(super) fn are_strangers(&self, row: usize, other: &Neighbour) -> bool {
+        let is_said = |row| self.held(row).any(|held| held.info.keywords.style() == Style::Sentence);
+        let is_understood = self.centroids.point(row).trusted_cosine(self.centroids.point(other.row)).is_some();
+        let shares_a_term =
+            |ours: Held| self.held(other.row).any(|theirs| ours.info.keywords.shares_a_term(&theirs.info.keywords));
+        !(self.thresholds.is_related(other.similarity)
+            || is_understood && (is_said(row) || is_said(other.row))
+            || self.held(row).any(shares_a_term))
+    }
+
     /// Whether the jobs in two slots are surely different things, rather than wordings that have drifted apart.
     #[cfg(feature = "alloc")]
-    pub(crate) fn tells_apart(&self, a: JobSlot, b: JobSlot) -> bool {
+    pub(crate) fn tells_apart(&self, a: super::JobSlot, b: super::JobSlot) -> bool {
         let rows = [a, b].map(|slot| self.get(slot).and_then(|job| job.centroid).map(usize::from));
         let [Some(row), Some(other)] = rows else { return a != b };
         let similarity = self.centroids.point(row).similarity(self.centroids.point(other));
         a != b && self.objection(row, &Neighbour { row: other, slot: b, similarity, crowding: 0.0 }) != Objection::None
     }
 
-    /// Gives the wording of `act`, in `place`, a job of its own.
+    /// Gives the wording of `act`, in `place`, a job of its own, with the wordings that repeat it.
     fn split(&mut self, row: usize, place: usize, act: &Act) -> Placement {
         let parent = self.centroids.rows[row].slot;
-        let tally = self.reindexing(parent, |jobs| {
-            let job = &mut jobs.jobs[parent.index()];
-            job.samples = job.samples.saturating_sub(job.tallies[place].count).max(1);
-            core::mem::replace(&mut job.tallies[place], Tally::UNUSED)
+        let keywords = self.centroids.wording_infos[row][place].keywords.clone();
+        let mut leaving = heapless::Vec::<(Tally, WordingInfo), WORDINGS>::new();
+        self.reindexing(parent, |jobs| {
+            let (job, infos) = (&mut jobs.jobs[parent.index()], &mut jobs.centroids.wording_infos[row]);
+            for at in (place..WORDINGS).chain(0..place) {
+                if at == place || job.tallies[at].is_used() && infos[at].keywords.repeats(&keywords) {
+                    job.samples = job.samples.saturating_sub(job.tallies[at].count).max(1);
+                    let tally = replace(&mut job.tallies[at], Tally::UNUSED);
+                    leaving.push((tally, replace(&mut infos[at], WordingInfo::UNUSED))).ok();
+                }
+            }
         });
-        let (point, uses) = (Point::of(self.centroids.layout, act.text, act.vector), tally.count);
+        let uses = leaving.iter().map(|(tally, _)| tally.count).fold(0, u32::saturating_add);
+        let point = Point::of(self.centroids.layout, act.text, act.vector);
         self.shift(row, point.as_ref(), -(settled_uses(uses - 1) as f32));
-        let WordingInfo { keywords, usage, .. } =
-            core::mem::replace(&mut self.centroids.wording_infos[row][place], WordingInfo::UNUSED);
         let loyalty = self.jobs[parent.index()].loyalty;
-        let slot = self.create_request(act, super::Bond::LIKENESS, tally.hash, &point, keywords);
-        let job = &mut self.jobs[slot.index()];
-        let place = job.place_of(tally.hash).unwrap_or_default();
-        (job.tallies[place], job.samples, job.loyalty) = (tally, uses, loyalty);
-        if let Some(row) = job.centroid.map(usize::from) {
-            self.centroids.rows[row].weight = uses.min(MAX_WEIGHT.into()) as u8;
-            let info = &mut self.centroids.wording_infos[row][place];
-            (info.usage, info.standing) = (usage.alone(), Standing::Parted);
-        }
+        let slot = self.create_request(act, Bond::LIKENESS, leaving[0].0.hash, &point, keywords);
+        self.reindexing(slot, |jobs| {
+            let job = &mut jobs.jobs[slot.index()];
+            (job.tallies, job.samples, job.loyalty) = ([Tally::UNUSED; WORDINGS], uses, loyalty);
+            let Some(row) = job.centroid.map(usize::from) else { return };
+            jobs.centroids.rows[row].weight = uses.min(MAX_WEIGHT.into()) as u8;
+            for (at, (tally, info)) in leaving.into_iter().enumerate() {
+                job.tallies[at] = tally;
+                jobs.centroids.wording_infos[row][at] =
+                    WordingInfo { usage: info.usage.alone(), standing: Standing::Parted, ..info };
+            }
+        });
         self.retention.renew(slot, loyalty);
         Placement::fresh(slot)
     }

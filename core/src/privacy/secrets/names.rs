@@ -3,7 +3,8 @@
 use crate::text::is_listed;
 
 /// Parts of a name, or their endings as in `PGPASSWORD`, that mean a secret wherever they stand.
-const SURE: [&str; 12] = [
+const SURE: [&str; 13] = [
+    "dbpass",
     "apikey",
     "apitoken",
     "authkey",
@@ -86,7 +87,9 @@ pub(super) fn secret_in(name: &str) -> Option<Holds> {
             "token" if is_variable => is_not_about,
             // The shell's `PWD` is a folder, while a connection string's `Pwd` is a password.
             "pwd" if name != "PWD" => ends_name,
-            _ if word.ends_with("token") || is_listed(FINAL, word) => ends_name,
+            // A language model's tokens are numbered.
+            _ if word.ends_with("token") => return ends_name.then_some(Holds::NoShortNumber),
+            _ if is_listed(FINAL, word) => ends_name,
             _ => is_qualified && ends_name && is_listed(QUALIFIED, word),
         };
         is_secret.then_some(Holds::Anything)
