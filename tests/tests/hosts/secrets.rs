@@ -20,6 +20,13 @@ fn ordinary_secrets_are_caught_and_innocent_text_is_left() {
     assert_eq!(mistakes("hosts/secrets.jsonl"), [""; 0]);
 }
 
+/// The list has cases that no rule can know, such as a password that is only piped to `base64`.
+#[test]
+fn few_of_a_wider_list_go_wrong() {
+    let mistakes = mistakes("hosts/more-secrets.jsonl");
+    assert!(mistakes.len() <= 7, "{mistakes:#?}");
+}
+
 #[test]
 fn a_pin_is_known_as_the_answer_to_another_processs_question() {
     let home = Home::on_day(1);
