@@ -21,13 +21,10 @@ impl Survey<'_> {
         let timeline = self.miner.schedules.timeline(slot.index())?;
         let candidate = |window: &Found| {
             let acts = timeline.stamps().filter(|stamp| self.keeps(window, *stamp)).collect();
-            // A window is excused the days with no act at all. Its rivals may have foreseen just those.
-            let all = (window.slots.span()
-                & self.lookback.on(window.when.schedule().map_or(DaySet::DAILY, |own| own.days)))
-            .len();
-            let unexcused =
-                window.confidence.get() * window.slots.len() as f32 / all.max(window.slots.len()).max(1) as f32;
-            Candidate::new(window.when, Confidence::new(unexcused), (0, 0), acts)
+            let days = self.lookback.on(window.when.schedule().map_or(DaySet::DAILY, |own| own.days));
+            // A window is excused the days with no act at all, but a calendar may have foreseen just those.
+            let counted = window.slots.len() as f32 / (window.slots.span() & days | window.slots).len().max(1) as f32;
+            (Candidate::new(window.when, window.confidence, (0, 0), acts), counted)
         };
         self.contest.winners(job.id(), timeline, &self.calendar, || windows.iter().map(candidate).collect())
     }

@@ -24,7 +24,7 @@ use crate::{
 const FALSE_HABITS: f64 = 0.008;
 /// What a slot of twice the length costs, in confidence.
 const WIDTH_COST: f32 = 0.04;
-/// The sun and a trigger have already beaten the clock, so a weekly window must be this much surer to stand.
+/// The sun and a state have already beaten the clock, so a weekly window must be this much surer to stand.
 const PROVEN_LEAD: f32 = 0.1;
 
 /// A habit of one job that chance doesn't explain.
@@ -49,6 +49,8 @@ impl Candidate {
 
     fn merit(&self) -> f32 {
         let (minutes, lead) = match self.when {
+            // A window says hours ahead what an act before it says only minutes ahead.
+            When::Trigger(_) if self.after.is_some_and(|cue| !cue.is_state()) => (60, -PROVEN_LEAD),
             When::Trigger(trigger) => (trigger.within_minutes, PROVEN_LEAD),
             When::Sun(_) => (self.when.minutes(), PROVEN_LEAD),
             when => (when.minutes(), 0.0),
@@ -98,12 +100,13 @@ impl Contest {
     }
 
     /// The habits of the job `id` that stand, among them those of its weekly `windows`. `None` if these have no rival.
+    /// Each window comes with the share of its days on which the person did anything.
     pub fn winners(
         &self,
         id: u64,
         timeline: &Timeline,
         calendar: &Calendar,
-        windows: impl FnOnce() -> Vec<Candidate>,
+        windows: impl FnOnce() -> Vec<(Candidate, f32)>,
     ) -> Option<Vec<Candidate>> {
         let history = History::of(timeline, calendar);
         if history.days.len() < LEAST_KEPT {
@@ -118,7 +121,12 @@ impl Contest {
         if all.is_empty() {
             return None;
         }
-        all.splice(..0, windows());
+        let has_calendar = all.iter().any(|found| matches!(found.when, When::Monthly(_) | When::Interval(_)));
+        let unexcused = |(window, counted): (Candidate, f32)| Candidate {
+            confidence: Confidence::new(window.confidence.get() * if has_calendar { counted } else { 1.0 }),
+            ..window
+        };
+        all.splice(..0, windows().into_iter().map(unexcused));
         all.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
         let mut winners: Vec<Candidate> = Vec::new();
         for found in all {
