@@ -36,9 +36,9 @@ fn a_wrong_name_gets_the_right_ones_or_the_skills_whereabouts() {
 fn a_key_outside_its_table_is_told_where_it_belongs() {
     let home = Home::default();
     home.write_config("min_confidence = 0.5");
-    assert!(home.error(&["status"], 1).contains("`min_confidence` belongs under [patterns]"));
+    assert!(home.error(&["patterns"], 1).contains("`min_confidence` belongs under [patterns]"));
     home.write_config("[patterns]\ncommand = ['x']");
-    assert!(home.error(&["status"], 1).contains("under [runner] or [planner]"));
+    assert!(home.error(&["patterns"], 1).contains("under [runner] or [planner]"));
 }
 
 #[test]

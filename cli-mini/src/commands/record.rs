@@ -92,7 +92,7 @@ pub fn run(mut args: Args, session: &mut Session) -> Result<()> {
         _ if session.json => output::print_json(&recorded)?,
         Some(id) if output::is_watched() => say!("Recorded as {}", habitude_core::text::one_line(id)),
         Some(id) => say!("{}", habitude_core::text::one_line(id)),
-        None => output::warn("not recorded: the config keeps it out"),
+        None => output::warn("not recorded: the config or a pause keeps it out"),
     }
     Ok(())
 }
