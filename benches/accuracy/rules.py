@@ -15,11 +15,14 @@ REPEATED_IN_SESSIONS = 3
 def rules(bench: Bench) -> Figures:
     """Agent sessions: was what enters the prompt, or is offered for review, meant to last?"""
     people = each(partial(score_person, bench), sessions.names(bench))
-    total = sum(people, Counter[str]())
+    return figures(sum(people, Counter[str]()), len(people))
+
+
+def figures(total: Counter[str], people: int) -> Figures:
     return {
-        "lines in the block a person": total["lines"] / len(people),
+        "lines in the block a person": total["lines"] / people,
         "lines meant to last": share(total["right_lines"], total["lines"], if_empty=1.0),
-        "rules offered a person": total["offers"] / len(people),
+        "rules offered a person": total["offers"] / people,
         "offers meant to last": share(total["right_offers"], total["offers"]),
         "repeated rules found": share(total["found"], total["repeated"]),
     }

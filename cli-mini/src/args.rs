@@ -16,7 +16,7 @@ use crate::{
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Start", &["demo", "model", "init", "completions"]),
     ("Feed it", &["ingest", "record", "hook", "serve"]),
-    ("See what it learned", &["patterns", "profile", "context", "next", "confirm", "deny"]),
+    ("See what it learned", &["patterns", "preferences", "profile", "context", "next", "confirm", "deny"]),
     ("Skills", &["learn", "skills", "daemon"]),
     ("Your data", &["status", "events", "forget", "backup", "restore", "repair", "rebuild"]),
     ("Dry runs", &["signals", "backtest"]),
@@ -53,6 +53,8 @@ pub enum Command {
     Learn(learn::Args),
     /// List what was learned, or show one pattern's evidence
     Patterns(patterns::Args),
+    /// List, add, reword and remove preferences and rules
+    Preferences(preferences::Args),
     /// Say that a pattern is true
     Confirm(verdict::Args),
     /// Say that a pattern is false, so that it never returns
@@ -142,6 +144,7 @@ impl Command {
             Self::Events => events::run(session),
             Self::Learn(args) => learn::run(args, session),
             Self::Patterns(args) => patterns::run(args, session),
+            Self::Preferences(args) => preferences::run(args, session),
             Self::Confirm(args) => verdict::confirm(args, session),
             Self::Deny(args) => verdict::deny(args, session),
             Self::Profile(args) => profile::run(args, session),

@@ -141,6 +141,11 @@ pub fn is_interactive() -> bool {
 
 /// Asks at the terminal. The answer is trimmed and in lower case; `None` at the end of input.
 pub fn ask(prompt: &str) -> Result<Option<String>> {
+    Ok(ask_verbatim(prompt)?.map(|answer| answer.to_lowercase()))
+}
+
+/// [`ask`], keeping the answer's capitals.
+pub fn ask_verbatim(prompt: &str) -> Result<Option<String>> {
     write!(io::stdout(), "{prompt}")?;
     io::stdout().flush()?;
     let mut answer = Vec::new();
@@ -148,7 +153,7 @@ pub fn ask(prompt: &str) -> Result<Option<String>> {
         say!();
         return Ok(None);
     }
-    Ok(Some(String::from_utf8_lossy(&answer).trim().to_lowercase()))
+    Ok(Some(String::from_utf8_lossy(&answer).trim().into()))
 }
 
 /// Breaks at spaces, and inside a word only where it is wider than a line. A path stays whole, to be copied.

@@ -15,7 +15,7 @@ const TITLE_CHARS: usize = 72;
 const STEP_TITLE_CHARS: usize = 40;
 
 /// One step of a habit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Step {
     /// `None` for a step that is any work of its category.
     pub kind: Option<ActKind>,
@@ -185,9 +185,16 @@ impl Habit {
         }
     }
 
+    pub fn is_rule(&self) -> bool {
+        self.pattern.kind == PatternKind::Rule
+    }
+
     /// Whether there is something to carry out, rather than only a busy time.
     pub fn has_job(&self) -> bool {
-        self.pitfall.is_some() || self.steps.len() > 1 || self.steps.iter().any(|step| step.kind.is_some())
+        self.pitfall.is_some()
+            || self.is_rule()
+            || self.steps.len() > 1
+            || self.steps.iter().any(|step| step.kind.is_some())
     }
 }
 

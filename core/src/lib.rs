@@ -72,7 +72,11 @@ pub mod profile;
 #[cfg(feature = "alloc")]
 mod project;
 #[cfg(feature = "alloc")]
+mod reader;
+#[cfg(feature = "alloc")]
 mod replies;
+#[cfg(feature = "alloc")]
+mod rules;
 #[cfg(feature = "alloc")]
 mod settings;
 #[cfg(feature = "alloc")]

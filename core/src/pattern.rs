@@ -29,6 +29,8 @@ named_enum! {
         Procedure = "procedure",
         /// A command that keeps failing, and what works in its place.
         Pitfall = "pitfall",
+        /// Something the person keeps saying, which enters the prompt once they approve it.
+        Rule = "rule",
     }
 }
 

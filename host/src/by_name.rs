@@ -6,7 +6,7 @@ use habitude_core::{Approval, Layout, Selection, Times};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::to_raw_value};
 
-use crate::{Error, ErrorKind, Habitude, ImportOptions, Result, Stop, TurnSignal, event_json::quoted, model, time};
+use crate::{Error, ErrorKind, Habitude, ImportOptions, Result, Stop, event_json::quoted, model, time};
 
 /// Declares the calls, each with its arguments. An argument that is an `Option` may be left out.
 macro_rules! calls {
@@ -43,7 +43,10 @@ impl Habitude {
     /// | `ingest` | **`files`**, `format`, `dry_run`, `columns`, `date_order`, `author` |
     /// | `patterns` | `id`, `all` |
     /// | `confirm`, `deny`, `propose` | **`id`** |
-    /// | `context` | `project`, `budget` |
+    /// | `context` | `project`, `budget`, `for` |
+    /// | `add_preference` | **`text`**, `project` |
+    /// | `reword_preference`, `remove_preference` | **`id`**, and for `reword_preference` **`text`** |
+    /// | `write_rules` | **`file`**, `project` |
     /// | `review` | `action` (`list`, `view` or `dismiss`), `name` |
     /// | `approve` | **`name`**, `new_name`, `schedule`, `at`, `days` |
     /// | `skills` | `query` |
@@ -56,7 +59,7 @@ impl Habitude {
     /// | `signals` | **`text`**, `previous_assistant` |
     /// | `backtest` | **`events`**: a list |
     /// | `demo` | `seed` |
-    /// | `next`, `profile`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `model_fetch`, `model_verify` | |
+    /// | `next`, `profile`, `preferences`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `model_fetch`, `model_verify` | |
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -104,7 +107,15 @@ calls! { this;
     "confirm"(id: String) => json(this.confirm(&id)?),
     "deny"(id: String) => json(this.deny(&id)?),
     "profile"() => json(this.profile()?),
-    "context"(project: Text, budget: Option<usize>) => json(this.context(project.as_deref(), budget)?),
+    "context"(project: Text, budget: Option<usize>, r#for: Text) => match r#for {
+        Some(request) => json(this.context_for(&request, project.as_deref(), budget)?),
+        None => json(this.context(project.as_deref(), budget)?),
+    },
+    "preferences"() => listed("patterns", this.preferences()?),
+    "add_preference"(text: String, project: Text) => json(this.add_preference(&text, project.as_deref())?),
+    "reword_preference"(id: String, text: String) => json(this.reword_preference(&id, &text)?),
+    "remove_preference"(id: String) => json(this.remove_preference(&id)?),
+    "write_rules"(file: PathBuf, project: Text) => json(this.write_rules(&file, project.as_deref())?),
     "next"() => json(this.forecast()?),
     "review"(action: Text, name: Text) => match (action.as_deref(), name) {
         (None | Some("list"), None) => json(this.learn()?),
@@ -149,7 +160,7 @@ calls! { this;
     "restore"(file: PathBuf) => json(this.restore(&file)?),
     "repair"() => json(this.repair()?),
     "rebuild"() => json(this.rebuild()?),
-    "signals"(text: String, previous_assistant: Text) => json(TurnSignal::of(&text, previous_assistant.as_deref())),
+    "signals"(text: String, previous_assistant: Text) => json(this.signal(&text, previous_assistant.as_deref())?),
     "backtest"(events: Vec<Value>) => {
         let mut backtest = this.backtest()?;
         listed("trials", events.iter().map(|event| backtest.replay(&event.to_string())).collect::<Result<Vec<_>>>()?)

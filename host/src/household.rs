@@ -1,6 +1,9 @@
 //! The engines of the users that were heard from last, around one shared model.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
 
 use habitude_core::{
     Engine,
@@ -14,27 +17,37 @@ use crate::{Result, model, session::Session};
 const KEPT_ENGINES: usize = 2;
 
 #[derive(Clone)]
-struct SharedModel(Arc<Mutex<Box<dyn Embedder>>>);
+struct SharedModel(Arc<Mutex<Model>>);
+
+struct Model {
+    embedder: Box<dyn Embedder>,
+    /// After this, nothing more is embedded.
+    deadline: Option<Instant>,
+}
 
 impl SharedModel {
-    fn lock(&self) -> MutexGuard<'_, Box<dyn Embedder>> {
+    fn lock(&self) -> MutexGuard<'_, Model> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Embedder for SharedModel {
     fn info(&self) -> EmbedderInfo {
-        self.lock().info()
+        self.lock().embedder.info()
     }
 
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
-        self.lock().embed(text)
+        let mut model = self.lock();
+        match model.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(EmbedError::new("the time for embedding is up")),
+            _ => model.embedder.embed(text),
+        }
     }
 
     fn release(&mut self) {
         // One handle is the household's and one this engine's; a third is another user's engine.
         if Arc::strong_count(&self.0) <= 2 {
-            self.lock().release();
+            self.lock().embedder.release();
         }
     }
 }
@@ -82,12 +95,21 @@ impl Household {
     /// The sentence model if it is there, else the lexical embedder.
     pub fn embedder(&mut self) -> Result<Box<dyn Embedder>> {
         if self.model.is_none() {
-            self.model = Some(model::open()?.map(|model| SharedModel(Arc::new(Mutex::new(model)))));
+            self.model = Some(
+                model::open()?.map(|embedder| SharedModel(Arc::new(Mutex::new(Model { embedder, deadline: None })))),
+            );
         }
         Ok(match self.model.clone().flatten() {
             Some(model) => Box::new(model),
             None => Box::new(Lexical),
         })
+    }
+
+    /// Has the model refuse to embed after `deadline`; `None` lifts that.
+    pub fn embed_until(&mut self, deadline: Option<Instant>) -> Result<()> {
+        self.embedder()?;
+        self.model.iter().flatten().for_each(|model| model.lock().deadline = deadline);
+        Ok(())
     }
 
     pub fn has_model(&mut self) -> Result<bool> {

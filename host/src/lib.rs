@@ -47,6 +47,7 @@ pub use crate::{
         backtest::Backtest,
         data::{LoggedEvent, Rebuilt},
         ingest::{ImportOptions, ImportProgress},
+        preferences::WrittenRules,
         record::Recorded,
         review::{Document, Move, Moved},
         signals::TurnSignal,

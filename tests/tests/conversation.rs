@@ -183,13 +183,48 @@ fn a_wish_can_be_taken_back() {
 }
 
 #[test]
-fn praise_attaches_to_the_sessions_last_reply_and_thanks_add_no_line() {
-    let steps = with(message(0, 0, "how do I reset the router"), "assistant", "1. Unplug it.\n2. Hold the button.");
-    for (reply, expected) in [("thanks", &[][..]), ("Perfect!", &["Works well: step-by-step instructions"])] {
-        let home = Home::on_day(1);
-        home.ingest(&[steps.clone(), message(0, 1, reply)]);
-        assert_eq!(bullets(&home, &[]), expected);
+fn praise_says_what_works_only_by_naming_it_or_across_sessions() {
+    let after_steps = |replies: &[&str], days: i64| {
+        let home = Home::on_day(days);
+        for (day, minute) in (0..days).flat_map(|day| (0..replies.len()).map(move |minute| (day, minute))) {
+            let asked = message(day, 2 * minute as i64, "how do I reset the router");
+            let steps = with(asked, "assistant", "1. Unplug it.\n2. Hold the button.");
+            home.ingest(&[steps, message(day, 2 * minute as i64 + 1, replies[minute])]);
+        }
+        home.json(&["context"])["patterns"].as_str().unwrap().to_owned()
+    };
+    let works = "- Works well: step-by-step instructions";
+    assert_eq!(after_steps(&["Those steps were really helpful"], 1), works);
+    assert_eq!(after_steps(&["Perfect!"], 5), works);
+    assert_eq!(after_steps(&["Perfect!"; 5], 1), "");
+    assert_eq!(after_steps(&["thanks"], 5), "");
+    assert_eq!(after_steps(&["Perfect!", "and the modem?", "now the printer", "ok"], 5), "");
+}
+
+#[test]
+fn an_allergy_given_as_an_answer_enters_with_its_question() {
+    for home in [Some(Home::on_day(1)), Home::on_day(1).with_model()].iter().flatten() {
+        home.ingest(&[
+            with(message(0, 0, "cashews"), "previous_assistant", "Gladly. Do you have any food allergies?"),
+            message(0, 1, "Book a table for two, I'm allergic to prawns"),
+            message(0, 2, "I'm no longer allergic to milk"),
+        ]);
+        let expected =
+            ["Asked \"Do you have any food allergies?\", said \"cashews\"", "Said \"I'm allergic to prawns\""];
+        assert_eq!(bullets(home, &[]), expected);
     }
+}
+
+#[test]
+fn a_change_of_mind_is_matched_by_meaning() {
+    let Some(home) = Home::on_day(1).with_model() else { return };
+    let say = |minute: i64, turns: &[&str]| {
+        home.ingest(&(minute..).zip(turns).map(|(minute, text)| message(0, minute, text)).collect::<Vec<_>>());
+    };
+    say(0, &["I love ballet", "I love karaoke", "I hate liquorice", "I prefer porridge for breakfast"]);
+    say(10, &["I've gone off ballet", "I can't stand liquorice", "Nowadays I prefer toast for breakfast"]);
+    let expected = ["Likes karaoke", "Dislikes liquorice", "Said \"Nowadays I prefer toast for breakfast\""];
+    assert_eq!(bullets(&home, &[]), expected);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use habitude_core::{Approval, Pattern, Proposal, SkillKind, Start, Times, Timing
 use habitude_host::{Error, ErrorKind, Stop, time};
 
 use super::{
-    patterns,
+    patterns, preferences,
     skills::{self, TimesArgs, print_move},
 };
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 
 /// More would push the proposals off the screen.
 const LISTED_PATTERNS: usize = 15;
+const LISTED_QUOTES: usize = 3;
 const PROPOSALS: &str = "`habitude learn` lists the proposals";
 
 #[derive(Default, clap::Args)]
@@ -154,7 +155,8 @@ impl Reviewer<'_> {
     /// Prompts until the proposal is settled or skipped. Returns false to end the review.
     fn ask_about(&mut self, proposal: &Proposal) -> Result<bool> {
         loop {
-            let answer = output::ask("     [a]pprove  [d]ismiss  [v]iew  [s]kip  [q]uit > ")?;
+            let reword = if proposal.kind == SkillKind::Rule { "[r]eword  " } else { "" };
+            let answer = output::ask(&format!("     [a]pprove  {reword}[d]ismiss  [v]iew  [s]kip  [q]uit > "))?;
             let settled = match answer.as_deref() {
                 Some("a" | "approve") => {
                     self.approve(&proposal.name, &Approval::default(), proposal.kind != SkillKind::Adjustment)
@@ -164,6 +166,10 @@ impl Reviewer<'_> {
                     Ok(()) => continue,
                     failed => failed,
                 },
+                Some("r" | "reword") if !reword.is_empty() => {
+                    preferences::ask_for_words(&proposal.name, self.session)?;
+                    continue;
+                }
                 Some("s" | "skip") => Ok(()),
                 Some("q" | "quit") | None => return Ok(false),
                 Some(_) => {
@@ -247,6 +253,9 @@ fn print_details(proposal: &Proposal) -> Result<()> {
         [("     In ", &proposal.project), ("     Note: ", &proposal.note), ("     Risk: ", &proposal.risk)]
     {
         text.iter().try_for_each(|text| output::paragraph(lead, text))?;
+    }
+    for quote in proposal.quotes.iter().rev().take(LISTED_QUOTES) {
+        output::paragraph("     You said: ", quote)?;
     }
     if let Some(diff) = &proposal.diff {
         return print_diff(diff);

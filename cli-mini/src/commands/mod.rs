@@ -14,6 +14,7 @@ pub mod learn;
 pub mod model;
 pub mod next;
 pub mod patterns;
+pub mod preferences;
 pub mod profile;
 pub mod rebuild;
 pub mod record;

@@ -22,7 +22,10 @@ const SECTIONS: [(&str, &[PatternKind]); 3] = [
             PatternKind::Workflow,
         ],
     ),
-    ("From what you said", &[PatternKind::Preference, PatternKind::Correction, PatternKind::Feedback]),
+    (
+        "From what you said",
+        &[PatternKind::Preference, PatternKind::Rule, PatternKind::Correction, PatternKind::Feedback],
+    ),
     ("How you work", &[PatternKind::Behavior, PatternKind::Insight]),
 ];
 const SHADES: [char; 4] = ['░', '▒', '▓', '█'];
@@ -63,7 +66,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn print_row(pattern: &Pattern) -> Result<()> {
+pub fn print_row(pattern: &Pattern) -> Result<()> {
     let Pattern { id, kind, confidence, samples, description, .. } = pattern;
     let label = pattern.actor.map_or(kind.name(), super::profile::whose);
     let lead = format!("{}  {label:<10}  {confidence} {samples:>5}x  ", style(id).dim());

@@ -17,13 +17,13 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<()> {
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let mut any_rejected = false;
     for (number, line) in Lines::open(&args.file)? {
         if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
             continue;
         }
-        let turn = line.and_then(|line| TurnSignal::of_json(&line));
+        let turn = line.and_then(|line| session.habitude.signal_json(&line));
         // A bad line is answered too, so that answers stay in step with turns.
         let turn = turn.inspect_err(|error| {
             output::warn(format_args!("{}:{number}: {error:#}", args.file.display()));

@@ -9,16 +9,19 @@ use super::{
     lesson::Lesson,
     lessons::Lessons,
     signature::Relation,
+    verdicts::Verdicts,
 };
-use crate::{Confidence, EventKey, Status, Timestamp, pattern::Judge};
+use crate::{Confidence, Error, EventKey, PatternKind, Status, Timestamp};
 
 const RECENT_CORRECTIONS: usize = 5;
+/// The cosine from which a line bears on a request.
+const RELEVANT: f32 = 0.2;
 
 /// What has been learned, ready for a system prompt. It stays the same while what is known stays the same.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LearnedContext {
-    /// The preferences in [`text`](Self::text), one bullet a line.
+    /// The preferences and approved rules in [`text`](Self::text), one bullet a line.
     pub preferences: String,
     /// What works and what doesn't, approved pitfalls included, one bullet a line.
     pub patterns: String,
@@ -42,102 +45,137 @@ impl LearnedContext {
     }
 }
 
-/// Chooses the lines of a block. Lines are offered in order of priority, and taken while they fit.
+/// Collects the lines of a block, and takes them in order of priority while they fit.
+#[derive(Default)]
 pub(crate) struct ContextBuilder {
-    room: usize,
-    /// Each with its section and its place in it.
-    lines: Vec<(Section, usize, String)>,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    section: Section,
+    /// Its place in its section. Lines are printed by it, so a change of priority alone changes no byte.
+    place: usize,
+    statement: String,
+    tier: Tier,
+    /// How far it bears on the request, if there is one.
+    relevance: f32,
+}
+
+/// Within a tier, lines have the priority of the order in which they were added.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Need,
+    Approved,
+    Learned,
 }
 
 impl ContextBuilder {
-    pub fn new(budget: usize) -> Self {
-        Self { room: budget.saturating_sub(TITLE.len()), lines: Vec::new() }
-    }
-
-    /// Offers the last corrections, then the preferences and the feedback, the strongest first.
+    /// Adds the last corrections, then the preferences and the feedback, the strongest first.
     pub fn lessons(
         &mut self,
         lessons: &Lessons,
         project: Option<&str>,
         now: Timestamp,
         min_confidence: Confidence,
-        judge: Judge,
+        verdicts: &Verdicts,
     ) {
-        let is_believed = |lesson: &Lesson| {
+        let is_believed = |lesson: &&Lesson| {
             let mut pattern = lesson.outline(now, min_confidence);
-            judge(&mut pattern);
+            verdicts.judge(lesson, &mut pattern);
             pattern.status == Status::Confirmed
                 || pattern.status != Status::Denied && pattern.confidence >= min_confidence
         };
         let in_force = lessons.current(now).filter(|lesson| !lesson.superseded && lesson.scope.covers(project));
-        // Lines are printed in the order they were learned, so a change of rank alone changes no byte.
-        let mut ranked: Vec<(usize, &Lesson)> = in_force.enumerate().collect();
+        let mut ranked: Vec<(usize, &Lesson)> = in_force.filter(is_believed).enumerate().collect();
         let overriding: Vec<&Lesson> = (ranked.iter().map(|(_, lesson)| *lesson))
             .filter(|lesson| lesson.scope.depth() > 0 || lesson.nature == Nature::Feedback)
             .collect();
-        let holds = |lesson: &Lesson| {
-            is_believed(lesson) && !overriding.iter().any(|other| overrides(other, lesson) && is_believed(other))
-        };
+        ranked.retain(|(_, lesson)| !overriding.iter().any(|other| overrides(other, lesson)));
         ranked.sort_by_cached_key(|(_, lesson)| priority(lesson));
         let mut corrections = 0;
-        // Most lessons are never judged: the room is gone before their turn.
         for (place, lesson) in ranked {
             let section = section_of(lesson);
-            if section != Section::Corrections {
-                if self.may_fit(&lesson.statement) && holds(lesson) {
-                    self.offer(section, place, &lesson.statement);
-                }
-            } else if corrections < RECENT_CORRECTIONS && holds(lesson) {
-                corrections += 1;
-                self.offer(section, place, &lesson.statement);
+            corrections += usize::from(section == Section::Corrections);
+            if section != Section::Corrections || corrections <= RECENT_CORRECTIONS {
+                self.add(section, place, &lesson.statement, if lesson.is_need { Tier::Need } else { Tier::Learned });
             }
+        }
+        for entry in verdicts.orphans(&lessons.lessons) {
+            let is_wish = entry.subject.kind == PatternKind::Preference;
+            self.approved(
+                if is_wish { Section::Preferences } else { Section::Corrections },
+                &entry.subject.description,
+                false,
+            );
         }
     }
 
-    /// The person approved these, so they are offered first. They are printed after the feedback.
+    /// A preference that the person wrote, or a rule that they approved.
+    pub fn rule(&mut self, line: &str, is_need: bool) {
+        self.approved(Section::Preferences, line, is_need);
+    }
+
     pub fn pitfalls(&mut self, lines: &[String]) {
-        let places = usize::MAX - lines.len()..;
-        lines.iter().zip(places).for_each(|(line, place)| self.offer(Section::WhatWorks, place, line));
+        lines.iter().for_each(|line| self.approved(Section::WhatWorks, line, false));
     }
 
     pub fn profile(&mut self, summary: &str) {
-        self.offer(Section::Profile, 0, summary);
+        self.add(Section::Profile, 0, summary, Tier::Learned);
     }
 
     pub fn routines(&mut self, lines: &[String]) {
-        lines.iter().enumerate().for_each(|(place, line)| self.offer(Section::Routines, place, line));
+        lines.iter().enumerate().for_each(|(place, line)| self.add(Section::Routines, place, line, Tier::Learned));
     }
 
-    fn may_fit(&self, statement: &str) -> bool {
-        !statement.is_empty() && "\n- ".len() + statement.len() <= self.room
+    /// These are printed last in their section, and stand for a learned line with the same words.
+    fn approved(&mut self, section: Section, line: &str, is_need: bool) {
+        self.lines.retain(|known| known.statement != line);
+        self.add(section, usize::MAX / 2 + self.lines.len(), line, if is_need { Tier::Need } else { Tier::Approved });
     }
 
-    fn offer(&mut self, section: Section, place: usize, statement: &str) {
-        if !self.may_fit(statement) {
-            return;
-        }
-        let bullet = block::bullet(statement);
-        let is_first = self.lines.iter().all(|(taken, ..)| *taken != section);
-        let heading = if is_first { "\n\n".len() + section.heading().len() } else { 0 };
-        if let Some(room) = self.room.checked_sub(heading + "\n".len() + bullet.len()) {
-            self.room = room;
-            self.lines.push((section, place, bullet));
+    fn add(&mut self, section: Section, place: usize, statement: &str, tier: Tier) {
+        if !statement.is_empty() {
+            self.lines.push(Line { section, place, statement: statement.into(), tier, relevance: 0.0 });
         }
     }
 
-    pub fn finish(mut self) -> LearnedContext {
-        self.lines.sort_unstable_by_key(|(section, place, _)| (*section, *place));
+    /// Puts first the lines that are like a request by `cosine`. Needs bear on any request `for_a_meal`.
+    pub fn favour(
+        &mut self,
+        for_a_meal: bool,
+        mut cosine: impl FnMut(&str) -> Result<f32, Error>,
+    ) -> Result<(), Error> {
+        for line in &mut self.lines {
+            let relevance = if for_a_meal && line.tier == Tier::Need { 1.0 } else { cosine(&line.statement)? };
+            line.relevance = if relevance >= RELEVANT { relevance } else { 0.0 };
+        }
+        Ok(())
+    }
+
+    /// The block, in at most `budget` bytes.
+    pub fn finish(mut self, budget: usize) -> LearnedContext {
+        // A relevance is never negative, so its bits sort as it does.
+        self.lines.sort_by_key(|line| (Reverse(line.relevance.to_bits()), line.tier));
+        let (mut room, mut taken) = (budget.saturating_sub(TITLE.len()), Vec::<Line>::new());
+        for line in self.lines {
+            if "\n- ".len() + line.statement.len() > room {
+                continue;
+            }
+            let bullet = block::bullet(&line.statement);
+            let is_first = taken.iter().all(|other| other.section != line.section);
+            let heading = if is_first { "\n\n".len() + line.section.heading().len() } else { 0 };
+            if let Some(left) = room.checked_sub(heading + "\n".len() + bullet.len()) {
+                room = left;
+                taken.push(Line { statement: bullet, ..line });
+            }
+        }
+        taken.sort_by_key(|line| (line.section, Reverse(line.relevance.to_bits()), line.place));
         let mut context = LearnedContext::default();
-        for lines in self.lines.chunk_by(|a, b| a.0 == b.0) {
-            let section = lines[0].0;
-            let bullets = lines.iter().map(|(.., bullet)| bullet.as_str()).collect::<Vec<_>>().join("\n");
-            context.text.extend([
-                if context.text.is_empty() { TITLE } else { "" },
-                "\n\n",
-                section.heading(),
-                "\n",
-                &bullets,
-            ]);
+        for lines in taken.chunk_by(|a, b| a.section == b.section) {
+            let section = lines[0].section;
+            let bullets = lines.iter().map(|line| line.statement.as_str()).collect::<Vec<_>>().join("\n");
+            let title = if context.text.is_empty() { TITLE } else { "" };
+            context.text.extend([title, "\n\n", section.heading(), "\n", &bullets]);
             match section {
                 Section::Preferences => context.preferences = bullets,
                 Section::WhatWorks => context.patterns = bullets,

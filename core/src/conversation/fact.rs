@@ -9,7 +9,7 @@ use super::{
     prior::{Move, Prior},
     reading::{Class, Cues, Span, cues},
     signature::{Signature, Stems},
-    wish::Part,
+    wish::Wish,
     wording::{QUOTED_CHARS, about_addressee, about_user},
 };
 use crate::text;
@@ -44,10 +44,9 @@ const FLEETING: Cues = cues![
 const ACTS: Cues =
     cues!["i|ive|ill|im|heres|here|done|@gerund", "_ set|added|sent|booked|started|scheduled|created|turned"];
 
-/// The assistant states how things are, so that a correction stays true even if it can only be quoted.
-const BELIEVES: Cues = cues!["the|your|you|we _"];
-const REPORTS_A_STATE: Cues =
-    cues!["has|have been", "is|are|was|were now|set|done|ready|complete|booked|confirmed|updated|sent", "will|should"];
+/// A correction is taken as a fact only in a short exchange. After a report of work, it is about that work.
+const BELIEF_BYTES: usize = 200;
+const FACT_WORDS: usize = 20;
 
 /// A fact about the person holds in every project.
 const PERSONAL: Cues = cues!["my|your|i|im|timezone|zone"];
@@ -61,13 +60,14 @@ pub fn claim(turn: Span, prior: &Prior, strength: Strength) -> Option<Claim> {
         && !FLEETING.occur_in(turn)
         && !FLEETING.occur_in(said);
     let lasting = || {
+        let is_short = prior.text.len() <= BELIEF_BYTES && turn.len() <= FACT_WORDS;
+        // A remark on something that the assistant never spoke of corrects no belief.
+        let corrects = |(_, signature): &(String, Signature)| {
+            let is_disputed = !signature.topic.shared_with(&Stems::of(said)).is_empty() && !ACTS.start(said);
+            is_short && !signature.negated && (is_disputed || said.is_empty() || cues!["my|our"].start(answer))
+        };
         let (draft, signature) =
-            timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said)).or_else(|| {
-                let is_belief =
-                    strength == Strength::Explicit && BELIEVES.start(said) && !REPORTS_A_STATE.occur_in(said);
-                let amends_a_request = mood::orders(answer) || cues!["i|we said|meant|wanted|asked"].occur_in(turn);
-                (is_belief && !amends_a_request).then(|| quoted(answer, said))
-            })?;
+            timezone(answer, said).or_else(|| style(answer)).or_else(|| fact(answer, said).filter(corrects))?;
         let is_personal =
             PERSONAL.occur_in(answer) || PERSONAL.occur_in(said) && !ACTS.start(said) || draft.starts_with("Timezone");
         Some(Claim::new(Nature::Fact, &draft, signature, strength)?.reaching(if is_personal {
@@ -133,7 +133,7 @@ fn timezone(answer: Span, said: Span) -> Option<(String, Signature)> {
 
 /// "No, use pnpm" settles the same matter as "I prefer npm".
 fn style(answer: Span) -> Option<(String, Signature)> {
-    cues!["we|i? use|prefer"].start(answer).then(|| Part::new(answer, false).as_style())?
+    cues!["we|i? use|prefer"].start(answer).then(|| Wish::new(answer).styles()?.pop())?
 }
 
 /// A statement with a subject of its own, or with the one that the assistant's sentence lends it.
@@ -170,6 +170,7 @@ fn fact(answer: Span, said: Span) -> Option<(String, Signature)> {
         return Some((draft, about(said.before(verb + 1), right.after(2))));
     }
     if mood::asks(right)
+        || cues!["i|im|ive|id|we"].occur_in(right)
         || ACTS.start(said)
             && !cues!["is|are called|named|spelled|spelt"].occur_in(right)
             && !cues!["my|our"].start(right)

@@ -6,16 +6,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     detection::{Claim, Nature, Strength},
+    gist::Gist,
+    preference::Remark,
     signature::Signature,
 };
-use crate::{Confidence, EventKey, Pattern, Timestamp, project, text, time::MILLIS_PER_MINUTE};
+use crate::{Confidence, EventKey, Pattern, Timestamp, project, reader::Quality, text, time::MILLIS_PER_MINUTE};
 
 const MAX_EXAMPLES: usize = 10;
-/// The examples share this many bytes, which keeps a lesson under 1 KB.
+/// The examples share this many bytes, which keeps a lesson with its vector under 1.5 KB.
 const EXAMPLE_BYTES: usize = 480;
+const MAX_ALIASES: usize = 4;
 const PASSING_MILLIS: i64 = 45 * MILLIS_PER_MINUTE;
 /// How long feedback that reached the prompt is kept there against decay. A wish is kept for good.
 const FEEDBACK_DAYS: f32 = 90.0;
+
+/// What guessed praise for a manner loses each time that the manner goes unpraised.
+const DOUBT: f32 = 0.05;
 
 // TinyClaw's context modifiers.
 const REPEAT_BONUS: f32 = 0.1;
@@ -64,6 +70,7 @@ impl Scope {
 pub struct Occasion<'a> {
     pub key: EventKey,
     pub time: Option<Timestamp>,
+    pub session: u64,
     pub text: &'a str,
     pub channel: Option<&'a str>,
 }
@@ -74,6 +81,12 @@ pub struct Lesson {
     pub nature: Nature,
     pub statement: String,
     pub signature: Signature,
+    /// The identities of other wordings, under which a verdict may have been given.
+    aliases: Vec<u64>,
+    /// A wish has one.
+    pub gist: Option<Gist>,
+    /// Whether it is an allergy or a diet.
+    pub is_need: bool,
     pub scope: Scope,
     /// A later, opposite statement holds in its place.
     pub superseded: bool,
@@ -85,17 +98,21 @@ pub struct Lesson {
     /// The most it has had since it was last contradicted.
     peak: Confidence,
     last_heard: Option<Timestamp>,
+    last_session: u64,
     samples: u32,
     examples: Vec<String>,
 }
 
 impl Lesson {
-    pub fn new(claim: Claim, scope: Scope, occasion: Occasion) -> Self {
+    pub fn new(claim: Claim, remark: Option<&Remark>, scope: Scope, occasion: Occasion) -> Self {
         let confidence = claim.strength.confidence();
         let mut lesson = Self {
             nature: claim.nature,
             statement: claim.statement,
             signature: claim.signature,
+            aliases: Vec::new(),
+            gist: remark.map(|remark| remark.gist.clone()),
+            is_need: remark.is_some_and(|remark| remark.scores.is(Quality::Need)),
             scope,
             superseded: false,
             sources: [occasion.key; 2],
@@ -103,6 +120,7 @@ impl Lesson {
             confidence,
             peak: confidence,
             last_heard: occasion.time,
+            last_session: occasion.session,
             samples: 1,
             examples: Vec::new(),
         };
@@ -110,8 +128,13 @@ impl Lesson {
         lesson
     }
 
-    /// It was said again. The statement stays as it was, so that the prompt does.
+    /// It was said again. The statement stays as it was, so that the prompt does. A guess counts once a session.
     pub fn reinforce(&mut self, strength: Strength, occasion: Occasion) {
+        if core::mem::replace(&mut self.last_session, occasion.session) == occasion.session
+            && strength == Strength::Weak
+        {
+            return;
+        }
         let (old, new) = (self.confidence_at(occasion.time), strength.confidence());
         let updated = reinforced(old, new);
         // However faded it was, saying it again counts for no less than saying it once.
@@ -124,12 +147,30 @@ impl Lesson {
         self.keep_example(occasion.text);
     }
 
-    /// The opposite was said. If that is `decisive`, it holds in this one's place.
-    pub fn contradict(&mut self, decisive: bool) {
+    pub fn also_known_as(&mut self, signature: &Signature) {
+        if self.aliases.len() < MAX_ALIASES && !self.aliases.contains(&signature.identity()) {
+            self.aliases.push(signature.identity());
+        }
+    }
+
+    /// Whether nothing is lost if `remark` is counted as this lesson again: a need must name nothing new.
+    pub fn holds_all_of(&self, remark: &Remark) -> bool {
+        let is_covered = |own: &Gist| remark.gist.things.without(&own.things).is_empty();
+        !remark.scores.is(Quality::Need) || self.gist.as_ref().is_some_and(is_covered)
+    }
+
+    /// It was taken back, or another choice holds in its place.
+    pub fn supersede(&mut self) {
         if !self.superseded {
             self.confidence = Confidence::new(self.confidence.get() - CONTRADICTION_PENALTY);
-            self.peak = self.confidence;
-            self.superseded = decisive;
+            (self.peak, self.superseded) = (self.confidence, true);
+        }
+    }
+
+    /// Its manner went unpraised. That counts against it only while it is a guess.
+    pub fn doubt(&mut self) {
+        if self.peak < Strength::Implicit.confidence() {
+            self.confidence = Confidence::new(self.confidence.get() - DOUBT);
         }
     }
 
@@ -161,7 +202,13 @@ impl Lesson {
         } else {
             current
         };
-        Pattern::keyed(self.nature.pattern_kind(), self.key(), String::new(), Confidence::new(confidence), self.samples)
+        Pattern::keyed(
+            self.nature.pattern_kind(),
+            self.key(self.signature.identity()),
+            String::new(),
+            Confidence::new(confidence),
+            self.samples,
+        )
     }
 
     pub fn pattern(&self, now: Timestamp, min_confidence: Confidence) -> Pattern {
@@ -178,8 +225,13 @@ impl Lesson {
         pattern
     }
 
-    /// A hash of the signature and the scope: it survives a rebuild and holds none of the person's words.
-    fn key(&self) -> String {
+    /// Its key, and then those of its other wordings.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        [self.signature.identity()].into_iter().chain(self.aliases.iter().copied()).map(|identity| self.key(identity))
+    }
+
+    /// A hash of a signature and the scope: it survives a rebuild and holds none of the person's words.
+    fn key(&self, identity: u64) -> String {
         let scope = match &self.scope {
             Scope::Everywhere => 0,
             Scope::Project(project) => text::hash(project.as_deref().unwrap_or_default().bytes()),
@@ -189,7 +241,7 @@ impl Lesson {
             Nature::Passing => "amendment",
             Nature::Feedback => "feedback",
         };
-        format!("{family}:{:016x}", self.signature.identity() ^ scope)
+        format!("{family}:{:016x}", identity ^ scope)
     }
 
     /// Keeps the last ten, shortening the longest until all fit.

@@ -1,19 +1,18 @@
-//! What praise or a complaint is about: the manner of the assistant's turn, or else what it did.
+//! What praise or a complaint says of the manner of the assistant's turn.
 
 use alloc::format;
 
 use super::{
-    detection::{Claim, Nature, Reach, Strength},
-    prior::{Move, Prior},
-    reading::{Cues, Span, cues},
+    detection::{Claim, Nature, Strength},
+    mood,
+    prior::Prior,
+    reading::{Class, Cues, Span, cues},
     signature::{Signature, Stems},
-    wording::about_addressee,
 };
 use crate::text;
 
 /// How much of the assistant's turn is searched for its manner.
 const SEARCHED_BYTES: usize = 2048;
-const DEED_CHARS: usize = 80;
 
 /// A way of answering.
 struct Manner {
@@ -71,36 +70,34 @@ fn has_steps(text: &str) -> bool {
         || text.contains("tep by step")
 }
 
-/// What praise, or with `faulted` a complaint, teaches. Bare thanks teach nothing.
+/// What praise, or with `faulted` a complaint, teaches. Only words about the manner are believed at once: praise
+/// for a reply that merely had one is weak evidence, and a complaint about such a reply is none.
 pub fn claim(turn: Span, prior: &Prior, strength: Strength, faulted: bool) -> Option<Claim> {
-    let claim = |what: &str, topic: Stems, strength| {
-        let draft = format!("{}: {what}", if faulted { "Works badly" } else { "Works well" });
-        Claim::new(Nature::Feedback, &draft, Signature { topic, negated: faulted, ..Signature::default() }, strength)
+    const JUDGES_IT: Cues = cues!["too|confusing|unreadable|annoying|hate|like|wall|unclear"];
+    // "The example doesn't compile" faults one example, and "thanks, now add the steps" praises none.
+    let speaks_of = |manner: &&Manner| {
+        turn.clauses().any(|clause| {
+            let judges = clause.has(Class::Praise) || clause.has(Class::Pleased) || clause.has(Class::Thanks);
+            manner.named_by.occur_in(clause)
+                && !mood::asks(clause)
+                && if faulted { JUDGES_IT.occur_in(clause) } else { judges }
+        })
     };
-    if let Some(manner) = MANNERS.iter().find(|manner| manner.named_by.occur_in(turn)) {
-        // "The example doesn't compile" faults one example, not examples.
-        let is_about_manner =
-            !faulted || cues!["too|confusing|unreadable|annoying|hate|like|wall|unclear"].occur_in(turn);
-        return claim(
-            manner.name,
-            Stems::named(manner.name),
-            if is_about_manner { Strength::Implicit } else { Strength::Weak },
-        );
-    }
-    if strength == Strength::Weak && !faulted {
-        return None;
-    }
-    let shown = text::prefix(prior.text, SEARCHED_BYTES);
-    if let Some(manner) = MANNERS.iter().find(|manner| (manner.shown_by)(shown)) {
-        return claim(manner.name, Stems::named(manner.name), if faulted { Strength::Weak } else { strength });
-    }
-    // One deed says little about the next, so it takes repeated feedback to reach the prompt.
-    let deed = prior.span().sentences().find_map(|sentence| {
-        Some(sentence.after(cues!["i|ive have? !am|cant|dont|think|@negation"].prefix_of(sentence)?))
-    });
-    let deed = deed.filter(|_| prior.did == Move::Result)?;
-    Some(
-        claim(&text::excerpt(&about_addressee(deed), DEED_CHARS), Stems::of(deed), Strength::Weak)?
-            .reaching(Reach::WhereSaid),
-    )
+    let (manner, strength) = match MANNERS.iter().find(speaks_of) {
+        Some(manner) => (manner.name, Strength::Implicit),
+        None if faulted || strength == Strength::Weak => return None,
+        None => (shown_by(prior.text)?, Strength::Weak),
+    };
+    let draft = format!("{}: {manner}", if faulted { "Works badly" } else { "Works well" });
+    Claim::new(Nature::Feedback, &draft, Signature { negated: faulted, ..signature(manner) }, strength)
+}
+
+/// The manner of a reply, if it has one.
+pub fn shown_by(reply: &str) -> Option<&'static str> {
+    MANNERS.iter().find(|manner| (manner.shown_by)(text::prefix(reply, SEARCHED_BYTES))).map(|manner| manner.name)
+}
+
+/// The signature of praise for `manner`.
+pub fn signature(manner: &str) -> Signature {
+    Signature { topic: Stems::named(manner), ..Signature::default() }
 }

@@ -1,6 +1,9 @@
 //! The assistant's turn before the person's: "no" means something else after each kind.
 
-use super::reading::{Class, Cues, Span, Turn, cues};
+use super::{
+    mood,
+    reading::{Class, Cues, Span, Turn, cues},
+};
 
 /// What a turn is about comes at its end, so that is what is read of a long one.
 const TAIL_BYTES: usize = 280;
@@ -83,6 +86,14 @@ impl<'a> Prior<'a> {
     /// Whether the person's turn is expected to be an answer.
     pub fn awaits_answer(&self) -> bool {
         matches!(self.did, Move::Confirmation | Move::Offer | Move::Question)
+    }
+
+    /// What it asked, if it awaits an answer.
+    pub fn question(&self) -> Option<Span<'_>> {
+        let mut asking = self.span().sentences().filter(|sentence| mood::asks(*sentence) || ASKS.occur_in(*sentence));
+        let (first, last) = (asking.next()?, asking.next_back());
+        (self.did != Move::Result || self.span().has_question_mark())
+            .then(|| self.span().between(first, last.unwrap_or(first)))
     }
 
     /// Whether it put forward something that the person may take or leave.

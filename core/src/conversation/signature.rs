@@ -26,7 +26,7 @@ pub struct Signature {
 
 /// How two statements bear on each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
+pub(crate) enum Relation {
     Same,
     Opposite,
     Unrelated,
@@ -104,7 +104,7 @@ impl Stems {
     }
 
     /// Whether the Jaccard index, `|A ∩ B| / |A ∪ B|`, reaches [`SAME_TOPIC`].
-    fn resembles(&self, other: &Self) -> bool {
+    pub fn resembles(&self, other: &Self) -> bool {
         let shared = self.0.iter().filter(|stem| other.0.contains(stem)).count();
         shared > 0 && shared as f32 >= SAME_TOPIC * (self.len() + other.len() - shared) as f32
     }

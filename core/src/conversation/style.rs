@@ -13,8 +13,6 @@ struct Axis {
     name: &'static str,
     /// Words that name the matter and add nothing to a choice, like "time" in "24-hour time".
     about: Cues,
-    /// Whether an order that only makes a choice is meant to last, as "be brief" is and "use npm" may not be.
-    is_manner: bool,
     choices: &'static [Choice],
 }
 
@@ -26,11 +24,10 @@ struct Choice {
 }
 
 macro_rules! axis {
-    ($name:literal, $is_manner:literal, $about:literal, $($choice:literal = [$($cue:literal),+]),+ $(,)?) => {
+    ($name:literal, $about:literal, $($choice:literal = [$($cue:literal),+]),+ $(,)?) => {
         Axis {
             name: $name,
             about: cues![$about],
-            is_manner: $is_manner,
             choices: &[$(Choice { name: $choice, cues: cues![$($cue),+] }),+],
         }
     };
@@ -38,54 +35,54 @@ macro_rules! axis {
 
 #[rustfmt::skip]
 const AXES: &[Axis] = &[
-    axis!("length", true, "length|words|sweet|possible|straight|simple|getting|less|bit|point",
+    axis!("length", "length|words|sweet|possible|straight|simple|getting|less|bit|point",
         "concise responses" = [
             "concise|concisely|brief|briefly|briefer|brevity|short|shorter|terse|terser|succinct|succinctly",
             "to the point", "fewer words"],
         "detailed responses" = [
             "detail|details|detailed|verbose|wordy|thorough|thoroughly|elaborate|lengthy|longer|rambling|ramble|waffle|chatter|chatty|fluff",
             "long winded?", "in? depth"]),
-    axis!("clock", true, "time|times|clock",
+    axis!("clock", "time|times|clock",
         "24-hour time" = ["24|twentyfour hour|hr|h", "twenty four hour", "24h|24hr", "military time"],
         "12-hour time" = ["12|twelve hour|hr|h", "12h|12hr|am/pm", "am and? pm"]),
-    axis!("temperature", true, "temperature|temperatures|degrees|temps",
+    axis!("temperature", "temperature|temperatures|degrees|temps",
         "Celsius" = ["celsius|centigrade"], "Fahrenheit" = ["fahrenheit"]),
-    axis!("units", true, "system|measurements|measures|distance|distances",
+    axis!("units", "system|measurements|measures|distance|distances",
         "metric units" = ["metric|kilometers|kilometres|km"], "imperial units" = ["imperial|miles"]),
-    axis!("pace", true, "speech|voice|slow|down",
+    axis!("pace", "speech|voice|slow|down",
         "slower speech" = ["speak|talk more|a|bit|little* slower|slowly"], "faster speech" = ["speak|talk more|a|bit|little* faster|quickly"]),
-    axis!("tone", true, "tone|language|less",
+    axis!("tone", "tone|language|less",
         "a formal tone" = ["formal|formally|professional"], "a casual tone" = ["casual|casually|informal|informally"]),
-    axis!("layout", true, "form|list|lists",
+    axis!("layout", "form|list|lists",
         "bullet points" = ["bullet|bulleted points|point|list|lists", "bullets"], "prose" = ["prose|paragraphs"]),
-    axis!("level", true, "language|terms|english|words|less",
+    axis!("level", "language|terms|english|words|less",
         "plain language" = ["plain|simple|simpler language|english|terms|words", "explain things simply"],
         "technical language" = ["technical|jargon"]),
-    axis!("emojis", true, "many|fewer|less", "emojis" = ["emoji|emojis|emoticons|smileys"]),
-    axis!("sources", true, "cite|citing|list|link|links", "cited sources" = ["sources|citations"]),
-    axis!("examples", true, "code", "code examples" = ["code example|examples|samples|snippets"]),
-    axis!("steps", true, "instructions|guide|guides|explain", "step-by-step instructions" = ["step by step", "numbered steps"]),
-    axis!("spelling", true, "english|spelling|spellings",
+    axis!("emojis", "many|fewer|less", "emojis" = ["emoji|emojis|emoticons|smileys"]),
+    axis!("sources", "cite|citing|list|link|links", "cited sources" = ["sources|citations"]),
+    axis!("examples", "code", "code examples" = ["code example|examples|samples|snippets"]),
+    axis!("steps", "instructions|guide|guides|explain", "step-by-step instructions" = ["step by step", "numbered steps"]),
+    axis!("spelling", "english|spelling|spellings",
         "British spelling" = ["british|uk english|spelling|spellings"],
         "American spelling" = ["american|us english|spelling|spellings"]),
-    axis!("language", true, "language",
+    axis!("language", "language",
         "responses in English" = ["in english"], "responses in Spanish" = ["in spanish"],
         "responses in French" = ["in french"], "responses in German" = ["in german"],
         "responses in Italian" = ["in italian"], "responses in Portuguese" = ["in portuguese"],
         "responses in Dutch" = ["in dutch"], "responses in Chinese" = ["in chinese|mandarin"],
         "responses in Japanese" = ["in japanese"]),
-    axis!("theme", false, "theme|themes", "dark mode" = ["dark mode|theme|themes"], "light mode" = ["light mode|theme|themes"]),
-    axis!("indentation", true, "indent|indents|indentation|indenting",
+    axis!("theme", "theme|themes", "dark mode" = ["dark mode|theme|themes"], "light mode" = ["light mode|theme|themes"]),
+    axis!("indentation", "indent|indents|indentation|indenting",
         "tabs for indentation" = ["tabs"], "spaces for indentation" = ["spaces"]),
-    axis!("quotes", true, "strings", "single quotes" = ["single quotes"], "double quotes" = ["double quotes"]),
-    axis!("case", false, "names|naming",
+    axis!("quotes", "strings", "single quotes" = ["single quotes"], "double quotes" = ["double quotes"]),
+    axis!("case", "names|naming",
         "snake_case" = ["snake_case", "snake case"], "camelCase" = ["camelcase", "camel case"],
         "kebab-case" = ["kebab case"], "PascalCase" = ["pascalcase", "pascal case"]),
-    axis!("javascript packages", false, "package|packages|manager|install|installs|dependencies",
+    axis!("javascript packages", "package|packages|manager|install|installs|dependencies",
         "pnpm" = ["pnpm"], "npm" = ["npm"], "yarn" = ["yarn"], "bun" = ["bun"]),
-    axis!("python packages", false, "package|packages|manager|install|installs|dependencies|python",
+    axis!("python packages", "package|packages|manager|install|installs|dependencies|python",
         "uv" = ["uv"], "pip" = ["pip"], "conda" = ["conda"], "pipenv" = ["pipenv"]),
-    axis!("music service", false, "music|play|songs|player|service",
+    axis!("music service", "music|play|songs|player|service",
         "Spotify for music" = ["spotify"], "Apple Music" = ["apple music"], "YouTube Music" = ["youtube music"]),
 ];
 
@@ -100,7 +97,6 @@ pub struct Style {
     pub signature: Signature,
     /// Whether the words say nothing else, so that the name can stand for them.
     pub is_bare: bool,
-    pub is_manner: bool,
 }
 
 impl Style {
@@ -127,7 +123,7 @@ impl Style {
             negated,
             ..Signature::default()
         };
-        Some(Self { name, is_refusal, signature, is_bare: rest.is_empty(), is_manner: axis.is_manner })
+        Some(Self { name, is_refusal, signature, is_bare: rest.is_empty() })
     }
 
     pub fn statement(&self) -> String {

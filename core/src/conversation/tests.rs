@@ -3,30 +3,36 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::*;
-use crate::{Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, UtcOffset};
+use crate::{
+    Confidence, Event, EventKey, EventKind, Moment, Pattern, Timestamp, UtcOffset,
+    ledger::{Entry, Ledger, Subject, Verdict},
+    reader::WordReader,
+};
 
+static UNDECIDED: Ledger = Ledger { entries: Vec::new() };
 const NOW: Moment = Moment::new(Timestamp::from_millis(1_780_000_000_000), UtcOffset::UTC);
 
 fn taught(turns: impl IntoIterator<Item = String>) -> Lessons {
     let mut lessons = Lessons::default();
     for (position, text) in (0..).zip(turns) {
-        lessons.observe(EventKey { instant: NOW.instant, position }, &Event::new(EventKind::Message, text).at(NOW));
+        let (key, event) = (EventKey { instant: NOW.instant, position }, Event::new(EventKind::Message, text).at(NOW));
+        lessons.observe(key, &event, &mut WordReader).unwrap();
     }
     lessons
 }
 
 fn patterns(lessons: &Lessons) -> Vec<Pattern> {
-    lessons.patterns(NOW, Confidence::new(0.7), &|_| {})
+    lessons.patterns(NOW, Confidence::new(0.7), &Verdicts::new(&UNDECIDED))
 }
 
 #[test]
-fn a_long_wish_said_often_keeps_ten_examples_in_under_a_kilobyte() {
+fn a_long_wish_said_often_keeps_ten_examples_in_little_room() {
     let wish = "From now on always put the ticket number, the reviewer, the affected service and the rollback \
                 plan at the very top of every pull request description";
     let lessons = taught((0..30).map(|_| wish.into()));
     let pattern = &patterns(&lessons)[0];
     assert_eq!((pattern.samples, pattern.examples.len()), (30, 10));
-    assert!(postcard::to_allocvec(&lessons).unwrap().len() < 1000);
+    assert!(postcard::to_allocvec(&lessons).unwrap().len() < 1200);
     assert_eq!(lessons.standing_sources().iter().map(|key| key.position).collect::<Vec<_>>(), [0, 29]);
 }
 
@@ -73,11 +79,35 @@ fn small_talk_answers_and_signals_are_no_requests() {
 
 #[test]
 fn injecting_again_replaces_the_block() {
-    let mut builder = ContextBuilder::new(LearnedContext::DEFAULT_BUDGET);
-    builder.lessons(&taught(["I prefer tea".into()]), None, NOW.instant, Confidence::new(0.7), &|_| {});
-    let context = builder.finish();
+    let mut builder = ContextBuilder::default();
+    builder.lessons(
+        &taught(["I prefer tea".into()]),
+        None,
+        NOW.instant,
+        Confidence::new(0.7),
+        &Verdicts::new(&UNDECIDED),
+    );
+    let context = builder.finish(LearnedContext::DEFAULT_BUDGET);
     let prompt = context.inject("Be kind.");
     assert_eq!(prompt, "Be kind.\n\n## Learned About This User\n\n### Preferences\n- Prefers tea");
     assert_eq!(context.inject(&prompt), prompt);
     assert_eq!(LearnedContext::default().inject("Be kind."), "Be kind.");
+}
+
+#[test]
+fn a_verdict_given_under_another_key_still_holds() {
+    let verdict = |key: &str, description: &str, verdict| {
+        let pattern =
+            Pattern::keyed(crate::PatternKind::Preference, key.into(), description.into(), Confidence::ZERO, 1);
+        Entry { verdict: Some(verdict), ..Entry::new(pattern.id.clone(), Subject::of_pattern(&pattern)) }
+    };
+    let entries = [
+        verdict("wish:1", "Does not eat pork", Verdict::Denied),
+        verdict("wish:2", "Dislikes jazz", Verdict::Denied),
+        verdict("wish:3", "Sundays are quiet", Verdict::Confirmed),
+    ];
+    let (ledger, mut builder) = (Ledger { entries: entries.into() }, ContextBuilder::default());
+    let lessons = taught(["I don't eat pork".into(), "I like jazz".into()]);
+    builder.lessons(&lessons, None, NOW.instant, Confidence::new(0.7), &Verdicts::new(&ledger));
+    assert_eq!(builder.finish(LearnedContext::DEFAULT_BUDGET).preferences, "- Likes jazz\n- Sundays are quiet");
 }

@@ -3,12 +3,13 @@
 use alloc::format;
 
 use super::{
+    caution,
     detection::{Claim, Detection, Nature, SignalKind, Strength},
     reading::Turn,
-    signal,
+    signal::{Heard, hear},
     signature::{Signature, Stems},
 };
-use crate::Event;
+use crate::{Error, Event, reader::Reader};
 
 /// Its openings, and how the person would have put them.
 const FIRST_PERSON: [(&str, &str); 7] = [
@@ -26,22 +27,22 @@ pub fn is_import(event: &Event) -> bool {
 }
 
 /// What an imported message teaches. Its category stands in for the conversation that was lost, but the
-/// cues still decide, since TinyClaw files many plain requests as signals.
-pub fn find(event: &Event) -> Option<Detection> {
+/// reader still decides, since TinyClaw files many plain requests as signals.
+pub fn read(event: &Event, reader: &mut dyn Reader) -> Result<Heard, Error> {
     let text = event.description.trim();
-    if let Some(what) = text.strip_prefix("Works well: ") {
-        let signature = Signature { topic: Stems::of(Turn::verbatim(what).span()), ..Signature::default() };
+    if let Some(what) = text.strip_prefix("Works well: ").map(Turn::verbatim) {
+        let signature = Signature { topic: Stems::of(what.span()), ..Signature::default() };
         let claim = Claim::new(Nature::Feedback, text, signature, Strength::Implicit);
-        return Some(Detection::new(SignalKind::Positive, Strength::Implicit, claim));
+        let claim = claim.filter(|_| !caution::needs_review(what.span(), false));
+        let detection = Some(Detection::new(SignalKind::Positive, Strength::Implicit, claim));
+        return Ok(Heard { detection, ..Heard::default() });
     }
-    if let Some(reworded) =
-        FIRST_PERSON.iter().find_map(|(third, first)| Some(format!("{first}{}", text.strip_prefix(third)?)))
-    {
-        return signal::find(&reworded, None);
+    let reworded = FIRST_PERSON.iter().find_map(|(third, first)| Some(format!("{first}{}", text.strip_prefix(third)?)));
+    let heard = hear(reworded.as_deref().unwrap_or(text), None, reader)?;
+    match event.category.as_deref().and_then(|category| category.split('_').next()) {
+        _ if reworded.is_some() || heard.detection.is_some() => Ok(heard),
+        Some("preference") => hear(&format!("From now on, {text}"), None, reader),
+        Some("correction") => hear(&format!("Actually, {text}"), None, reader),
+        _ => Ok(heard),
     }
-    signal::find(text, None).or_else(|| match event.category.as_deref()?.split('_').next()? {
-        "preference" => signal::find(&format!("From now on, {text}"), None),
-        "correction" => signal::find(&format!("Actually, {text}"), None),
-        _ => None,
-    })
 }

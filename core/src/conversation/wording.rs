@@ -1,52 +1,40 @@
 //! Turning what was said into a statement that stands alone in a prompt.
 
-use alloc::string::String;
+use alloc::{format, string::String};
 
-use super::reading::Span;
+use super::{
+    mood,
+    reading::{Span, cues},
+};
 use crate::text;
 
 /// A longer statement is not learned: cutting it short could drop its "unless".
-pub const MAX_STATEMENT_BYTES: usize = 180;
+pub const MAX_STATEMENT_BYTES: usize = 260;
 
 /// How much of a turn a statement quotes.
 pub const QUOTED_CHARS: usize = 70;
 
-/// "They" agrees with verbs as "I" does, so no verb but "am" has to change.
-const FROM_THE_USER: &[(&str, &str)] = &[
-    ("i", "they"),
-    ("im", "they're"),
-    ("i'm", "they're"),
-    ("i've", "they've"),
-    ("ive", "they've"),
-    ("i'd", "they'd"),
-    ("i'll", "they'll"),
-    ("me", "the user"),
-    ("my", "the user's"),
-    ("mine", "the user's"),
-    ("myself", "themselves"),
-    ("we", "they"),
-    ("we're", "they're"),
-    ("our", "their"),
-    ("dont", "don't"),
-    ("didnt", "didn't"),
-    ("doesnt", "doesn't"),
-    ("theres", "there's"),
-];
+const FROM_THE_USER: &[(&str, &str)] =
+    &[("me", "the user"), ("my", "the user's"), ("mine", "the user's"), ("dont", "don't"), ("doesnt", "doesn't")];
 const FROM_THE_ASSISTANT: &[(&str, &str)] = &[("your", "the user's"), ("you're", "the user is")];
 
-/// The person's words, after a subject that already names them.
-pub fn about_them(span: Span) -> String {
-    about_user(span).replace("the user's", "their").replace("the user", "them")
+/// The person's sentence: in quotation marks if they are its subject, since no rewriting of that is safe.
+pub fn own_sentence(span: Span) -> String {
+    let mark = if span.has_question_mark() && !mood::orders(span) { "?" } else { "" };
+    match cues!["i|im|ive|id|we|weve|our|myself", "^ were|ill", "as a|an|someone"].occur_in(span) {
+        true => format!("Said \"{}{mark}\"", replacing(span, &[])),
+        false => about_user(span) + mark,
+    }
 }
 
-/// The person's words, about them.
+/// `draft`, saying that it holds in one project.
+pub fn in_this_project(draft: &str) -> String {
+    format!("{} in this project", draft.strip_suffix(" here").unwrap_or(draft))
+}
+
+/// The person's words, with "me" and "my" said of them.
 pub fn about_user(span: Span) -> String {
-    let text = replacing(span, FROM_THE_USER);
-    let Some(at) = text.find("they ") else { return text };
-    // Once they are "they", "the user" would read as somebody else.
-    let (head, rest) = text.split_at(at);
-    let rest = rest.replace("they am ", "they are ").replace("they was ", "they were ");
-    [head, &rest.replace("the user's", "their")].concat()
+    replacing(span, FROM_THE_USER)
 }
 
 /// The assistant's words to the person, about them.

@@ -2,11 +2,18 @@
 
 use alloc::string::String;
 
-use super::{Engine, folds::ModelUse};
+use super::{
+    Engine,
+    folds::{ConversationFold, ModelUse},
+    rules,
+};
 use crate::{
-    Error, Event, EventKind, Moment, Pattern,
-    conversation::{ContextBuilder, LearnedContext, Signal},
+    Error, Event, EventKind, Moment, Pattern, Status,
+    conversation::{ContextBuilder, LearnedContext, Signal, Verdicts, read_alone},
     ledger::Ledger,
+    project,
+    reader::{MeaningReader, Quality, WordReader},
+    rules::by_hand,
     store::Store,
 };
 
@@ -31,7 +38,7 @@ pub struct LearningStats {
 }
 
 impl<S: Store> Engine<S> {
-    /// Stores one exchange durably, and returns the signal in the person's turn.
+    /// Stores one exchange durably, and returns the signal in the person's turn, by its words alone.
     ///
     /// `history` is the conversation before `user`, oldest first; it may already end with this exchange.
     /// To give a project or a session too, [`record`](Self::record) a [`Message`](EventKind::Message) event.
@@ -56,18 +63,32 @@ impl<S: Store> Engine<S> {
         Ok(Signal::detect(&event.description, event.previous_assistant.as_deref()))
     }
 
-    /// The block for a system prompt in `project`, in at most `budget` bytes. It never loads the model.
+    /// The block for a system prompt in `project`, in at most `budget` bytes.
+    ///
+    /// It embeds what is new. If the embedder fails, the turns that are left are read by their words, and the
+    /// routines are those of the requests before them.
     pub fn context(&mut self, project: Option<&str>, budget: usize, now: Moment) -> Result<LearnedContext, Error> {
+        self.call(|engine| Ok(engine.block_lines(project, now)?.finish(budget)))
+    }
+
+    /// [`Self::context`], with the lines that bear on `request` first. The request is not stored.
+    pub fn context_for(
+        &mut self,
+        request: &str,
+        project: Option<&str>,
+        budget: usize,
+        now: Moment,
+    ) -> Result<LearnedContext, Error> {
         self.call(|engine| {
-            let (ledger, least) = (Ledger::load(&mut engine.store)?, engine.settings.min_confidence);
-            let judge = |pattern: &mut Pattern| ledger.judge(pattern);
-            let mut builder = ContextBuilder::new(budget);
-            builder.pitfalls(&engine.pitfall_lines(&ledger, project, now)?);
-            let model_free = engine.model_free(now)?;
-            builder.lessons(&model_free.lessons, project, now.instant, least, &judge);
-            builder.profile(&model_free.counters.summary(now, least, &judge));
-            builder.routines(&engine.mined(now, ModelUse::Avoided)?.routine_lines(&ledger, now)?);
-            Ok(builder.finish())
+            let mut builder = engine.block_lines(project, now)?;
+            let Self { store, vectors, .. } = engine;
+            let asked = vectors.of_passing(request)?;
+            let mut reader = MeaningReader { embedder: vectors.info(), embed: |_: &str| Ok(Some(asked.clone())) };
+            builder.favour(read_alone(request, &mut reader)?.is(Quality::Meal), |line| {
+                Ok(vectors.of(store, line, ModelUse::Allowed)?.map_or(0.0, |line| line.cosine(&asked)))
+            })?;
+            vectors.flush_if_due(store);
+            Ok(builder.finish(budget))
         })
     }
 
@@ -75,9 +96,47 @@ impl<S: Store> Engine<S> {
     pub fn stats(&mut self, now: Moment) -> Result<LearningStats, Error> {
         self.call(|engine| {
             let (ledger, least) = (Ledger::load(&mut engine.store)?, engine.settings.min_confidence);
-            let patterns = engine.model_free(now)?.lessons.patterns(now, least, &|pattern| ledger.judge(pattern));
+            let verdicts = Verdicts::new(&ledger);
+            let patterns = engine.conversation_unaided(now, |fold| fold.lessons.patterns(now, least, &verdicts))?;
             let high_confidence_patterns = patterns.iter().filter(|pattern| pattern.confidence >= least).count();
             Ok(LearningStats { total_patterns: patterns.len(), high_confidence_patterns })
         })
+    }
+
+    fn block_lines(&mut self, project: Option<&str>, now: Moment) -> Result<ContextBuilder, Error> {
+        match self.block_lines_by(ModelUse::Allowed, project, now) {
+            Err(Error::Embedder(_)) => {
+                // The next call goes on from here.
+                self.vectors.flush(&mut self.store);
+                self.block_lines_by(ModelUse::Avoided, project, now)
+            }
+            lines => lines,
+        }
+    }
+
+    fn block_lines_by(&mut self, model: ModelUse, project: Option<&str>, now: Moment) -> Result<ContextBuilder, Error> {
+        let (ledger, least) = (Ledger::load(&mut self.store)?, self.settings.min_confidence);
+        let mut builder = ContextBuilder::default();
+        let mut look = |fold: &ConversationFold| {
+            builder.lessons(&fold.lessons, project, now.instant, least, &Verdicts::new(&ledger));
+            rules::withdrawn(&fold.candidates, &ledger)
+        };
+        let withdrawn = match model {
+            ModelUse::Allowed => look(self.conversation(now)?),
+            ModelUse::Avoided => self.conversation_unaided(now, look)?,
+        };
+        let holds = |pattern: &Pattern| {
+            let is_here =
+                pattern.project.as_deref().is_none_or(|own| project.is_some_and(|asked| project::covers(own, asked)));
+            is_here && pattern.status != Status::Denied
+        };
+        let written = by_hand::patterns(&ledger).filter(holds).map(|pattern| pattern.description);
+        for line in written.chain(self.rule_lines(&ledger, &withdrawn, project)) {
+            builder.rule(&line, read_alone(&line, &mut WordReader)?.is(Quality::Need));
+        }
+        builder.pitfalls(&self.pitfall_lines(&ledger, project, now)?);
+        builder.profile(&self.model_free(now)?.counters.summary(now, least, &|pattern| ledger.judge(pattern)));
+        builder.routines(&self.mined(now, model)?.routine_lines(&ledger, now)?);
+        Ok(builder)
     }
 }

@@ -9,8 +9,10 @@ mod forget;
 mod habits;
 mod log;
 mod patterns;
+mod preferences;
 mod profile;
 mod routines;
+mod rules;
 mod skills;
 mod wordings;
 
@@ -22,7 +24,7 @@ pub use forget::{Forgotten, Selection};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{HabitsFold, ModelFreeFold, Replay, Vectors};
+use self::folds::{ConversationFold, HabitsFold, ModelFreeFold, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
@@ -43,6 +45,7 @@ pub struct Engine<S> {
     replies: LastReplies,
     model_free: Option<Replay<ModelFreeFold>>,
     habits: Option<Replay<HabitsFold>>,
+    conversation: Option<Replay<ConversationFold>>,
 }
 
 impl<S: Store> Engine<S> {
@@ -55,6 +58,7 @@ impl<S: Store> Engine<S> {
             replies: LastReplies::default(),
             model_free: None,
             habits: None,
+            conversation: None,
         }
     }
 
@@ -77,7 +81,7 @@ impl<S: Store> Engine<S> {
     pub fn rest(&mut self) {
         self.vectors.flush(&mut self.store);
         self.vectors.release();
-        (self.model_free, self.habits) = (None, None);
+        (self.model_free, self.habits, self.conversation) = (None, None, None);
         self.store.release();
     }
 

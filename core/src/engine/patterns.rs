@@ -5,8 +5,10 @@ use alloc::{format, string::String, vec::Vec};
 use super::{Engine, folds::ModelUse, habits::Breadth};
 use crate::{
     Confidence, Error, Moment, Pattern, PatternKind, Settings, Status,
+    conversation::Verdicts,
     habit::Habit,
     ledger::{Entry, Ledger, Subject, Verdict},
+    rules::by_hand,
     skills::worth,
     store::Store,
     text,
@@ -183,11 +185,13 @@ impl<S: Store> Engine<S> {
         let mut habits = self.mined(now, ModelUse::Allowed)?.habits(Breadth::Everything, &ledger, now, least)?;
         habits.extend(self.review_habits(&ledger, now)?);
         self.add_pitfalls(&mut habits, &ledger, now)?;
+        self.add_rules(&mut habits, &ledger, now)?;
         let min_confidence = self.settings.min_confidence;
         let model_free = self.model_free(now)?;
         let judge = |pattern: &mut Pattern| ledger.judge(pattern);
         let mut keyed = model_free.counters.patterns(now, min_confidence, &judge);
-        keyed.extend(model_free.lessons.patterns(now, min_confidence, &judge));
+        keyed.extend(self.conversation(now)?.lessons.patterns(now, min_confidence, &Verdicts::new(&ledger)));
+        keyed.extend(by_hand::patterns(&ledger));
         Ok(Survey { ledger, habits, keyed })
     }
 }

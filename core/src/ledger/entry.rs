@@ -64,7 +64,7 @@ impl Subject {
 
     pub fn of_habit(habit: &Habit) -> Self {
         Self {
-            key: matches!(habit.pattern.kind, PatternKind::Procedure | PatternKind::Pitfall)
+            key: matches!(habit.pattern.kind, PatternKind::Procedure | PatternKind::Pitfall | PatternKind::Rule)
                 .then(|| scope_key(habit.pattern.project.as_deref())),
             steps: habit.steps.clone(),
             windows: habit.windows.clone(),

@@ -22,6 +22,8 @@ named_enum! {
         Adjustment = "adjustment",
         /// It names a command that keeps failing in a project, and what works there.
         Pitfall = "pitfall",
+        /// It states something that the person keeps saying.
+        Rule = "rule",
     }
 }
 

@@ -39,8 +39,8 @@ impl ledger::Entry {
 }
 
 stored_enum!(PatternKind for crate::PatternKind:
-    Recurring, Time, Workflow, Behavior, Insight, Preference, Correction, Feedback, Procedure, Pitfall);
-stored_enum!(SkillKind for crate::SkillKind: Task, Evaluator, Adjustment, Pitfall);
+    Recurring, Time, Workflow, Behavior, Insight, Preference, Correction, Feedback, Procedure, Pitfall, Rule);
+stored_enum!(SkillKind for crate::SkillKind: Task, Evaluator, Adjustment, Pitfall, Rule);
 stored_enum!(ActKind for crate::mining::ActKind: Request, Command, Integration);
 stored_enum!(Verdict for ledger::Verdict: Confirmed, Denied);
 stored_enum!(Origin for ledger::Origin: Mined, Requested, HandWritten);

@@ -68,10 +68,12 @@ pub(crate) fn is_planned(document: &str) -> bool {
     Frontmatter::read(document).is_ok_and(|head| head.own("author") == Some("planner"))
 }
 
-/// Whether `document` is an unedited skill with commands that an agent ran.
+/// Whether `document` is an unedited skill with commands that an agent ran, or with quotes of the person.
 pub(crate) fn quotes_deeds(document: &str) -> bool {
-    let is_learned =
-        |head: Frontmatter| head.own(LEARNED_KEY).is_some() || head.own("kind") == Some(SkillKind::Pitfall.name());
+    let is_learned = |head: Frontmatter| {
+        head.own(LEARNED_KEY).is_some()
+            || [SkillKind::Pitfall, SkillKind::Rule].iter().any(|kind| head.own("kind") == Some(kind.name()))
+    };
     is_as_written(document) && Frontmatter::read(document).is_ok_and(is_learned)
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod planner;
 pub(crate) mod procedure;
 pub(crate) mod revision;
 pub(crate) mod risk;
+pub(crate) mod rule;
 pub(crate) mod selector;
 mod skill;
 pub(crate) mod steps;
@@ -54,6 +55,8 @@ pub struct Proposal {
     pub procedure: Vec<String>,
     /// The project that it is limited to.
     pub project: Option<String>,
+    /// For a rule, what the person said, word for word.
+    pub quotes: Vec<String>,
     /// What harm its commands can do, in a sentence.
     pub risk: Option<String>,
 }
@@ -63,6 +66,7 @@ impl SkillKind {
         match (&habit.rubric, &habit.pitfall) {
             (Some(_), _) => Self::Evaluator,
             (_, Some(_)) => Self::Pitfall,
+            _ if habit.is_rule() => Self::Rule,
             _ => Self::Task,
         }
     }
@@ -73,6 +77,7 @@ pub(crate) fn draft(name: &str, pattern_id: &str, habit: &Habit) -> document::Dr
     match (&habit.rubric, &habit.pitfall) {
         (Some(rubric), _) => evaluator::evaluator_skill(name, pattern_id, habit, rubric),
         (_, Some(found)) => pitfall::skill(name, pattern_id, habit, found),
+        _ if habit.is_rule() => rule::skill(name, pattern_id, habit),
         _ => template::task_skill(name, pattern_id, habit, None),
     }
 }

@@ -43,6 +43,14 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         return slug(distinct(ascii_words(&rubric.subject).into_iter().chain([ending.into()])));
     }
     let mut words = match habit.steps.as_slice() {
+        [] if habit.is_rule() => {
+            let step = Step {
+                kind: Some(ActKind::Request),
+                wordings: [habit.pattern.description.replace("Said \"", "")].into(),
+                ..Step::default()
+            };
+            distinct(["rule".into()].into_iter().chain(topic(&step, most_words, false)))
+        }
         [] => {
             let failing = habit.pitfall.iter().flat_map(|pitfall| ascii_words(&pitfall.failing));
             distinct(["avoid".into()].into_iter().chain(failing.take(most_words + 1)))

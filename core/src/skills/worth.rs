@@ -15,6 +15,8 @@ use crate::{
 
 /// A longer queue of proposals gets dismissed unread.
 pub(crate) const MOST_WAITING: usize = 8;
+/// Rules have places of their own. One is a line, and quick to answer.
+pub(crate) const MOST_WAITING_RULES: usize = 16;
 /// How much a dismissed habit's confidence must rise before it is proposed again.
 const STRENGTHENING: f32 = 0.15;
 /// A lone command shorter than this is as quick to type as a skill's name.
@@ -93,7 +95,7 @@ pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Optio
         _ if is_topic(habit) => Hold::Topic,
         _ if habit.commands().iter().any(|line| privacy::is_cut(line)) => Hold::CutShort,
         _ if !saves_effort(habit) => Hold::SavesNothing,
-        _ if pattern.samples < settings.min_samples => {
+        _ if pattern.samples < settings.min_samples && !habit.is_rule() => {
             Hold::FewSamples { has: pattern.samples, needed: settings.min_samples }
         }
         _ if pattern.confidence < settings.min_confidence => {
@@ -114,6 +116,9 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
         }
         (Some(skill), Some(Hold::Approved)) => format!("Its skill {} is approved.", skill.name),
         (_, Some(hold)) => hold.sentence(),
+        (_, None) if habit.is_rule() => {
+            format!("It is ready: learning proposes it once fewer than {MOST_WAITING_RULES} rules wait.")
+        }
         (_, None) => {
             format!("It is ready: learning proposes it once fewer than {MOST_WAITING} proposals wait.")
         }
@@ -140,7 +145,8 @@ pub(crate) fn best_first(habits: &[Habit]) -> Vec<&Habit> {
         if best.iter().all(|kept| {
             let is_same =
                 kept.steps == habit.steps && kept.pitfall.is_none() && kept.pattern.project == habit.pattern.project;
-            !is_same && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
+            (!is_same || kept.is_rule() || habit.is_rule())
+                && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
         }) {
             best.push(habit);
         }
@@ -164,7 +170,7 @@ fn saving(habit: &Habit) -> f32 {
 }
 
 fn has_deeds(habit: &Habit) -> bool {
-    habit.procedure.is_some() || habit.pitfall.is_some()
+    habit.procedure.is_some() || habit.pitfall.is_some() || habit.is_rule()
 }
 
 /// Whether none of its steps does any work.

@@ -36,11 +36,21 @@ impl Habitude {
     }
 
     /// The block for a system prompt in `project`, in at most `budget` bytes or else
-    /// [`LearnedContext::DEFAULT_BUDGET`]. It never loads the model.
+    /// [`LearnedContext::DEFAULT_BUDGET`].
     pub fn context(&mut self, project: Option<&str>, budget: Option<usize>) -> Result<Answer<LearnedContext>> {
         let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
-        // It reads the vectors that the model has made before.
         self.ask(Embeds::Maybe, |engine, now| engine.context(project, budget, now))
+    }
+
+    /// [`Self::context`], with the lines that bear on `request` first. The request is not stored.
+    pub fn context_for(
+        &mut self,
+        request: &str,
+        project: Option<&str>,
+        budget: Option<usize>,
+    ) -> Result<Answer<LearnedContext>> {
+        let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
+        self.ask(Embeds::Maybe, |engine, now| engine.context_for(request, project, budget, now))
     }
 
     /// What is due, what was missed and what is likely next.

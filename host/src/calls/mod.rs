@@ -5,6 +5,7 @@ pub mod data;
 pub mod ingest;
 mod install;
 mod learned;
+pub mod preferences;
 pub mod record;
 pub mod review;
 pub mod signals;

@@ -3,7 +3,7 @@
 use habitude_core::conversation::Signal;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Habitude, Result};
 
 /// What one turn of a conversation would teach. The default is nothing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,21 +24,22 @@ struct Turn {
     previous_assistant: Option<String>,
 }
 
-impl TurnSignal {
-    /// The signal in what the person said, after the assistant's previous turn.
-    pub fn of(text: &str, previous_assistant: Option<&str>) -> Self {
-        Signal::detect(text, previous_assistant).map_or_else(Self::default, |signal| Self {
+impl Habitude {
+    /// The signal in what the person said, after the assistant's previous turn, as learning will read it.
+    pub fn signal(&mut self, text: &str, previous_assistant: Option<&str>) -> Result<TurnSignal> {
+        let signal = Signal::read(text, previous_assistant, &mut *self.household.embedder()?)?;
+        Ok(signal.map_or_else(TurnSignal::default, |signal| TurnSignal {
             signal: signal.kind.name(),
             confidence: signal.confidence.get(),
             learned: Some(signal.learned.join("; ")).filter(|learned| !learned.is_empty()),
-        })
+        }))
     }
 
     /// The signal in a turn given as `{"text", "previous_assistant"}`.
-    pub fn of_json(json: &str) -> Result<Self> {
+    pub fn signal_json(&mut self, json: &str) -> Result<TurnSignal> {
         let turn: Turn = serde_json::from_str(json)
             .map_err(|cause| Error::bad_input(cause).context(r#"expected {"text": "..."}"#))?;
-        Ok(Self::of(&turn.text, turn.previous_assistant.as_deref()))
+        self.signal(&turn.text, turn.previous_assistant.as_deref())
     }
 }
 

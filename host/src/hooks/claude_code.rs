@@ -1,6 +1,10 @@
 //! Claude Code's hook payloads.
 
-use std::{env, path::Path};
+use std::{
+    env,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use habitude_core::{Actor, Engine, ErrorKind, Event, EventKind, Outcome, store::Imported};
 use habitude_redb::DataDir;
@@ -15,6 +19,9 @@ use crate::{
     import::agent::{PromptKey, Scope, claude_code},
     session::Session,
 };
+
+/// A session waits for its hook, so the model gets only this long. The next call goes on where it stopped.
+const EMBEDDING_TIME: Duration = Duration::from_millis(1500);
 
 #[derive(Deserialize)]
 struct Payload<'a> {
@@ -45,7 +52,10 @@ impl Habitude {
             "SessionStart" => {
                 // A full disk should not cost the session its context.
                 let recorded = engine.record(scope.session_start());
-                let context = self.context(scope.project.as_deref(), None)?;
+                self.household.embed_until(Some(Instant::now() + EMBEDDING_TIME))?;
+                let context = self.context(scope.project.as_deref(), None);
+                self.household.embed_until(None)?;
+                let context = context?;
                 if !context.text.is_empty() {
                     add_context(&context.text);
                 }

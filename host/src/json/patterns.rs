@@ -57,6 +57,7 @@ fn proposal(proposal: &Proposal) -> Value {
         "adjusts": proposal.adjusts,
         "diff": proposal.diff,
         "procedure": proposal.procedure,
+        "quotes": proposal.quotes,
         "project": proposal.project,
         "risk": proposal.risk,
     })

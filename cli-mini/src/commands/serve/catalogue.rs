@@ -93,7 +93,7 @@ pub fn tools() -> Vec<Value> {
             "context",
             Reads,
             "The user's preferences, corrections and routines, as a block for the system prompt.",
-            json!({"project": text("Add what holds in this project"), "budget": budget}),
+            json!({"project": text("Add what holds in this project"), "budget": budget, "for": text("The user's request; lines that bear on it go first")}),
             &[],
         ),
         tool("next", Reads, "What is due soon, what was missed today, and the likely next step.", json!({}), &[]),

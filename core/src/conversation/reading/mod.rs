@@ -10,6 +10,7 @@ mod word;
 
 pub(super) use lexicon::Class;
 pub(super) use phrase::{Cues, cues};
+pub(super) use quotation::OWN_WORDS;
 pub(super) use span::Span;
 pub(super) use turn::Turn;
 pub(super) use word::Word;

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Cues, Span, Turn, cues, word::Pause};
+use crate::text;
 
 /// The rest of the sentence is somebody else's words, or words meant for somebody else.
 const REPORTS: Cues = cues![
@@ -25,7 +26,7 @@ const REPORTS: Cues = cues![
 ];
 
 /// Before a colon, these announce that the person's own wishes follow, not pasted text.
-const OWN_WORDS: Cues = cues![
+pub const OWN_WORDS: Cues = cues![
     "rule|rules|preference|preferences|convention|conventions|remember|correction|forward|future|mind|reference",
     "now on",
     "^ note to self",
@@ -51,6 +52,7 @@ impl<'a> Turn<'a> {
         }
         if let Some(announced) = turn.paste_start() {
             turn.words.truncate(announced);
+            turn.words[announced - 1].is_cut_off = true;
         }
         let mut at = 0;
         while at < turn.words.len() {
@@ -58,6 +60,7 @@ impl<'a> Turn<'a> {
             let len = sentence.len();
             let kept = REPORTS.find(sentence).map_or(len, |report| report.end);
             turn.words[at + kept - 1].pause = turn.words[at + len - 1].pause;
+            turn.words[at + kept - 1].is_cut_off |= kept < len;
             turn.words.drain(at + kept..at + len);
             at += kept;
         }
@@ -75,7 +78,7 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// The byte ranges of fenced, quoted, indented, commented and tagged lines.
+/// The byte ranges of fenced, quoted, indented, commented and tagged lines, and of a document to its end.
 fn set_apart(text: &str) -> Vec<core::ops::Range<usize>> {
     let (mut ranges, mut start, mut enclosed) = (Vec::new(), 0, false);
     for line in text.split_inclusive('\n') {
@@ -83,12 +86,26 @@ fn set_apart(text: &str) -> Vec<core::ops::Range<usize>> {
         let is_tag = bare.starts_with('<') && bare.ends_with('>') && !bare[1..].contains('<');
         let is_fence = is_tag || ["```", "~~~", "\"\"\"", "---"].iter().any(|fence| bare.starts_with(fence));
         let is_indented = start > 0 && (line.starts_with("    ") || line.starts_with('\t'));
-        if enclosed || is_fence || is_indented || ["<", ">", "//", "# ", "|"].iter().any(|mark| bare.starts_with(mark))
-        {
+        if opens_a_document(bare) {
+            ranges.push(start..text.len());
+            break;
+        }
+        if enclosed || is_fence || is_indented || ["<", ">", "//", "|"].iter().any(|mark| bare.starts_with(mark)) {
             ranges.push(start..start + line.len());
         }
         enclosed ^= is_fence;
         start += line.len();
     }
     ranges
+}
+
+/// Whether `line` is a heading, a mail's header or a line of a log or a transcript.
+fn opens_a_document(line: &str) -> bool {
+    const LABELS: &str = "from to subject date cc sent error warning hint help user assistant human system";
+    const LEVELS: &str = "ERROR ERR WARN WARNING INFO DEBUG FATAL FAIL Traceback";
+    let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let label = line.split_once(':').filter(|(label, _)| label.len() < 10);
+    is_heading
+        || label.is_some_and(|(label, _)| text::is_listed(LABELS, &label.to_ascii_lowercase()))
+        || text::words(text::prefix(line, 40)).any(|word| text::is_listed(LEVELS, word))
 }

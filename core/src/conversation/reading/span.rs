@@ -46,10 +46,6 @@ impl<'a> Span<'a> {
         self.words.iter().any(|own| own.hash == word.hash)
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
-        self.words.iter().any(|own| other.words.iter().any(|word| word.start == own.start))
-    }
-
     /// The words that say something of their own.
     pub fn content(self) -> impl Iterator<Item = &'a Word> {
         self.words.iter().filter(|word| word.is_content())
@@ -86,11 +82,6 @@ impl<'a> Span<'a> {
         index == 0 || self.words[index - 1].pause != Pause::None
     }
 
-    /// Whether the word at `index` starts a clause that "but" or "so" joins to the one before.
-    pub fn starts_joined_clause(self, index: usize) -> bool {
-        index >= 2 && self.words[index].opens && self.words[index - 2].closes
-    }
-
     /// Up to the first punctuation.
     pub fn first_clause(self) -> Self {
         self.clauses().next().unwrap_or(self)
@@ -110,6 +101,23 @@ impl<'a> Span<'a> {
             (Some(first), Some(last)) => &self.source[first.start..last.end],
             _ => "",
         }
+    }
+
+    /// Where it lies in the turn's text.
+    pub fn range(self) -> Range<usize> {
+        self.words.first().map_or(0, |first| first.start)..self.words.last().map_or(0, |last| last.end)
+    }
+
+    /// [`Self::text`] with the marks that end it, so that a turn of one sentence is that turn.
+    pub fn as_written(self) -> &'a str {
+        let (range, rest) = (self.range(), &self.source[self.range().end..]);
+        &self.source[range.start..self.source.len() - rest.trim_start_matches(['.', '!', '?', ')']).len()]
+    }
+
+    /// Its words from the start of `first` to the end of `last`.
+    pub fn between(self, first: Self, last: Self) -> Self {
+        let place = |byte: usize| self.words.partition_point(|word| word.start < byte);
+        self.slice(place(first.range().start)..place(last.range().end))
     }
 
     /// Each word as it was written, after the spaces and punctuation that lead up to it.

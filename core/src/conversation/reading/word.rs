@@ -19,6 +19,8 @@ pub struct Word {
     pub(super) opens: bool,
     /// Only trailing fillers come after it in its clause.
     pub(super) closes: bool,
+    /// The rest of its sentence was left out, as not the person's own.
+    pub is_cut_off: bool,
 }
 
 /// How strongly two words are set apart.
@@ -47,14 +49,23 @@ impl Word {
         mark(Class::Plural, !is_function && spelling.len() > 3 && matches!(spelling, [.., b, b's'] if *b != b's'));
         let capitalised = !starts_sentence && !is_function && spelling.first().is_some_and(u8::is_ascii_uppercase);
         mark(Class::Name, capitalised || spelling.iter().any(|byte| b"_./".contains(byte)));
-        Self { start, end, hash, classes, pause: Pause::None, opens: false, closes: false }
+        Self { start, end, hash, classes, pause: Pause::None, opens: false, closes: false, is_cut_off: false }
     }
 
     /// Quoted text, which counts as one name and matches no cue.
     pub(super) fn quoted(text: &str, start: usize, end: usize) -> Self {
         let inner = text[start..end].trim_matches(|c: char| !c.is_alphanumeric());
         let hash = !lexicon::spelling_hash(inner.as_bytes());
-        Self { start, end, hash, classes: Class::Name.bit(), pause: Pause::None, opens: false, closes: false }
+        Self {
+            start,
+            end,
+            hash,
+            classes: Class::Name.bit(),
+            pause: Pause::None,
+            opens: false,
+            closes: false,
+            is_cut_off: false,
+        }
     }
 
     pub fn is(&self, class: Class) -> bool {

@@ -1,6 +1,7 @@
-//! The two folds of the log: one that needs no model, and that of habits, which may.
+//! The folds of the log: one that needs no model, and those of habits and of conversation, which may.
 
 mod checkpoint;
+mod conversation;
 mod recent;
 mod replay;
 mod vectors;
@@ -10,19 +11,20 @@ use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use self::{
-    recent::Quotes,
-    replay::{Fold, Saving},
-};
 pub(super) use self::{
+    conversation::ConversationFold,
     recent::Routines,
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
+use self::{
+    recent::Quotes,
+    replay::{Fold, Saving},
+};
 use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
-    conversation::{self, Lessons},
+    conversation::is_request,
     deeds::{Episodes, Pitfalls},
     embed::Vector,
     mining::{Act, ActKind, JobSlot, Miner},
@@ -34,11 +36,10 @@ use crate::{
     wire::EventView,
 };
 
-/// How the person works, what they have said that they want, and how their skills do.
+/// How the person works, and how their skills do.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct ModelFreeFold {
     pub counters: Counters,
-    pub lessons: Lessons,
     pub health: Health,
     pub remarks: Remarks,
     pub pitfalls: Pitfalls,
@@ -86,7 +87,7 @@ impl Fold for HabitsFold {
 pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> {
     match (event.kind, event.actor) {
         (EventKind::Message, Actor::Human) => {
-            conversation::is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
+            is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
         }
         (kind, actor) => ActKind::of(kind, actor),
     }
@@ -123,6 +124,7 @@ impl<S: Store> Engine<S> {
         self.call(|engine| {
             engine.fold_model_free(now, Saving::Now)?;
             engine.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
+            engine.fold_conversation(now, ModelUse::Allowed, Saving::Now)?;
             engine.vectors.flush(&mut engine.store);
             Ok(())
         })
@@ -132,7 +134,7 @@ impl<S: Store> Engine<S> {
     /// Returns how many events were replayed.
     pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
         self.call(|engine| {
-            (engine.model_free, engine.habits) = (None, None);
+            (engine.model_free, engine.habits, engine.conversation) = (None, None, None);
             engine.store.clear_cache()?;
             engine.catch_up(now)?;
             Ok(engine.model_free.as_ref().map_or(0, Replay::events))
@@ -157,7 +159,6 @@ impl<S: Store> Engine<S> {
         if settings.enabled {
             replay.advance(store, now.instant, saving, |model_free, _, key, event| {
                 model_free.counters.observe(event, &settings.tools);
-                model_free.lessons.observe(key, event);
                 model_free.health.observe(event);
                 model_free.remarks.observe(key, event);
                 model_free.pitfalls.observe(event, &settings.tools);

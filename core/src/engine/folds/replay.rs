@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Raise it whenever a fold's layout or meaning changes; older checkpoints are then replayed.
-const CHECKPOINT_REVISION: u8 = 5;
+const CHECKPOINT_REVISION: u8 = 6;
 /// How many events a query may have to fold before a new checkpoint pays for its writes.
 const CHECKPOINT_EVENTS: u64 = 2048;
 /// Checkpoints stay this far behind the present, so that a slightly late event forces no replay.
@@ -107,6 +107,11 @@ impl<F: Fold> Replay<F> {
     /// The log's epoch when these events were read.
     pub fn epoch(&self) -> u64 {
         self.progress.count.epoch
+    }
+
+    /// The last event that the state holds.
+    pub fn last(&self) -> Option<EventKey> {
+        self.progress.last
     }
 
     /// How many events the state holds.

@@ -45,7 +45,7 @@ impl<S: Store> Engine<S> {
             // Decisions go first: erasing the events also wipes the bytes of replaced records.
             engine.scrub(&doomed, &mut skills)?;
             let events = engine.store.erase(&mut |key, event| picker.picks(key, event))?;
-            (engine.model_free, engine.habits) = (None, None);
+            (engine.model_free, engine.habits, engine.conversation) = (None, None, None);
             // Another process may have made a proposal in between.
             if engine.scrub(&doomed, &mut skills)? {
                 engine.store.erase(&mut |_, _| false)?;

@@ -4,8 +4,7 @@ use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
 use crate::{
-    Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, Timestamp,
-    conversation::Lessons,
+    Confidence, Error, Event, EventKey, Moment, Pattern, PatternKind, Timestamp,
     engine::{
         Engine,
         folds::{ModelUse, act_kind, visit_log},
@@ -98,13 +97,15 @@ impl<S: Store> Engine<S> {
             selection,
             lower_text: text.as_deref().map(str::to_lowercase),
             behind_pattern: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
-            spared: if *keep_preferences { self.model_free(now)?.lessons.standing_sources() } else { Vec::new() },
+            spared: if *keep_preferences { self.conversation(now)?.lessons.standing_sources() } else { Vec::new() },
         })
     }
 
     fn events_behind(&mut self, pattern: &Pattern, now: Moment) -> Result<BTreeSet<EventKey>, Error> {
-        let is_taught = pattern.kind.is_taught();
-        if !is_taught && pattern.tasks.is_empty() {
+        if (pattern.kind.is_taught() || pattern.kind == PatternKind::Rule) && !pattern.examples.is_empty() {
+            return self.turns_behind(pattern);
+        }
+        if pattern.tasks.is_empty() {
             return Err(Error::Invalid(format!(
                 "pattern {} has no events of its own; deny it, or forget by text, time or project",
                 pattern.id
@@ -114,7 +115,6 @@ impl<S: Store> Engine<S> {
         let (jobs, mut keys, mut replies) = (mined.miner.jobs(), BTreeSet::new(), LastReplies::default());
         visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
             let is_behind = match act_kind(event, &replies) {
-                _ if is_taught => teaches(key, event, pattern, now),
                 Some(kind) => {
                     let slot = mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?;
                     slot.and_then(|slot| jobs.get(slot)).is_some_and(|job| pattern.tasks.contains(&short_id(job.id())))
@@ -127,14 +127,4 @@ impl<S: Store> Engine<S> {
         })?;
         Ok(keys)
     }
-}
-
-/// Whether `event` is one of the turns that taught `pattern`.
-fn teaches(key: EventKey, event: &Event, pattern: &Pattern, now: Moment) -> bool {
-    let mut alone = Lessons::default();
-    alone.observe(key, event);
-    let taught = alone.patterns(event.trusted_time().unwrap_or(now), Confidence::ZERO, &|_| {});
-    let is_example = |example: &String| event.description.trim().starts_with(example.trim_end_matches('…'));
-    taught.iter().any(|lesson| lesson.key == pattern.key)
-        || (matches!(event.kind, EventKind::Message | EventKind::Task) && pattern.examples.iter().any(is_example))
 }

@@ -123,6 +123,7 @@ impl<S: Store> Engine<S> {
             adjusts: Some(skill.name.clone()),
             diff: Some(diff),
             risk: risk::of_commands(&procedure),
+            quotes: Vec::new(),
             procedure,
             project: None,
         }))

@@ -71,7 +71,7 @@ impl<S: Store> Engine<S> {
         let open: Vec<&mut Habit> = habits.iter_mut().filter(is_open).collect();
         let mut skills = if open.is_empty() { Vec::new() } else { self.shelved(ledger, now)? };
         // One step of a workflow may still deserve a skill of its own.
-        skills.retain(|skill| skill.steps.len() <= 1 && skill.kind != SkillKind::Pitfall);
+        skills.retain(|skill| skill.steps.len() <= 1 && !matches!(skill.kind, SkillKind::Pitfall | SkillKind::Rule));
         let phrases = self.phrases(&skills, ledger)?;
         let documents: Vec<String> =
             skills.iter().map(|skill| self.user_document(&skill.name).unwrap_or_default()).collect();

@@ -68,15 +68,21 @@ impl<S: Store> Engine<S> {
 
     /// Brings the proposals up to date with `survey`.
     pub(super) fn update_proposals(&mut self, survey: &Survey, now: Moment) -> Result<(), Error> {
-        let mut waiting = self.withdraw_stale_proposals(survey, now)?;
+        let left = self.withdraw_stale_proposals(survey, now)?;
         let ledger = Ledger::load(&mut self.store)?;
+        let rules = ledger
+            .skills()
+            .filter(|(_, skill)| (skill.kind, skill.stage) == (SkillKind::Rule, Stage::Proposed))
+            .count();
+        let mut queues = [(left.saturating_sub(rules), worth::MOST_WAITING), (rules, worth::MOST_WAITING_RULES)];
         for habit in worth::best_first(&survey.habits) {
+            let (waiting, most) = &mut queues[usize::from(habit.is_rule())];
             let entry = ledger.entry_of(habit);
             if entry.is_some_and(|entry| entry.stage() == Some(Stage::Proposed)) {
                 self.write_proposal(habit, entry, Origin::Mined)?;
-            } else if waiting < worth::MOST_WAITING && worth::hold(habit, &ledger, &self.settings).is_none() {
+            } else if waiting < most && worth::hold(habit, &ledger, &self.settings).is_none() {
                 self.write_proposal(habit, entry, Origin::Mined)?;
-                waiting += 1;
+                *waiting += 1;
             }
         }
         Ok(())

@@ -21,7 +21,7 @@ const LEAST_CATEGORY_SCORES: u32 = 5;
 pub struct Review {
     /// The patterns that are shown, those that a skill could serve first.
     pub patterns: Vec<Pattern>,
-    /// What awaits an answer: adjustments, then new skills, best first.
+    /// What awaits an answer: adjustments, then new skills and then rules, best first.
     pub proposals: Vec<Proposal>,
     /// With no proposal, what evidence is still missing, in a sentence or two.
     pub missing: Option<String>,
@@ -69,8 +69,9 @@ impl<S: Store> Engine<S> {
         }
         let ranked = worth::best_first(&survey.habits);
         let mut waiting: Vec<_> = survey.ledger.skills().filter(|(_, skill)| skill.stage == Stage::Proposed).collect();
-        waiting.sort_by_key(|(entry, _)| {
-            ranked.iter().position(|habit| habit.skill_entry.as_ref() == Some(&entry.id)).unwrap_or(usize::MAX)
+        waiting.sort_by_key(|(entry, skill)| {
+            let place = ranked.iter().position(|habit| habit.skill_entry.as_ref() == Some(&entry.id));
+            (skill.kind == SkillKind::Rule, place.unwrap_or(usize::MAX))
         });
         for (entry, skill) in waiting {
             proposals.push(self.proposal(survey, entry, skill, now)?);
@@ -97,6 +98,7 @@ impl<S: Store> Engine<S> {
             summary: match (habit.and_then(|habit| habit.rubric.as_ref()), pitfall) {
                 (Some(rubric), _) => evaluator::summary(rubric),
                 (_, Some(habit)) => pitfall::summary(&habit.pattern),
+                _ if skill.kind == SkillKind::Rule => self.rule_wording(skill).unwrap_or_default(),
                 _ if skill.kind != SkillKind::Task => entry.subject.description.clone(),
                 _ => template::summary(&entry.subject.steps, &starts),
             },
@@ -106,6 +108,10 @@ impl<S: Store> Engine<S> {
             diff: None,
             risk: risk::of_commands(&procedure),
             procedure,
+            quotes: habit
+                .filter(|habit| habit.is_rule())
+                .map(|habit| habit.pattern.examples.clone())
+                .unwrap_or_default(),
             project: habit.and_then(Habit::project).map(String::from),
         })
     }

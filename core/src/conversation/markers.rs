@@ -1,6 +1,6 @@
 //! The words around a wish that only say that it is one, how long it lasts or where it holds.
 
-use crate::conversation::{
+use super::{
     mood::POLITE,
     reading::{Class, Cues, Span, cues},
 };
@@ -43,7 +43,7 @@ pub const FROM_NOW_ON: Cues = cues![
 ];
 
 /// Asks for a plain remark to be kept.
-pub const KEEP_IN_MIND: Cues = cues![
+const KEEP_IN_MIND: Cues = cues![
     "in mind",
     "^ remember that|i|im|my|we",
     "stick to that",
@@ -81,7 +81,7 @@ fn without_lead_in(mut span: Span) -> Span {
 }
 
 /// `span` without what only says that it is a wish, how long it lasts or where it holds.
-pub(super) fn without_markers(span: Span) -> Span {
+pub fn without_markers(span: Span) -> Span {
     const DANGLING: Cues = cues!["so|and|but|thats|please|pls|thanks|thx|ok|okay|though|instead|anymore"];
     let mut span = without_lead_in(span);
     if let Some(marker) = FROM_NOW_ON.find(span) {
