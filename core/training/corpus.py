@@ -108,7 +108,7 @@ def written(rng: random.Random, requests: list[str], replies: list[str]) -> Iter
 def conversation() -> Iterator[Turn]:
     tags = {
         "preference": "stated plain need? rule? acts? changes? meal?",
-        "correction": "acts? changes? complaint? rule?",
+        "correction": "acts? changes? rule?",
         "positive": "praise",
         "negative": "complaint",
         "none": "acts? meal? hands?",

@@ -18,7 +18,7 @@ MEANING_GAIN = 3.0
 """The embedding's length beside the words'. A greater one is held back less by the penalty."""
 PENALTY = 0.15
 PAIR_PENALTY = 0.05
-FAVOUR = {"stated": 0.6, "complaint": 3.0, "praise": 1.5, "need": 2.0, "hands": 2.0, "acts": 2.0, "changes": 3.0, "meal": 3.0}
+FAVOUR = {"stated": 0.6, "plain": 1.3, "complaint": 3.0, "praise": 1.5, "need": 2.0, "hands": 2.0, "acts": 2.0, "changes": 3.0, "meal": 3.0}
 """How much more a missed sentence costs than a false alarm."""
 PENALTIES = {"rule": 0.6}
 """Rules differ from person to person, so what one of them said must count for less."""

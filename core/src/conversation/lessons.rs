@@ -142,7 +142,10 @@ impl Lessons {
                     repeated = repeated.or(Some(index));
                     false
                 }
-                (None, by_meaning) => by_meaning == Relation::Opposite,
+                (None, by_meaning) => {
+                    let switches = remark.style.as_ref().is_some_and(|style| lesson.signature.choice_differs(style));
+                    by_meaning == Relation::Opposite || changes && switches && !remark.gist.is_against
+                }
             };
             if ends {
                 lesson.supersede();

@@ -11,7 +11,8 @@ use super::{
     prior::Prior,
     reading::{Class, Cues, Span, cues},
     sentence::Sentence,
-    signature::Stems,
+    signature::{Signature, Stems},
+    style::Style,
     wish::Wish,
     wording,
 };
@@ -27,7 +28,7 @@ const QUESTION_CHARS: usize = 100;
 const MARKS_A_RULE: Cues = cues!["i|im|id|my|we|our|always|never|ever|whenever|every|me"];
 /// Something that was named earlier is what it is about.
 const POINTS_BACK: Cues = cues![
-    "@pointer|they|he|she|them !@praise|when|if|short|brief|repo|project|codebase",
+    "@pointer|they|he|she|them !@praise|days|when|if|short|brief|repo|project|codebase",
     "_ _? _? _? it|this|that|these|those|them|one again|anymore|too|either|please? $",
     "_ _? _? _? that|this way|one",
 ];
@@ -42,6 +43,8 @@ pub(crate) struct Remark {
     /// How well its words would do as a rule, from 0 to 1.
     pub fitness: f32,
     pub gist: Gist,
+    /// The common choice that it names, wherever in the sentence.
+    pub style: Option<Signature>,
     pub scores: Scores,
     pub is_surely_own: bool,
     /// Whether it may have the assistant run, fetch, send or pay something.
@@ -98,6 +101,7 @@ pub fn remarks(turn: Span, sentences: &[Sentence], prior: &Prior) -> Vec<Remark>
             quote: text::one_line(words.as_written()).into_owned(),
             claims: if stands && !only_withdraws { claims(&wish, words, question, &scores) } else { Vec::new() },
             gist: Gist::new(wish.body, sentence.reading.meaning.clone()),
+            style: Style::of(wish.body, false).map(|style| style.signature),
             scores,
             is_surely_own: sentence.is_surely_own,
             needs_review: caution::needs_review(wish.body, acts)

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Most answers only choose for the errand at hand, so one must be this sure to count as a taste.
-const STATED_IN_ANSWER: f32 = 0.9;
+const STATED_IN_ANSWER: f32 = 0.93;
 
 /// What one turn of the person's tells the assistant.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +103,8 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
     }
     let any = |quality| sentences.iter().any(|sentence| sentence.is(quality));
     let is_own = sentences.iter().all(|sentence| sentence.is_surely_own);
-    let complaint = feedback::complaint(turn, prior, any(Quality::Complaint));
+    let most = |quality| sentences.iter().map(|sentence| sentence.reading.scores[quality]).fold(0.5, f32::max);
+    let complaint = feedback::complaint(turn, prior, most(Quality::Complaint) > most(Quality::Praise));
     if let Some(strength) = correction::strength(turn, prior, complaint.is_some()) {
         let is_harmless = !caution::needs_review(turn, any(Quality::Acts));
         let claim = fact::claim(turn, prior, strength).filter(|_| is_own && is_harmless);
@@ -118,7 +119,7 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
         let claim = manner::claim(turn, prior, strength, kind == SignalKind::Negative);
         Detection::new(kind, strength, claim.filter(|_| is_own))
     };
-    let least = if prior.awaits_answer() || prior.suggests() { STATED_IN_ANSWER } else { 0.5 };
+    let least = if prior.did == Move::Absent { 0.5 } else { STATED_IN_ANSWER };
     (complaint.map(|strength| judged(SignalKind::Negative, strength)))
         .or_else(|| wishes(&|remark| remark.scores[Quality::Stated] >= least))
         .or_else(|| Some(judged(SignalKind::Positive, feedback::praise(turn, prior, any(Quality::Praise))?)))

@@ -61,6 +61,11 @@ impl Signature {
         }
     }
 
+    /// Whether `other` chooses otherwise on this one's topic, whatever else it speaks of.
+    pub fn choice_differs(&self, other: &Self) -> bool {
+        !self.negated && !other.negated && self.topic.without(&other.topic).is_empty() && self.choice != other.choice
+    }
+
     /// The same for the same topic, choice and polarity.
     pub fn identity(&self) -> u64 {
         let parts = self.topic.0.iter().chain(&[u32::MAX]).chain(&self.choice.0);

@@ -64,13 +64,18 @@ impl<S: Store> Mined<'_, S> {
         let mut habits = Vec::with_capacity(findings.len());
         for (finding, claim) in findings.iter().zip(&claims) {
             if finding.confidence >= least || claim.verdict.is_some() || claim.skill.is_some() {
-                habits.push(self.describe(finding, claim, ledger, &shown)?);
+                let mut habit = self.describe(finding, claim, ledger, &shown)?;
+                if breadth == Breadth::Everything {
+                    self.fit_to_windows(&mut habit, &finding.steps)?;
+                }
+                habits.push(habit);
             }
         }
         for (entry, steps) in entries.iter().filter(|(entry, _)| entry.is_automated() && entry.has_all_steps()) {
             self.keep_from_fading(entry, steps, &mut habits);
         }
         typo::mark(&mut habits);
+        self.apply_names(&mut habits)?;
         if breadth == Breadth::Everything {
             self.add_procedures(&mut habits, ledger, now, least)?;
         }
@@ -106,12 +111,9 @@ impl<S: Store> Mined<'_, S> {
         }
     }
 
-    fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
+    pub fn resolve(&mut self, entry: &Entry) -> Result<Vec<Resolved>, Error> {
         let resolve_step = |step: &Step| match step.kind {
-            Some(kind) => {
-                let slots = step.wordings.iter().filter_map(|wording| self.job_of(kind, wording).transpose());
-                slots.collect::<Result<_, _>>().map(Resolved::Jobs)
-            }
+            Some(kind) => self.jobs_of_step(kind, step, entry.is_refused()).map(Resolved::Jobs),
             None => Ok(Resolved::Category(text::hash_caseless(step.wording()))),
         };
         entry.subject.steps.iter().map(resolve_step).collect()
@@ -124,10 +126,7 @@ impl<S: Store> Mined<'_, S> {
         ledger: &Ledger,
         shown: &ShownFindings<'_>,
     ) -> Result<Habit, Error> {
-        let mut steps = Vec::with_capacity(finding.steps.len());
-        for step in &finding.steps {
-            steps.push(self.step(*step)?);
-        }
+        let steps = self.usual_steps(&finding.steps, Window::of(finding))?;
         let mut pattern = habit::pattern_of(finding, &steps);
         pattern.tasks = finding.steps.iter().filter_map(|step| self.job_id(*step)).collect();
         pattern.tasks.shrink_to_fit();

@@ -7,6 +7,7 @@ mod folds;
 mod foresight;
 mod forget;
 mod habits;
+mod jobs;
 mod log;
 mod patterns;
 mod preferences;
@@ -14,6 +15,7 @@ mod profile;
 mod routines;
 mod rules;
 mod skills;
+mod usual;
 mod wordings;
 
 use alloc::boxed::Box;
@@ -21,6 +23,7 @@ use alloc::boxed::Box;
 pub use conversation::{LearningStats, Message};
 pub use foresight::{Backtest, Expected, Forecast, Likely, Slot, Trial};
 pub use forget::{Forgotten, Selection};
+pub use jobs::{Job, JobChange, JobCorrection, JobList};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 

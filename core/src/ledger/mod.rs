@@ -1,5 +1,6 @@
 //! The user's decisions. Miners never read them: findings are matched to them when read.
 
+mod corrections;
 mod entry;
 mod matching;
 mod skill;
@@ -8,13 +9,14 @@ mod timer;
 
 use alloc::{format, vec::Vec};
 
+pub(crate) use corrections::{Change, Correction, Corrections, Sample, Worded};
 pub(crate) use entry::{Entry, Subject, Verdict, apply};
 pub(crate) use matching::{Claim, Resolved, claims};
 pub use skill::SkillKind;
 pub(crate) use skill::{
     Adjustment, Cause, Origin, SAME_TIME_MINUTES, SkillRecord, Stage, Terms, Tuning, adjustment_name, is_skill_name,
 };
-pub(crate) use timer::{Settled, Timer};
+pub(crate) use timer::{EARLY_MINUTES, Settled, Timer};
 
 use crate::{
     Error, Pattern,
@@ -29,7 +31,8 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn load(store: &mut impl LedgerStore) -> Result<Self, Error> {
-        let entries = store.ledger()?.iter().map(|(id, record)| Entry::decode(id, record)).collect::<Result<_, _>>()?;
+        let records = store.ledger()?.into_iter().filter(|(id, _)| id != corrections::RECORD);
+        let entries = records.map(|(id, record)| Entry::decode(&id, &record)).collect::<Result<_, _>>()?;
         Ok(Self { entries })
     }
 

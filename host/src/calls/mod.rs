@@ -4,6 +4,7 @@ pub mod backtest;
 pub mod data;
 pub mod ingest;
 mod install;
+mod jobs;
 mod learned;
 pub mod preferences;
 pub mod record;

@@ -71,8 +71,8 @@ pub fn tools() -> Vec<Value> {
     let budget = json!({"type": "integer", "minimum": 0, "description": "The most bytes"});
     let review =
         json!({"action": one_of(["list", "view", "dismiss"]), "name": text("The proposal to view or dismiss")});
-    let approval =
-        json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times")});
+    let approval = json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times"),
+            "accept_risk": flag("The user was told its risk and said yes to that too. Off unless the config allows it")});
     let selection = json!({
         "text": text("Events that hold this text"),
         "since": text("Events from this time on"),
@@ -126,6 +126,27 @@ pub fn tools() -> Vec<Value> {
             "The user said that a pattern is false; it stays away until confirmed.",
             pattern_id(),
             &["id"],
+        ),
+        tool(
+            "jobs",
+            Reads,
+            "Which wordings count as one job, and the user's corrections to that.",
+            json!({"id": text("One job's id, or its pattern's, for all its wordings")}),
+            &[],
+        ),
+        tool(
+            "correct_job",
+            Adds,
+            "At the user's word: split a wording off a job, join two jobs, rename one, or undo such a correction.",
+            json!({
+                "action": one_of(["split", "join", "rename", "undo"]),
+                "id": text("The job to split, join or rename"),
+                "wording": text("The wording to split off"),
+                "other": text("The job to join it to"),
+                "name": text("Its new name"),
+                "number": {"type": "integer", "minimum": 1, "description": "The correction to undo"},
+            }),
+            &["action"],
         ),
         tool(
             "approve",

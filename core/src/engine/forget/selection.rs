@@ -5,13 +5,9 @@ use core::ops::ControlFlow;
 
 use crate::{
     Confidence, Error, Event, EventKey, Moment, Pattern, PatternKind, Timestamp,
-    engine::{
-        Engine,
-        folds::{ModelUse, act_kind, visit_log},
-    },
+    engine::{Engine, folds::ModelUse},
     pattern::short_id,
     privacy,
-    replies::LastReplies,
     store::Store,
 };
 
@@ -111,19 +107,13 @@ impl<S: Store> Engine<S> {
                 pattern.id
             )));
         }
-        let mined = self.mined(now, ModelUse::Allowed)?;
-        let (jobs, mut keys, mut replies) = (mined.miner.jobs(), BTreeSet::new(), LastReplies::default());
-        visit_log(mined.store, None, Timestamp::MAX, |store, key, event| {
-            let is_behind = match act_kind(event, &replies) {
-                Some(kind) => {
-                    let slot = mined.vectors.job_of(store, jobs, kind, &event.description, ModelUse::Allowed)?;
-                    slot.and_then(|slot| jobs.get(slot)).is_some_and(|job| pattern.tasks.contains(&short_id(job.id())))
-                }
-                None => false,
-            };
-            replies.observe(event);
+        let mut mined = self.mined(now, ModelUse::Allowed)?;
+        let (jobs, mut keys) = (mined.miner.jobs(), BTreeSet::new());
+        mined.visit_jobs(Timestamp::MAX, |key, _, job| {
+            let job = job.and_then(|(_, slot)| jobs.get(slot));
+            let is_behind = job.is_some_and(|job| pattern.tasks.contains(&short_id(job.id())));
             keys.extend(is_behind.then_some(key));
-            Ok(ControlFlow::Continue(()))
+            ControlFlow::Continue(())
         })?;
         Ok(keys)
     }
