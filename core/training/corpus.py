@@ -16,8 +16,17 @@ FOLDS = 6
 FILLINGS = 16
 """The most sentences that one line of text/ gives."""
 
-MEALS = {"recipe", "meal_suggestion", "restaurant_suggestion", "restaurant_reservation", "cooking_recipe", "takeaway_order"}
-ABOUT_FOOD = re.compile("restaurant|ingredient|cook|food|calories|nutrition|reserv|order|shopping|busy|takeaway|recommend|coffee|lists")
+MEALS = {
+    "recipe",
+    "meal_suggestion",
+    "restaurant_suggestion",
+    "restaurant_reservation",
+    "cooking_recipe",
+    "takeaway_order",
+}
+ABOUT_FOOD = re.compile(
+    "restaurant|ingredient|cook|food|calories|nutrition|reserv|order|shopping|busy|takeaway|recommend|coffee|lists"
+)
 NO_REQUESTS = re.compile("^change_|whisper|user_name|translate|thank_you|^yes$|^no$|^general|^music_")
 DIET_WORDS = re.compile(r"allerg|intoleran|veg[ae]|diet|free|\beat|pesc|keto|c[oe]+liac|halal|kosher|avoid|low|diabet")
 TASTE_WORDS = re.compile(r"(?<!d )like|love|prefer|hate|enjoy|favou?rite|fan|keen|always|never|usual|tend|n't|not")

@@ -18,10 +18,21 @@ MEANING_GAIN = 3.0
 """The embedding's length beside the words'. A greater one is held back less by the penalty."""
 PENALTY = 0.15
 PAIR_PENALTY = 0.05
-FAVOUR = {"stated": 0.6, "plain": 1.3, "complaint": 3.0, "praise": 1.5, "need": 2.0, "hands": 2.0, "acts": 2.0, "changes": 3.0, "meal": 3.0}
+FAVOUR = {
+    "stated": 0.6,
+    "plain": 1.3,
+    "complaint": 3.0,
+    "praise": 1.5,
+    "need": 2.0,
+    "hands": 2.0,
+    "acts": 2.0,
+    "changes": 3.0,
+    "meal": 3.0,
+}
 """How much more a missed sentence costs than a false alarm."""
-PENALTIES = {"rule": 0.6}
+PENALTIES = {"rule": 1.0}
 """Rules differ from person to person, so what one of them said must count for less."""
+MEANING_GAINS = {"rule": 2.0}
 BY_WORDS_ALONE = {"hands", "acts", "changes", "meal", "rule"}
 """These qualities don't depend on the assistant's turn."""
 
@@ -62,12 +73,15 @@ class Trainer:
         cost = np.array([self.turns[number].weight for number in numbers]) * np.where(truth, FAVOUR.get(quality, 1), 1)
         buckets = BUCKETS - SETTING_BUCKETS * (quality in BY_WORDS_ALONE)
         words = self.sentences.words[rows][:, :buckets]
-        meaning = MEANING_GAIN * self.sentences.meaning[rows, : DIMENSIONS * by_meaning]
+        gain = MEANING_GAINS.get(quality, MEANING_GAIN)
+        meaning = gain * self.sentences.meaning[rows, : DIMENSIONS * by_meaning]
         penalty = PENALTIES.get(quality, PENALTY)
 
         def loss(weights: Floats) -> tuple[float, Floats]:
             single = weights.astype(np.float32)
-            odds = np.exp(np.clip(weights[0] + words @ single[1 : 1 + buckets] + meaning @ single[1 + buckets :], -30, 30))
+            odds = np.exp(
+                np.clip(weights[0] + words @ single[1 : 1 + buckets] + meaning @ single[1 + buckets :], -30, 30)
+            )
             odds = odds.astype(np.float64)
             total = np.add.reduceat(odds, starts)
             value = cost @ (np.log1p(total) - truth * np.log(total)) + penalty / 2 * weights[1:] @ weights[1:]
@@ -76,8 +90,10 @@ class Trainer:
 
         start = np.r_[-3.0, np.zeros(buckets + meaning.shape[1])]
         best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80, "ftol": 1e-5}).x
-        of_words, of_meaning = best[1 : 1 + buckets], MEANING_GAIN * best[1 + buckets :]
-        return Head(best[0], np.pad(of_words, (0, BUCKETS - buckets)), np.pad(of_meaning, (0, DIMENSIONS - len(of_meaning))))
+        of_words, of_meaning = best[1 : 1 + buckets], gain * best[1 + buckets :]
+        return Head(
+            best[0], np.pad(of_words, (0, BUCKETS - buckets)), np.pad(of_meaning, (0, DIMENSIONS - len(of_meaning)))
+        )
 
     def chances_of_change(self, texts: list[str], by_meaning: bool) -> Floats:
         """Each text's chance of taking something back, by a model that hasn't seen it."""

@@ -146,6 +146,36 @@ fn what_is_said_in_three_sessions_is_offered_with_its_quotes_and_project() {
 }
 
 #[test]
+fn amid_work_a_wish_enters_at_once_only_if_it_says_that_it_lasts() {
+    for home in homes() {
+        let reply = |(minute, text)| {
+            json!({"event_type": "message", "timestamp": time(0, minute), "description": text, "project": SHOP,
+                "previous_assistant": "I drafted two layouts, and the tests pass."})
+        };
+        let turns =
+            ["I love the rounded buttons", "I like wide margins", "Never use default exports", "Be more concise"];
+        home.ingest(&(0..).zip(turns).map(reply).collect::<Vec<_>>());
+        assert_eq!(in_the_shop(&home), ["Never use default exports", "Prefers concise responses"]);
+    }
+}
+
+#[test]
+fn a_session_starts_with_what_was_said_even_if_the_model_cannot_be_loaded() {
+    let (Some(model), home) = (habitude_tests::model_dir(), Home::on_day(30)) else { return };
+    fs::create_dir(&home.model).unwrap();
+    for name in ["onnx/model_quantized.onnx", "vocab.txt"] {
+        let name_alone = name.trim_start_matches("onnx/");
+        let size = fs::metadata(model.join(name)).or_else(|_| fs::metadata(model.join(name_alone))).unwrap().len();
+        fs::File::create(home.model.join(name_alone)).unwrap().set_len(size).unwrap();
+    }
+    let hook = |payload: Value| home.feed(&["hook"], payload.to_string());
+    let recorded = hook(json!({"hook_event_name": "UserPromptSubmit", "session_id": "1", "prompt": "I'm vegan"}));
+    assert_eq!(String::from_utf8_lossy(&recorded.stderr), "");
+    let started = hook(json!({"hook_event_name": "SessionStart", "session_id": "2"}));
+    assert!(String::from_utf8_lossy(&started.stdout).contains("I'm vegan"));
+}
+
+#[test]
 fn many_turns_of_one_session_offer_nothing() {
     let home = Home::on_day(30);
     say(&home, 0..1, &["and remember to use the staging bucket"; 6]);
@@ -257,6 +287,10 @@ fn the_lines_that_bear_on_a_request_get_the_room() {
         assert_eq!(first_for("what should I cook for dinner?"), "Said \"I'm allergic to peanuts\"");
         assert_eq!(first_for("book two seats on a flight to Oslo"), "Prefers aisle seats on flights");
         assert_eq!(first_for("play some jazz"), "Likes jazz");
+        let call = json!({"name": "context", "arguments": {"for": "play some jazz", "budget": 82}});
+        let served =
+            home.json_lines(&["serve"], &[json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})]);
+        assert!(served[0]["result"]["content"][0]["text"].as_str().unwrap().contains("Likes jazz"), "{served:?}");
         assert_eq!((home.text(&["context"]), home.events().len()), (before, wishes.len()));
     }
 }

@@ -51,6 +51,7 @@ impl Lessons {
             true => tinyclaw::read(event, reader)?,
             false => signal::hear(&event.description, previous, reader)?,
         };
+        let answers_a_reply = previous.is_some();
         let kind = detection.as_ref().map(|detection| detection.kind);
         if let Some(manner) = previous.and_then(manner::shown_by).filter(|_| kind != Some(SignalKind::Positive)) {
             let praise = manner::signature(manner);
@@ -69,7 +70,8 @@ impl Lessons {
         let is_corrected = others.iter().any(|claim| claim.nature == Nature::Fact);
         others.into_iter().for_each(|claim| self.learn(claim, None, event, occasion));
         remarks.retain(|remark| {
-            let has_entered = !is_corrected && self.take(remark, event, occasion);
+            let may_enter = remark.is_trusted() && (event.project.is_none() || remark.outlasts_work(answers_a_reply));
+            let has_entered = !is_corrected && self.take(remark, may_enter, event, occasion);
             !has_entered || remark.scores.is(Quality::Rule) || remark.scores.is(Quality::Changes)
         });
         Ok((session, remarks))
@@ -118,7 +120,7 @@ impl Lessons {
     }
 
     /// Lets `remark` repeat or end the wishes that it bears on, and learns it if it is sure. Returns whether it was.
-    fn take(&mut self, remark: &Remark, event: &Event, occasion: Occasion) -> bool {
+    fn take(&mut self, remark: &Remark, may_enter: bool, event: &Event, occasion: Occasion) -> bool {
         let is_told = remark.is_plain() || remark.scores.is(Quality::Stated);
         if !remark.is_surely_own || !is_told && !remark.scores.is(Quality::Changes) {
             return false;
@@ -159,7 +161,7 @@ impl Lessons {
             return true;
         }
         // A new choice on a matter that was settled is as lasting as the old one.
-        let enters = remark.is_trusted() && (remark.is_plain() || has_replaced && is_told);
+        let enters = may_enter && (remark.is_plain() || has_replaced && is_told);
         for claim in remark.claims.iter().filter(|_| enters) {
             self.learn(claim.clone(), Some(remark), event, occasion);
         }

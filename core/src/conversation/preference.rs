@@ -23,9 +23,18 @@ use crate::{
 
 /// Below this for every quality of a wish, a sentence is not even a candidate for a rule.
 const WORTH_NOTING: f32 = 0.15;
+/// How plain an unmarked wish must be to enter from a project, even where it opens the session.
+const PLAIN_AT_WORK: f32 = 0.85;
 const QUESTION_CHARS: usize = 100;
 
 const MARKS_A_RULE: Cues = cues!["i|im|id|my|we|our|always|never|ever|whenever|every|me"];
+const SAYS_IT_LASTS: Cues = cues![
+    "^ always|never|prefer|whenever",
+    "i|we|you should|must? always|never @verb|@light",
+    "dont|not ever",
+    "i|we @degree* prefer|hate|dislike !the|this|that|it|option",
+    "^ call me",
+];
 /// Something that was named earlier is what it is about.
 const POINTS_BACK: Cues = cues![
     "@pointer|they|he|she|them !@praise|days|when|if|short|brief|repo|project|codebase",
@@ -47,6 +56,8 @@ pub(crate) struct Remark {
     pub style: Option<Signature>,
     pub scores: Scores,
     pub is_surely_own: bool,
+    /// Whether its words say that it outlasts the task, or it is about the person or the manner of answering.
+    is_marked: bool,
     /// Whether it may have the assistant run, fetch, send or pay something.
     pub needs_review: bool,
 }
@@ -55,6 +66,11 @@ impl Remark {
     /// Whether it is plain enough to enter the prompt at once, if nothing else holds it back.
     pub fn is_plain(&self) -> bool {
         self.scores.is(Quality::Plain) || self.scores.is(Quality::Need)
+    }
+
+    /// Whether it is more than a word on the work at hand, as "I like B as well" is.
+    pub fn outlasts_work(&self, answers_a_reply: bool) -> bool {
+        self.is_marked || !answers_a_reply && self.scores[Quality::Plain] >= PLAIN_AT_WORK
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -103,6 +119,9 @@ pub fn remarks(turn: Span, sentences: &[Sentence], prior: &Prior) -> Vec<Remark>
             gist: Gist::new(wish.body, sentence.reading.meaning.clone()),
             style: Style::of(wish.body, false).map(|style| style.signature),
             scores,
+            is_marked: [SAYS_IT_LASTS, FROM_NOW_ON, IN_THIS_PROJECT].iter().any(|marks| marks.occur_in(words))
+                || wish.styles().is_some()
+                || scores.is(Quality::Need),
             is_surely_own: sentence.is_surely_own,
             needs_review: caution::needs_review(wish.body, acts)
                 || question.is_some_and(|question| caution::needs_review(question, false)),
@@ -123,7 +142,7 @@ fn leans_back(body: Span) -> bool {
 }
 
 fn stands_alone(wish: &Wish) -> bool {
-    let is_cut_off = cues!["the|an|my|your|to|of|that"].start(wish.body.after(wish.body.len().saturating_sub(1)));
+    let is_cut_off = cues!["the|an|my|your|to|of|in|that"].start(wish.body.after(wish.body.len().saturating_sub(1)));
     wish.body.len() >= 2 && !is_cut_off && !leans_back(wish.body) && !mood::is_social(wish.body)
 }
 

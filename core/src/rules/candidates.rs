@@ -20,10 +20,12 @@ const MAX_QUOTE_BYTES: usize = 280;
 
 // Chosen on people whom the reader had not seen; `core/training/validate.py` measures them.
 /// The cosine from which a remark joins a group, with the sentence model and with words alone.
-const SAME_BY_MEANING: f32 = 0.6;
+const SAME_BY_MEANING: f32 = 0.62;
 const SAME_BY_WORDS: f32 = 0.55;
 /// The evidence that gives a confidence of one half.
 const EVEN_EVIDENCE: f32 = 0.43;
+/// With fewer sessions than this, a rule is too weak to be shown or offered.
+const LEAST_SESSIONS: u32 = 3;
 /// What one plain statement counts for, when only its risk kept it from the prompt.
 const PLAIN_EVIDENCE: f32 = 1.5;
 
@@ -164,7 +166,10 @@ impl Rule {
         {
             (self.statement, self.merit, self.gist) = (claim.statement.clone(), merit, remark.gist.clone());
         }
-        self.is_plain |= remark.is_plain() && remark.is_surely_own && remark.needs_review;
+        self.is_plain |= remark.is_plain()
+            && remark.is_surely_own
+            && remark.needs_review
+            && (project.is_none() || remark.outlasts_work(true));
         self.project.take_if(|own| Some(own.as_str()) != project);
         (self.is_withdrawn, self.last) = (false, key);
     }
@@ -183,7 +188,11 @@ impl Rule {
 
     /// Its confidence is `evidence / (evidence + EVEN_EVIDENCE)`, and zero once it was taken back.
     pub fn pattern(&self) -> Pattern {
-        let confidence = if self.is_withdrawn { 0.0 } else { self.weight() / (self.weight() + EVEN_EVIDENCE) };
+        let confidence = match self.weight() / (self.weight() + EVEN_EVIDENCE) {
+            _ if self.is_withdrawn => 0.0,
+            confidence if self.sessions < LEAST_SESSIONS && !self.is_plain => confidence.min(0.5),
+            confidence => confidence,
+        };
         let evidence = match self.sessions {
             _ if self.is_withdrawn => "You took it back".into(),
             1 => "You said it once, and it waits for your approval because it may have the assistant act".into(),
