@@ -13,8 +13,10 @@ HERE = Path(__file__).parent
 QUALITIES = ("stated", "plain", "need", "rule", "hands", "acts", "changes", "meal", "praise", "complaint")
 """In the order of `Quality` in core/src/reader."""
 FOLDS = 6
-FILLINGS = 16
-"""The most sentences that one line of text/ gives."""
+FILLINGS = 20
+"""How often a line of text/ is filled in, for every six choices that it has."""
+WEIGHTS = {"errands": 3.0, "orders": 2.5}
+"""These files stand against the most public data."""
 
 MEALS = {
     "recipe",
@@ -97,7 +99,7 @@ def written(rng: random.Random, requests: list[str], replies: list[str]) -> Iter
             elif tags.startswith("="):
                 lists[tags[1:]] = line.split(" | ")
             else:
-                templates.append((tags, line, 3.0 if path.stem == "errands" else 1.0))
+                templates.append((tags, line, WEIGHTS.get(path.stem, 1.0)))
     for tags, line, weight in templates:
         fillings = sorted({fill(line, lists, rng) for _ in range(FILLINGS * max(1, line.count("|") // 6))})
         for filling in fillings:

@@ -131,6 +131,10 @@ const ADDS: Cues = cues!["also|too|another", "as well"];
 
 /// How plainly `turn` corrects the assistant; `None` if it doesn't. `complains` is whether it finds fault.
 pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> {
+    // The cues are English, and would take the words of another script for news.
+    if !turn.has(Class::Function) && turn.text().contains(|c: char| c.is_alphabetic() && c > '\u{24f}') {
+        return None;
+    }
     let body = turn.trimmed();
     let lead = turn.before(turn.words.iter().take_while(|word| word.is(Class::Filler) || word.is(Class::No)).count());
     let objects = lead.has(Class::No) && !DECLINES.occur_in(turn) && !NO_SUCH.occur_in(turn);
@@ -245,13 +249,6 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
     let new_value = [Class::Value, Class::Name]
         .iter()
         .any(|&class| said.has(class) && body.content().filter(is_new).any(|word| word.is(class)));
-    // A lone noun in reply to a statement can only stand in for one of its words.
-    let substitutes = !turn.has(Class::Yes)
-        && !presents
-        && body.first_clause().len() == 1
-        && body.words.first().is_some_and(is_bare_noun)
-        && said.len() > 3
-        && !STEERS.start(body);
     let is_about_self = cues!["ill|id|well", "i|im|ive !was|on|in|at|live|work|use|take"].start(body);
     // "It's required" after "the field is optional" gives the same subject another predicate.
     let repredicates = cues![
@@ -270,8 +267,7 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
         || !presents && cues!["@value _? $", "_ one|ones $"].start(body) && !STEERS.start(body);
     let unsettles = cues!["assume|assumed|assuming|guessed|guessing"].occur_in(said) && body.has(Class::Be);
 
-    let substitutes =
-        substitutes || repredicates || knows_better || points || unsettles || !presents && DEFINES.start(body);
+    let substitutes = repredicates || knows_better || points || unsettles || !presents && DEFINES.start(body);
     // "These tests don't test anything" is on the same matter, but puts nothing in its place.
     let only_denies = body.first_clause().len() == body.len()
         && cues!["dont|doesnt|didnt|wont|cant|never|isnt|arent"].occur_in(body)
@@ -285,10 +281,6 @@ fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Opti
 
 fn shares_matter(ours: Span, theirs: Span) -> bool {
     ours.content().any(|word| theirs.content().any(|other| theirs.stem(other) == ours.stem(word)))
-}
-
-fn is_bare_noun(word: &Word) -> bool {
-    word.is_content() && ![Class::Verb, Class::Social, Class::Yes, Class::Gerund].iter().any(|&class| word.is(class))
 }
 
 /// Whether a complaint also names the thing that was wanted.

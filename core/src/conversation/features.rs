@@ -6,6 +6,7 @@ use super::{
     mood,
     prior::Prior,
     reading::{Class, Span, Word},
+    wish::Wish,
 };
 use crate::{
     reader::{BUCKETS, Features},
@@ -54,6 +55,8 @@ pub fn of(sentence: Span, sentences: usize, prior: &Prior) -> Features {
     };
     add(words.collect(), 1.5, 0, WORD_BUCKETS);
     add(form.into_iter().chain(classes).collect(), 0.5, 0, WORD_BUCKETS);
+    let style = Wish::new(sentence).styles().map(|_| [hash(14, &[]), hash(15, &shapes[1..2])]);
+    add(style.into_iter().flatten().collect(), 1.0, 0, WORD_BUCKETS);
     add(setting.into(), 0.4, WORD_BUCKETS, SETTING_BUCKETS);
     add(asked.collect(), 0.5, WORD_BUCKETS, SETTING_BUCKETS);
     features

@@ -161,7 +161,7 @@ impl Lessons {
             return true;
         }
         // A new choice on a matter that was settled is as lasting as the old one.
-        let enters = may_enter && (remark.is_plain() || has_replaced && is_told);
+        let enters = may_enter && (remark.is_plain() || has_replaced && is_told && remark.chooses);
         for claim in remark.claims.iter().filter(|_| enters) {
             self.learn(claim.clone(), Some(remark), event, occasion);
         }

@@ -29,7 +29,7 @@ const QUESTION_CHARS: usize = 100;
 
 const MARKS_A_RULE: Cues = cues!["i|im|id|my|we|our|always|never|ever|whenever|every|me"];
 const SAYS_IT_LASTS: Cues = cues![
-    "^ always|never|prefer|whenever",
+    "^ always|never|prefer|whenever !@be",
     "i|we|you should|must? always|never @verb|@light",
     "dont|not ever",
     "i|we @degree* prefer|hate|dislike !the|this|that|it|option",
@@ -54,6 +54,8 @@ pub(crate) struct Remark {
     pub gist: Gist,
     /// The common choice that it names, wherever in the sentence.
     pub style: Option<Signature>,
+    /// Whether it says what is liked, disliked or preferred.
+    pub chooses: bool,
     pub scores: Scores,
     pub is_surely_own: bool,
     /// Whether its words say that it outlasts the task, or it is about the person or the manner of answering.
@@ -95,39 +97,60 @@ fn lasting(scores: &Scores) -> f32 {
 
 /// The remarks among the `sentences` of `turn`.
 pub fn remarks(turn: Span, sentences: &[Sentence], prior: &Prior) -> Vec<Remark> {
-    let matters = |own: &Sentence| lasting(&own.reading.scores) >= WORTH_NOTING || own.is(Quality::Changes);
-    let remark = |(at, sentence): (usize, &Sentence)| {
-        let (scores, mut words) = (sentence.reading.scores, sentence.words);
-        // "I love jazz, play it whenever I ask" needs both halves.
-        let earlier = at.checked_sub(1).map(|at| &sentences[at]).filter(|_| leans_back(Wish::new(words).body));
-        let earlier = earlier.filter(|own| own.is(Quality::Stated) && !leans_back(Wish::new(own.words).body));
+    let mut remarks: Vec<Remark> = Vec::new();
+    let mut last: Option<&Sentence> = None;
+    for sentence in sentences {
+        let matters = lasting(&sentence.reading.scores) >= WORTH_NOTING || sentence.is(Quality::Changes);
+        let earlier = last.take().filter(|earlier| continues(turn, earlier, sentence));
         if let Some(earlier) = earlier {
-            words = turn.between(earlier.words, words);
+            let mut reading = earlier.reading.clone();
+            reading.scores.join(&sentence.reading.scores);
+            let words = turn.between(earlier.words, sentence.words);
+            remarks.pop();
+            remarks.push(remark(&Sentence { words, reading, ..*sentence }, prior));
+        } else if matters && !sentence.is(Quality::HandsOver) {
+            remarks.push(remark(sentence, prior));
+            last = Some(sentence);
         }
-        let wish = Wish::new(words);
-        let acts = sentence.is(Quality::Acts) || earlier.is_some_and(|own| own.is(Quality::Acts));
-        let only_withdraws = sentence.is(Quality::Changes)
-            && !wish.is_led()
-            && (wish.body.has(Class::Negation) && !FROM_NOW_ON.occur_in(words) || WITHDRAWS.start(wish.body));
-        let question = prior.question().filter(|_| earlier.is_none() && needs_question(&wish, &scores));
-        let stands = earlier.is_some() || question.is_some() || wish.styles().is_some() || stands_alone(&wish);
-        let stands = stands && words.words.last().is_some_and(|last| !last.is_cut_off);
-        Remark {
-            fitness: fitness(wish.body),
-            quote: text::one_line(words.as_written()).into_owned(),
-            claims: if stands && !only_withdraws { claims(&wish, words, question, &scores) } else { Vec::new() },
-            gist: Gist::new(wish.body, sentence.reading.meaning.clone()),
-            style: Style::of(wish.body, false).map(|style| style.signature),
-            scores,
-            is_marked: [SAYS_IT_LASTS, FROM_NOW_ON, IN_THIS_PROJECT].iter().any(|marks| marks.occur_in(words))
-                || wish.styles().is_some()
-                || scores.is(Quality::Need),
-            is_surely_own: sentence.is_surely_own,
-            needs_review: caution::needs_review(wish.body, acts)
-                || question.is_some_and(|question| caution::needs_review(question, false)),
-        }
-    };
-    sentences.iter().enumerate().filter(|(_, own)| matters(own) && !own.is(Quality::HandsOver)).map(remark).collect()
+    }
+    remarks
+}
+
+/// Whether `later` is a wish that needs `earlier`, as in "I'm allergic to nuts, so keep them out of recipes".
+fn continues(turn: Span, earlier: &Sentence, later: &Sentence) -> bool {
+    let joint = turn.between(earlier.words, later.words).after(earlier.words.len());
+    let body = Wish::new(later.words).body;
+    [earlier, later].iter().all(|own| own.is(Quality::Stated) && own.is_surely_own)
+        && (cues!["so"].start(joint) || leans_back(body))
+        && !caution::needs_review(body, later.is(Quality::Acts))
+        && earlier.words.text().len() + joint.text().len() < wording::MAX_STATEMENT_BYTES * 3 / 4
+}
+
+fn remark(sentence: &Sentence, prior: &Prior) -> Remark {
+    let (scores, words) = (sentence.reading.scores, sentence.words);
+    let wish = Wish::new(words);
+    let acts = sentence.is(Quality::Acts);
+    let only_withdraws = sentence.is(Quality::Changes)
+        && !wish.is_led()
+        && (wish.body.has(Class::Negation) && !FROM_NOW_ON.occur_in(words) || WITHDRAWS.start(wish.body));
+    let question = prior.question().filter(|_| needs_question(&wish, &scores));
+    let stands = question.is_some() || wish.styles().is_some() || stands_alone(&wish);
+    let stands = stands && words.words.last().is_some_and(|last| !last.is_cut_off);
+    Remark {
+        fitness: fitness(wish.body),
+        quote: text::one_line(words.as_written()).into_owned(),
+        claims: if stands && !only_withdraws { claims(&wish, words, question, &scores) } else { Vec::new() },
+        gist: Gist::new(wish.body, sentence.reading.meaning.clone()),
+        style: Style::of(wish.body, false).map(|style| style.signature),
+        chooses: wish.is_led() || cues!["prefer|rather|favourite|favorite|instead"].occur_in(words),
+        scores,
+        is_marked: [SAYS_IT_LASTS, FROM_NOW_ON, IN_THIS_PROJECT].iter().any(|marks| marks.occur_in(words))
+            || wish.styles().is_some()
+            || scores.is(Quality::Need),
+        is_surely_own: sentence.is_surely_own,
+        needs_review: caution::needs_review(wish.body, acts)
+            || question.is_some_and(|question| caution::needs_review(question, false)),
+    }
 }
 
 /// An order in general terms reads best: not a question, and not about this version or that file.

@@ -18,6 +18,8 @@ const MAY_HAND_OVER: f32 = 0.25;
 /// Fewer words than this after a hand-over are a signature, and the text came before it.
 const PASTE_WORDS: usize = 4;
 
+/// These leave no doubt, whatever the reader makes of the rest.
+const DECLARES_A_RULE: Cues = cues!["always|never @verb _", "dont ever _ _", "from now|here on", "going forward"];
 const ASKS_FOR_TEXT: Cues =
     cues!["paste", "send|share|forward|show|provide ... text|email|message|page|log|output|contents|draft|prompt"];
 const ABOUT_ONESELF: Cues = cues!["i|im|ive|my|we|weve|being", "as a|an|someone", "given my"];
@@ -78,13 +80,17 @@ pub fn read<'a>(
     let mut judge = |words: Span| reader.read(words.as_written(), &features::of(words, parts.len(), prior));
     let mut sentences = Vec::with_capacity(parts.len());
     for &words in &parts {
-        sentences.push(Sentence { words, reading: judge(words)?, is_surely_own: false });
+        let mut reading = judge(words)?;
+        if DECLARES_A_RULE.start(words.trimmed()) && !mood::inquires(words) {
+            reading.scores.assume(Quality::Plain);
+        }
+        sentences.push(Sentence { words, reading, is_surely_own: false });
     }
     let Some(last) = parts.last() else { return Ok(sentences) };
     let unread = &text[last.range().end..];
     let is_whole = !unread.contains(char::is_alphanumeric);
 
-    let hand_over = sentences.iter().position(|sentence| sentence.is(Quality::HandsOver));
+    let hand_over = sentences.iter().position(|own| own.is(Quality::HandsOver) || points_at_a_passage(text, own.words));
     if let Some(at) = hand_over {
         let follows = !is_whole || parts[at + 1..].iter().map(|words| words.len()).sum::<usize>() >= PASTE_WORDS;
         sentences.truncate(at + 1);
@@ -105,6 +111,17 @@ pub fn read<'a>(
         vouch(text, &mut sentences, prior);
     }
     Ok(sentences)
+}
+
+/// Whether `words` are a line of their own, beside others, that asks something about "this".
+fn points_at_a_passage(text: &str, words: Span) -> bool {
+    let (before, after) = (&text[..words.range().start], &text[words.range().end..]);
+    let is_blank = |rest: Option<&str>| !rest.unwrap_or_default().contains(char::is_alphanumeric);
+    let is_alone = is_blank(before.rsplit('\n').next()) && is_blank(after.split('\n').next());
+    is_alone
+        && !(is_blank(Some(before)) && is_blank(Some(after)))
+        && mood::asks(words)
+        && cues!["this|these|above|below|following !repo|project|codebase|time"].occur_in(words)
 }
 
 /// Marks the sentences as the person's own, up to the first sign of a paste.

@@ -9,18 +9,22 @@ use crate::{
 };
 
 /// The verdicts on what conversation taught.
-pub(crate) struct Verdicts<'l>(Vec<(&'l Entry, Gist)>);
+pub(crate) struct Verdicts<'l>(Vec<(&'l Entry, Vec<Gist>)>);
 
 impl<'l> Verdicts<'l> {
     pub fn new(ledger: &'l Ledger) -> Self {
         let taught =
             ledger.entries.iter().filter(|entry| entry.subject.kind.is_taught() && entry.subject.key.is_some());
-        Self(taught.map(|entry| (entry, Gist::of_statement(&entry.subject.description))).collect())
+        Self(taught.map(|entry| (entry, senses(&entry.subject.description))).collect())
     }
 
     fn on(&self, lesson: &Lesson) -> Option<&'l Entry> {
         let keyed = |key: String| self.0.iter().find(|(entry, _)| entry.subject.key.as_ref() == Some(&key));
-        let worded = || self.0.iter().find(|(_, said)| lesson.gist.as_ref().is_some_and(|own| own.restates(said)));
+        let worded = || {
+            self.0
+                .iter()
+                .find(|(_, said)| lesson.gist.as_ref().is_some_and(|own| said.iter().any(|said| own.restates(said))))
+        };
         self.0.first().and_then(|_| lesson.keys().find_map(keyed).or_else(worded)).map(|(entry, _)| *entry)
     }
 
@@ -44,4 +48,10 @@ impl<'l> Verdicts<'l> {
         }
         orphans
     }
+}
+
+/// The ways in which the turn behind `statement` may now be read: whole, or as a reason and a wish.
+fn senses(statement: &str) -> Vec<Gist> {
+    let plain = statement.replace(',', "");
+    [statement, &plain].into_iter().chain(plain.split(" so ")).map(Gist::of_statement).collect()
 }

@@ -30,6 +30,7 @@ const LEADS: [(Cues, &str, bool); 6] = [
             "i|we @degree* do not @degree* like|enjoy",
             "i|we @degree* cant|cannot stand|bear",
             "im? @degree* not a big|huge? fan of",
+            "im @degree* not into|keen on?",
         ],
         "Dislikes",
         true,

@@ -27,6 +27,14 @@ fn is_about(entry: &Entry, said: &Gist, rule: &Rule) -> bool {
     rule.has_had_id(&entry.id) || rule.restates(said) && entry.subject.may_be_about(rule.project.as_deref())
 }
 
+/// Whether nearly all quotes of `rule` are, word for word, requests for one procedure. Its skill then says the same.
+fn is_only_a_request(rule: &Pattern, habits: &[Habit]) -> bool {
+    habits.iter().filter_map(|habit| habit.procedure.as_ref()).any(|procedure| {
+        let is_asked = |quote: &&String| procedure.wordings.iter().any(|wording| wording.eq_ignore_ascii_case(quote));
+        4 * rule.examples.iter().filter(is_asked).count() >= 3 * rule.examples.len()
+    })
+}
+
 /// The ids of the decisions on rules that the person has since taken back.
 pub(super) fn withdrawn(candidates: &Candidates, ledger: &Ledger) -> Vec<String> {
     let is_withdrawn = |(entry, said): &(&Entry, Gist)| {
@@ -63,7 +71,8 @@ impl<S: Store> Engine<S> {
             let mut pattern = rule.pattern();
             pattern.id = entry.map_or(pattern.id, |entry| entry.id.clone());
             if taken.insert(pattern.id.clone()) {
-                habits.push(Habit::new(pattern, Vec::new()).decided(entry));
+                let covered_by = is_only_a_request(&pattern, habits).then(|| "the procedure for that request".into());
+                habits.push(Habit { covered_by, ..Habit::new(pattern, Vec::new()) }.decided(entry));
             }
         }
         Ok(())

@@ -47,6 +47,16 @@ impl Scores {
     pub fn is(&self, quality: Quality) -> bool {
         self[quality] >= 0.5
     }
+
+    /// Takes on the qualities of a sentence that is read together with this one.
+    pub fn join(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = own.max(other));
+    }
+
+    /// Takes it as certain that the sentence has `quality`.
+    pub fn assume(&mut self, quality: Quality) {
+        self.0[quality as usize] = 1.0;
+    }
 }
 
 impl Index<Quality> for Scores {
@@ -61,6 +71,7 @@ impl Index<Quality> for Scores {
 pub(crate) type Features = Vec<(u16, f32)>;
 
 /// What a [`Reader`] makes of a sentence.
+#[derive(Clone)]
 pub(crate) struct Reading {
     pub scores: Scores,
     /// Its embedding, if one was used.

@@ -20,7 +20,6 @@ const REPORTS: Cues = cues![
     "^ remind me|us to|that|about",
     "how do|would|to|can i|you? say|spell|write|pronounce",
     "word|words|phrase|sentence|song|book|movie|album|note|list called|named|titled",
-    "^ what does|do",
     "^ lets play",
     "^ play !my|the|some|music|songs|podcasts|it|that|them|everything|only|a|more|less",
 ];
