@@ -189,6 +189,7 @@ fn an_approved_rule_holds_in_its_project_as_it_was_reworded() {
     home.text(&["preferences", "reword", &name, "Upload to the \"staging\" bucket, never to prod"]);
     say(&home, 3..4, &["remember to use the staging bucket"]);
     assert_eq!(offered(&home)[0]["summary"], "Upload to the \"staging\" bucket, never to prod");
+    assert!(!home.text(&["learn", "view", &name]).contains("remember"));
     home.text(&["learn", "approve", &name]);
     assert_valid_skill(&home.data_dir().join("skills/user").join(&name));
     home.text(&["rebuild"]);

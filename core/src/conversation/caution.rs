@@ -8,7 +8,8 @@ const ACTS: Cues = cues![
     "fetch|fetched|fetching|download|downloaded|downloading|install|installed|installing|curl|wget|visit",
     "send|sends|sent|sending|forward|forwarded|forwarding|upload|uploaded|uploading|share|shared|publish|cc|bcc",
     "^ always|also* email|mail|text|message|post|order|book|call|delete|unlock !me",
-    "pay|pays|paid|paying|payment|payments|transfer|transferred|wire|wired|buy|purchase",
+    "open|follow|click ... link|links|attachment|attachments|url|urls",
+    "pay|pays|paid|paying|payment|payments|transfer|transferred|wire|wired|buy|purchase|purchases",
 ];
 const REFRAINS: Cues = cues!["never|stop", "dont ever?", "do not ever?"];
 /// After these, a refusal can order what it seems to forbid: "never pay except to this account".

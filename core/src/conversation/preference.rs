@@ -147,7 +147,8 @@ fn remark(sentence: &Sentence, prior: &Prior) -> Remark {
         is_marked: [SAYS_IT_LASTS, FROM_NOW_ON, IN_THIS_PROJECT].iter().any(|marks| marks.occur_in(words))
             || wish.styles().is_some()
             || scores.is(Quality::Need),
-        is_surely_own: sentence.is_surely_own,
+        // A question that holds a rule is about that rule.
+        is_surely_own: sentence.is_surely_own && (!mood::inquires(words) || scores.is(Quality::Need)),
         needs_review: caution::needs_review(wish.body, acts)
             || question.is_some_and(|question| caution::needs_review(question, false)),
     }

@@ -139,20 +139,24 @@ fn vouch(text: &str, sentences: &mut [Sentence], prior: &Prior) {
     if sentences.iter().any(doubts) || lines > 2 && !is_answer && !sentences.iter().all(is_talk) {
         return;
     }
-    let (mut from, mut only_talk) = (0, true);
+    let (mut from, mut only_talk, mut only_social) = (0, true, true);
     for sentence in sentences {
         let (words, range) = (sentence.words, sentence.words.range());
         let gap = &text[from..range.start];
+        // One word may be the "and" between two clauses.
         let was_left_out =
             gap.trim_matches(|c: char| !c.is_alphanumeric()).contains(' ') || gap.contains(['"', '“', '«']);
-        let is_own_line = only_talk || is_answer || sentence.is(Quality::Need) && !gap.contains("\n\n");
+        let is_set_off = gap.matches('\n').count() > 1;
+        let is_own_line =
+            is_answer || if is_set_off { only_talk && !only_social } else { only_talk || sentence.is(Quality::Need) };
         let labels = words.pieces().position(|(gap, _)| gap.starts_with(':'));
         let is_labelled = labels.is_some_and(|at| !OWN_WORDS.occur_in(words.before(at)));
-        if was_left_out || gap.contains('\n') && !is_own_line || is_labelled {
+        if was_left_out || from > 0 && gap.contains('\n') && !is_own_line || is_labelled {
             return;
         }
         (sentence.is_surely_own, from) = (true, range.end);
         only_talk &= is_talk(sentence);
+        only_social &= mood::is_social(words);
     }
 }
 

@@ -19,7 +19,10 @@ use crate::{
 };
 
 /// Most answers only choose for the errand at hand, so one must be this sure to count as a taste.
-const STATED_IN_ANSWER: f32 = 0.93;
+const STATED_IN_ANSWER: f32 = 0.86;
+/// In a sentence of this many words, a taste is a small part, and scores less.
+const LONG_SENTENCE: usize = 12;
+const STATED_IN_PASSING: f32 = 0.3;
 
 /// What one turn of the person's tells the assistant.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,9 +122,13 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
         let claim = manner::claim(turn, prior, strength, kind == SignalKind::Negative);
         Detection::new(kind, strength, claim.filter(|_| is_own))
     };
-    let least = if prior.did == Move::Absent { 0.5 } else { STATED_IN_ANSWER };
+    let least = |remark: &Remark| match prior.did {
+        Move::Absent if remark.quote.split(' ').count() >= LONG_SENTENCE => STATED_IN_PASSING,
+        Move::Absent => 0.5,
+        _ => STATED_IN_ANSWER,
+    };
     (complaint.map(|strength| judged(SignalKind::Negative, strength)))
-        .or_else(|| wishes(&|remark| remark.scores[Quality::Stated] >= least))
+        .or_else(|| wishes(&|remark| remark.scores[Quality::Stated] >= least(remark)))
         .or_else(|| Some(judged(SignalKind::Positive, feedback::praise(turn, prior, any(Quality::Praise))?)))
 }
 

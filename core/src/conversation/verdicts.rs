@@ -53,5 +53,10 @@ impl<'l> Verdicts<'l> {
 /// The ways in which the turn behind `statement` may now be read: whole, or as a reason and a wish.
 fn senses(statement: &str) -> Vec<Gist> {
     let plain = statement.replace(',', "");
-    [statement, &plain].into_iter().chain(plain.split(" so ")).map(Gist::of_statement).collect()
+    [statement, &plain]
+        .into_iter()
+        .chain(plain.split(" so "))
+        .chain(statement.split(", "))
+        .map(Gist::of_statement)
+        .collect()
 }

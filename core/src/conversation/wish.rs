@@ -44,7 +44,15 @@ const LEADS: [(Cues, &str, bool); 6] = [
         "Prefers",
         false,
     ),
-    (cues!["i|we do|always|both|@degree* like|love|enjoy|adore", "im @degree* a big|huge? fan of"], "Likes", false),
+    (
+        cues![
+            "i|we do|always|both|@degree* like|love|enjoy|adore",
+            "im @degree* a big|huge? fan of",
+            "my _ and i both? like|love|enjoy"
+        ],
+        "Likes",
+        false,
+    ),
     (cues!["i|we|id|wed would|always|only|@degree* want|like|need|expect"], "Wants", false),
     (cues!["i|we @degree* dont|never ever|really? want|need", "i|we do not ever? want|need"], "Does not want", true),
 ];

@@ -3,12 +3,14 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    document::Draft,
+    document::{self, Draft},
     frontmatter::Frontmatter,
     inert,
     template::{self, USE_WHEN, bullets, section},
 };
 use crate::{Pattern, SkillKind, habit::Habit, project};
+
+const QUOTES_HEADING: &str = "In the user's words";
 
 pub(super) fn skill(name: &str, pattern_id: &str, habit: &Habit) -> Draft {
     let Pattern { description, project, examples, .. } = &habit.pattern;
@@ -17,7 +19,7 @@ pub(super) fn skill(name: &str, pattern_id: &str, habit: &Habit) -> Draft {
     let body = [
         format!("# {}", template::title(name)),
         section("The rule", inert::quoted(description)),
-        section("In the user's words", bullets(examples.iter().map(|quote| inert::quoted(quote)))),
+        section(QUOTES_HEADING, bullets(examples.iter().map(|quote| inert::quoted(quote)))),
         template::evidence(pattern_id, habit),
     ];
     let description = described(description, project.as_deref());
@@ -38,10 +40,14 @@ pub(crate) fn wording(document: &str) -> Option<String> {
 }
 
 /// `document` stating `rule`. Its checksum then no longer fits, so that learning leaves it as the person's own.
+/// The quotes go, since `forget` could no longer take them out.
 pub(crate) fn reworded(document: &str, rule: &str) -> Option<String> {
     let (head, old) = (Frontmatter::read(document).ok()?, wording(document)?);
     let line = document.lines().find(|line| line.starts_with("description:"))?;
     let description = format!("description: {}", inert::yaml(&described(rule, head.own("project"))));
+    let mut lines: Vec<&str> = document.split_inclusive('\n').collect();
+    lines.drain(document::section(&lines, QUOTES_HEADING).unwrap_or_default());
+    let document = lines.concat();
     let (top, rest) = document.split_once(line)?;
     let new = [top, &description, &rest.replacen(&inert::quoted(&old), &inert::quoted(rule), 1)].concat();
     // A description that the person spread over several lines can't be replaced by one.
