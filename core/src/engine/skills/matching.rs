@@ -3,12 +3,12 @@
 use alloc::{format, string::String, vec::Vec};
 
 use crate::{
-    Error, Moment, SkillKind, action,
+    Error, Moment, SkillKind, Timing, action,
     deeds::Request,
     engine::{Engine, folds::ModelUse},
     habit::{Habit, Step},
     ledger::{Ledger, Stage},
-    mining::{ActKind, command_form},
+    mining::{ActKind, When, command_form},
     skills::{
         Skill,
         selector::{self, EmbeddedText},
@@ -68,6 +68,11 @@ impl<S: Store> Engine<S> {
             let stage = habit.skill_entry.as_ref().and_then(|id| ledger.get(id)?.stage());
             stage != Some(Stage::Approved) && !habit.steps.is_empty() && habit.covered_by.is_none()
         };
+        let in_sight: Vec<String> = habits
+            .iter()
+            .filter(|habit| !habit.windows.is_empty())
+            .filter_map(|habit| habit.skill_entry.clone())
+            .collect();
         let open: Vec<&mut Habit> = habits.iter_mut().filter(is_open).collect();
         let mut skills = if open.is_empty() { Vec::new() } else { self.shelved(ledger, now)? };
         // One step of a workflow may still deserve a skill of its own.
@@ -83,8 +88,14 @@ impl<S: Store> Engine<S> {
             fitting.retain(|&at| {
                 habit.rubric.is_none() || skills[at].pattern.is_none() || skills[at].kind == SkillKind::Evaluator
             });
+            // A skill that waits to be asked doesn't keep a time of the calendar, or answer a cue.
+            let is_weekly = habit.pattern.when.is_none_or(When::is_by_weekday);
+            fitting.retain(|&at| is_weekly || skills[at].pattern.is_none() && skills[at].timing == Timing::Scheduled);
             // Skills that were learned for other deeds are told apart by the ledger, however alike their requests read.
             fitting.retain(|&at| habit.procedure.is_none() || skills[at].cues.is_empty() || !habit.windows.is_empty());
+            // So are those for another job with times of its own, which may be another lamp in nearly the same words.
+            let is_for_other_job = |at: usize| skills[at].pattern.as_ref().is_some_and(|id| in_sight.contains(id));
+            fitting.retain(|&at| habit.windows.is_empty() || !is_for_other_job(at));
             for step in habit.steps.iter().take_while(|_| !skills.is_empty()) {
                 let asked = self.asked(step)?;
                 let (info, threshold) = (self.vectors.info(), self.settings.similarity_threshold);

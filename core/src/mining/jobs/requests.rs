@@ -96,9 +96,10 @@ impl Jobs<'_> {
                 self.thresholds.admits_stand_in(other, self.centroids.rows.len(), doubt, || turn_taking(other.slot))
             };
             admits(false)
+                && !self.are_strangers(row, other)
                 && match self.objection(row, other) {
-                    Objection::None => true,
-                    Objection::Established | Objection::Doubt => admits(true),
+                    Objection::None | Objection::Parted => true,
+                    Objection::Doubt => admits(true),
                     Objection::Veto => false,
                 }
         };
@@ -126,7 +127,9 @@ impl Jobs<'_> {
         };
         // Likeness says nothing of a deed: only its very words lead to it, and only if they lead to no other.
         let is_deed = |job: &Neighbour| {
-            basis(job) == Basis::Deed && any_held(job, &|held| keywords.repeats(held) && !keywords.opposes(held))
+            cfg!(feature = "alloc")
+                && basis(job) == Basis::Deed
+                && any_held(job, &|held| keywords.repeats(held) && !keywords.opposes(held))
         };
         let mut deeds = nearest.iter().filter(|job| is_deed(job));
         let admits = |job: &&Neighbour| {

@@ -2,9 +2,10 @@
 //!
 //! The constants were tuned for B-cubed F1 at a precision near 0.88, on simulated people drawn
 //! from CLINC150, HWU64 and BANKING77. Those for behaviour were tuned on simulated people who word
-//! each of their habits in three ways.
+//! each of their habits in three ways, and those for labels on people who pick from lists: the
+//! checks `planted` and `labels` of `benches/accuracy`.
 
-use super::centroids::Neighbour;
+use super::{centroids::Neighbour, label::LabelUse};
 use crate::embed::EmbedderInfo;
 
 /// How far below the embedder's threshold a job's lies where there is no crowd at all.
@@ -23,10 +24,14 @@ const TURN_EVIDENCE: f32 = 2.5;
 /// How far the threshold for such jobs falls with each further unit of evidence, and at most.
 const RELIEF_GAIN: f32 = 0.15;
 const MAX_RELIEF: f32 = 0.35;
+/// This far below the embedder's threshold, similarity is noise.
+const UNRELATED_DISCOUNT: f32 = 0.3;
 /// The further evidence that two jobs take turns which outweighs a word that differs.
 const DOUBT_EVIDENCE: f32 = 4.0;
 /// From this far above the embedder's threshold, two labels are wordings of one job.
 const PARAPHRASE_RISE: f32 = 0.25;
+/// The same for a person who picks from a list, where "pasta" stands beside "pasta sauce".
+const LISTED_PARAPHRASE_RISE: f32 = 0.45;
 /// How far below the embedder's threshold two jobs are still of one category.
 const CATEGORY_DISCOUNT: f32 = 0.15;
 
@@ -80,9 +85,14 @@ impl Thresholds {
         self.adapts() && shortfall <= MAX_RELIEF && evidence() >= needed
     }
 
+    /// Whether wordings of this `similarity` have anything to do with each other, even with no word in common.
+    pub fn is_related(self, similarity: f32) -> bool {
+        similarity >= self.calibrated - UNRELATED_DISCOUNT
+    }
+
     /// Whether wordings of this `similarity` say the same, even if they look like labels.
-    pub fn is_paraphrase(self, similarity: f32) -> bool {
-        similarity >= self.calibrated + PARAPHRASE_RISE
+    pub fn is_paraphrase(self, similarity: f32, labels: LabelUse) -> bool {
+        similarity >= self.calibrated + if labels.are_usual() { LISTED_PARAPHRASE_RISE } else { PARAPHRASE_RISE }
     }
 
     pub fn to_share_category(self) -> f32 {
