@@ -20,8 +20,6 @@ pub(crate) fn holds(own: &str, asked: &str) -> bool {
     inside(root(asked), root(own)).is_some() || inside(asked, own).is_some() || is_called(own, asked)
 }
 
-pub(crate) use holds as covers;
-
 /// Whether the project `own` is `wanted` or lies below it, or is called so. Worktrees count as their repository.
 /// It is narrower than [`holds`], since erasing is final: a path never selects a project that is only a name.
 pub(crate) fn is_within(own: &str, wanted: &str) -> bool {

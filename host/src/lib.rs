@@ -55,6 +55,7 @@ pub use crate::{
         backtest::Backtest,
         data::{LoggedEvent, Rebuilt},
         ingest::{ImportOptions, ImportProgress},
+        preferences::WrittenRules,
         record::Recorded,
         review::{Document, Move, Moved},
         signals::TurnSignal,

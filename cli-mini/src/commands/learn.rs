@@ -6,7 +6,7 @@ use habitude_core::{Approval, MinuteOfDay, Pattern, Proposal, SkillKind, Times, 
 use habitude_host::{Error, ErrorKind, Stop};
 
 use super::{
-    patterns, proposal,
+    patterns, preferences, proposal,
     skills::{self, TimesArgs, print_move},
 };
 use crate::{
@@ -159,7 +159,8 @@ impl Reviewer<'_> {
     /// Prompts until the proposal is settled or skipped. Returns false to end the review.
     fn ask_about(&mut self, proposal: &Proposal) -> Result<bool> {
         loop {
-            let answer = output::ask("     [a]pprove  [d]ismiss  [v]iew  [s]kip  [q]uit > ")?;
+            let reword = if proposal.kind == SkillKind::Rule { "[r]eword  " } else { "" };
+            let answer = output::ask(&format!("     [a]pprove  {reword}[d]ismiss  [v]iew  [s]kip  [q]uit > "))?;
             let settled = match answer.as_deref() {
                 Some("a" | "approve") => {
                     let (mut approval, is_new) = (Approval::default(), proposal.kind != SkillKind::Adjustment);
@@ -171,6 +172,10 @@ impl Reviewer<'_> {
                     Ok(()) => continue,
                     failed => failed,
                 },
+                Some("r" | "reword") if !reword.is_empty() => {
+                    preferences::ask_for_words(&proposal.name, self.session)?;
+                    continue;
+                }
                 Some("s" | "skip") => Ok(()),
                 Some("q" | "quit") | None => return Ok(false),
                 Some(_) => {

@@ -6,11 +6,16 @@ use habitude_core::{EventKind, Proposal, SkillStep, Start, text::one_line};
 
 use crate::output::{self, say};
 
+const LISTED_QUOTES: usize = 3;
+
 pub fn print_details(proposal: &Proposal) -> Result<()> {
     for (lead, text) in
         [("     In ", &proposal.project), ("     Note: ", &proposal.note), ("     Risk: ", &proposal.risk)]
     {
         text.iter().try_for_each(|text| output::paragraph(lead, text))?;
+    }
+    for quote in proposal.quotes.iter().rev().take(LISTED_QUOTES) {
+        output::paragraph("     You said: ", quote)?;
     }
     if let Some(diff) = &proposal.diff {
         return print_diff(diff);

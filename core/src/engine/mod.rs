@@ -10,8 +10,10 @@ mod habits;
 mod jobs;
 mod log;
 mod patterns;
+mod preferences;
 mod profile;
 mod routines;
+mod rules;
 mod skills;
 mod usual;
 mod wordings;
@@ -25,7 +27,7 @@ pub use jobs::{Job, JobChange, JobCorrection, JobList};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{HabitsFold, ModelFreeFold, Replay, Vectors};
+use self::folds::{ConversationFold, HabitsFold, ModelFreeFold, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
@@ -46,6 +48,7 @@ pub struct Engine<S> {
     replies: LastReplies,
     model_free: Option<Replay<ModelFreeFold>>,
     habits: Option<Replay<HabitsFold>>,
+    conversation: Option<Replay<ConversationFold>>,
 }
 
 impl<S: Store> Engine<S> {
@@ -58,6 +61,7 @@ impl<S: Store> Engine<S> {
             replies: LastReplies::default(),
             model_free: None,
             habits: None,
+            conversation: None,
         }
     }
 
@@ -80,7 +84,7 @@ impl<S: Store> Engine<S> {
     pub fn rest(&mut self) {
         self.vectors.flush(&mut self.store);
         self.vectors.release();
-        (self.model_free, self.habits) = (None, None);
+        (self.model_free, self.habits, self.conversation) = (None, None, None);
         self.store.release();
     }
 

@@ -47,6 +47,14 @@ fn name(habit: &Habit, most_words: usize, shared_only: bool) -> String {
         return slug(given);
     }
     let mut words = match habit.general_steps().as_slice() {
+        [] if habit.is_rule() => {
+            let step = Step {
+                kind: Some(ActKind::Request),
+                wordings: [habit.pattern.description.replace("Said \"", "")].into(),
+                ..Step::default()
+            };
+            distinct(["rule".into()].into_iter().chain(topic(&step, most_words, false)))
+        }
         [] => {
             let failing = habit.pitfall.iter().flat_map(|pitfall| ascii_words(&pitfall.failing));
             distinct(["avoid".into()].into_iter().chain(failing.take(most_words + 1)))

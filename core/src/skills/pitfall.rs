@@ -67,7 +67,7 @@ pub(super) fn skill(name: &str, pattern_id: &str, habit: &Habit, pitfall: &Pitfa
 /// The line that an approved pitfall's `document` gives the prompt block in `project`, as the person may have worded it.
 pub(crate) fn block_line(document: &str, asked: Option<&str>) -> Option<String> {
     let head = Frontmatter::read(document).ok()?;
-    let holds = head.own("project").is_none_or(|own| asked.is_some_and(|asked| project::covers(own, asked)));
+    let holds = head.own("project").is_none_or(|own| asked.is_some_and(|asked| project::holds(own, asked)));
     let line = head.get("description")?.split(USE_WHEN).next()?.trim_end_matches('.');
     holds.then(|| line.into())
 }

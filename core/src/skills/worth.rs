@@ -15,6 +15,8 @@ use crate::{
 
 /// A longer queue of proposals gets dismissed unread.
 pub(crate) const MOST_WAITING: usize = 8;
+/// Rules have places of their own. One is a line, and quick to answer.
+pub(crate) const MOST_WAITING_RULES: usize = 16;
 /// How much a dismissed habit's confidence must rise before it is proposed again.
 const STRENGTHENING: f32 = 0.15;
 /// A lone command shorter than this is as quick to type as a skill's name.
@@ -100,7 +102,7 @@ pub(crate) fn hold(habit: &Habit, ledger: &Ledger, settings: &Settings) -> Optio
         _ if lacks_secret(habit) => Hold::LacksSecret,
         _ if habit.fails => Hold::Fails,
         _ if !saves_effort(habit) => Hold::SavesNothing,
-        _ if pattern.samples < settings.min_samples => {
+        _ if pattern.samples < settings.min_samples && !habit.is_rule() => {
             Hold::FewSamples { has: pattern.samples, needed: settings.min_samples }
         }
         _ if pattern.confidence < settings.min_confidence => {
@@ -121,6 +123,9 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
         }
         (Some(skill), Some(Hold::Approved)) => format!("Its skill {} is approved.", skill.name),
         (_, Some(hold)) => hold.sentence(),
+        (_, None) if habit.is_rule() => {
+            format!("It is ready: learning proposes it once fewer than {MOST_WAITING_RULES} rules wait.")
+        }
         (_, None) => {
             format!("It is ready: learning proposes it once fewer than {MOST_WAITING} proposals wait.")
         }
@@ -153,6 +158,8 @@ pub(crate) fn best_first<'h>(habits: &'h [Habit], settings: &Settings) -> Vec<&'
                 && shares_a_skill(kept)
                 && shares_a_skill(habit)
                 && kept.pitfall.is_none()
+                && !kept.is_rule()
+                && !habit.is_rule()
                 && kept.pattern.project == habit.pattern.project;
             !is_same && (kept.skill_entry.is_none() || kept.skill_entry != habit.skill_entry)
         }) {
@@ -190,7 +197,7 @@ pub(crate) fn can_work(habit: &Habit) -> bool {
 }
 
 fn has_deeds(habit: &Habit) -> bool {
-    habit.procedure.is_some() || habit.pitfall.is_some()
+    habit.procedure.is_some() || habit.pitfall.is_some() || habit.is_rule()
 }
 
 /// Whether none of its steps does any work.

@@ -36,12 +36,22 @@ impl Habitude {
     }
 
     /// The block for a system prompt in `project`, in at most `budget` bytes or else
-    /// [`LearnedContext::DEFAULT_BUDGET`]. It never loads the model.
+    /// [`LearnedContext::DEFAULT_BUDGET`].
     pub fn context(&mut self, project: Option<&str>, budget: Option<usize>) -> Result<Answer<LearnedContext>> {
         let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
         let project = project.map(crate::project::in_main_checkout);
-        let project = project.as_deref();
-        // It reads the vectors that the model has made before.
-        self.ask(Embeds::Maybe, |engine, now| engine.context(project, budget, now))
+        self.ask(Embeds::Maybe, |engine, now| engine.context(project.as_deref(), budget, now))
+    }
+
+    /// [`Self::context`], with the lines that bear on `request` first. The request is not stored.
+    pub fn context_for(
+        &mut self,
+        request: &str,
+        project: Option<&str>,
+        budget: Option<usize>,
+    ) -> Result<Answer<LearnedContext>> {
+        let budget = budget.unwrap_or(LearnedContext::DEFAULT_BUDGET);
+        let project = project.map(crate::project::in_main_checkout);
+        self.ask(Embeds::Maybe, |engine, now| engine.context_for(request, project.as_deref(), budget, now))
     }
 }

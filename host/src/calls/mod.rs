@@ -7,6 +7,7 @@ pub mod ingest;
 mod install;
 mod jobs;
 mod learned;
+pub mod preferences;
 pub mod record;
 pub mod review;
 pub mod signals;

@@ -61,6 +61,7 @@ fn proposal(proposal: &Proposal) -> Value {
         "diff": proposal.diff,
         "steps": steps(&proposal.steps),
         "procedure": proposal.procedure,
+        "quotes": proposal.quotes,
         "project": proposal.project,
         "risk": proposal.risk,
     })

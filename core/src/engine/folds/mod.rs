@@ -1,7 +1,8 @@
-//! The two folds of the log: one that needs no model, and that of habits, which may.
+//! The folds of the log: one that needs no model, and those of habits and of conversation, which may.
 
 mod bonds;
 mod checkpoint;
+mod conversation;
 mod recent;
 mod replay;
 mod vectors;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::{
     bonds::{Bonds, exact_key},
+    conversation::ConversationFold,
     recent::Routines,
     replay::{Replay, visit_log},
     vectors::{ModelUse, Vectors},
@@ -25,7 +27,7 @@ use super::Engine;
 use crate::{
     Actor, Error, Event, EventKey, EventKind, Moment, Settings,
     action::{FieldWatch, PassingFields},
-    conversation::{self, Lessons},
+    conversation::is_request,
     deeds::{Episodes, Pitfalls},
     embed::Vector,
     ledger::Corrections,
@@ -40,11 +42,10 @@ use crate::{
     wire::EventView,
 };
 
-/// How the person works, what they have said that they want, and how their skills do.
+/// How the person works, and how their skills do.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct ModelFreeFold {
     pub counters: Counters,
-    pub lessons: Lessons,
     pub health: Health,
     pub remarks: Remarks,
     pub pitfalls: Pitfalls,
@@ -147,7 +148,7 @@ impl Fold for HabitsFold {
 pub(super) fn act_kind(event: &Event, replies: &LastReplies) -> Option<ActKind> {
     match (event.kind, event.actor) {
         (EventKind::Message, Actor::Human) => {
-            conversation::is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
+            is_request(&event.description, replies.previous_turn(event)).then_some(ActKind::Request)
         }
         (kind, actor) => ActKind::of(kind, actor),
     }
@@ -193,6 +194,7 @@ impl<S: Store> Engine<S> {
     pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
             engine.fold_model_free(now, Saving::Now)?;
+            engine.fold_conversation(now, ModelUse::Allowed, Saving::Now)?;
             engine.save_habits(now)
         })
     }
@@ -208,7 +210,7 @@ impl<S: Store> Engine<S> {
     /// Returns how many events were replayed.
     pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
         self.call(|engine| {
-            (engine.model_free, engine.habits) = (None, None);
+            (engine.model_free, engine.habits, engine.conversation) = (None, None, None);
             engine.store.clear_cache()?;
             engine.catch_up(now)?;
             Ok(engine.model_free.as_ref().map_or(0, Replay::events))
@@ -236,7 +238,6 @@ impl<S: Store> Engine<S> {
                     return Ok(ControlFlow::Continue(()));
                 }
                 model_free.counters.observe(event, &settings.tools);
-                model_free.lessons.observe(key, event);
                 model_free.health.observe(event);
                 model_free.remarks.observe(key, event);
                 model_free.pitfalls.observe(event, &settings.tools);

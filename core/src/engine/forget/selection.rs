@@ -4,8 +4,7 @@ use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
 use crate::{
-    Confidence, Error, Event, EventKey, EventKind, Moment, Pattern, Timestamp,
-    conversation::Lessons,
+    Confidence, Error, Event, EventKey, Moment, Pattern, PatternKind, Timestamp,
     engine::{Engine, folds::ModelUse},
     pattern::short_id,
     privacy::{self, Wanted},
@@ -92,13 +91,15 @@ impl<S: Store> Engine<S> {
             selection: selection.clone(),
             text: text.as_deref().map(Wanted::exactly),
             only: pattern.map(|pattern| self.events_behind(&pattern, now)).transpose()?,
-            spared: if *keep_preferences { self.model_free(now)?.lessons.standing_sources() } else { Vec::new() },
+            spared: if *keep_preferences { self.conversation(now)?.lessons.standing_sources() } else { Vec::new() },
         })
     }
 
     fn events_behind(&mut self, pattern: &Pattern, now: Moment) -> Result<BTreeSet<EventKey>, Error> {
-        let is_taught = pattern.kind.is_taught();
-        if !is_taught && pattern.tasks.is_empty() {
+        if (pattern.kind.is_taught() || pattern.kind == PatternKind::Rule) && !pattern.examples.is_empty() {
+            return self.turns_behind(pattern);
+        }
+        if pattern.tasks.is_empty() {
             return Err(Error::Invalid(format!(
                 "pattern {} has no events of its own; deny it, or forget by text, time or project",
                 pattern.id
@@ -106,24 +107,12 @@ impl<S: Store> Engine<S> {
         }
         let mut mined = self.mined(now, ModelUse::Allowed)?;
         let (jobs, mut keys) = (mined.miner.jobs(), BTreeSet::new());
-        mined.visit_jobs(if is_taught { EventKey::UNDATED } else { Timestamp::MAX }, |key, event, job| {
-            let is_behind = match job.and_then(|(_, slot)| jobs.get(slot)) {
-                _ if is_taught => teaches(key, event, pattern, now),
-                job => job.is_some_and(|job| pattern.tasks.contains(&short_id(job.id()))),
-            };
+        mined.visit_jobs(Timestamp::MAX, |key, _, job| {
+            let job = job.and_then(|(_, slot)| jobs.get(slot));
+            let is_behind = job.is_some_and(|job| pattern.tasks.contains(&short_id(job.id())));
             keys.extend(is_behind.then_some(key));
             ControlFlow::Continue(())
         })?;
         Ok(keys)
     }
-}
-
-/// Whether `event` is one of the turns that taught `pattern`.
-fn teaches(key: EventKey, event: &Event, pattern: &Pattern, now: Moment) -> bool {
-    let mut alone = Lessons::default();
-    alone.observe(key, event);
-    let taught = alone.patterns(event.trusted_time().unwrap_or(now), Confidence::ZERO, &|_| {});
-    let is_example = |example: &String| event.description.trim().starts_with(example.trim_end_matches('…'));
-    taught.iter().any(|lesson| lesson.key == pattern.key)
-        || (matches!(event.kind, EventKind::Message | EventKind::Task) && pattern.examples.iter().any(is_example))
 }

@@ -168,6 +168,7 @@ impl<S: Store> Engine<S> {
             risk: content.risk.reason(),
             steps: content.steps,
             procedure: content.commands,
+            quotes: Vec::new(),
             project: None,
         }))
     }

@@ -114,6 +114,7 @@ impl Timeline {
     }
 
     /// Whether the time of day of one of its occurrences is known.
+    #[cfg(feature = "alloc")]
     pub fn has_time(&self, stamp: Stamp) -> bool {
         !self.has_bare_dates || stamp.minute().get() > 0
     }
