@@ -176,6 +176,19 @@ fn a_session_starts_with_what_was_said_even_if_the_model_cannot_be_loaded() {
 }
 
 #[test]
+fn an_open_question_or_an_order_without_an_object_is_no_rule_however_often_it_comes() {
+    for home in homes() {
+        say(
+            &home,
+            0..12,
+            &["what is the safest approach?", "address all of them", "remember to use the staging bucket"],
+        );
+        let offers: Vec<Value> = offered(&home).iter().map(|offer| offer["description"].clone()).collect();
+        assert_eq!(offers, ["Use the staging bucket"]);
+    }
+}
+
+#[test]
 fn many_turns_of_one_session_offer_nothing() {
     let home = Home::on_day(30);
     say(&home, 0..1, &["and remember to use the staging bucket"; 6]);

@@ -41,6 +41,9 @@ const POINTS_BACK: Cues = cues![
     "_ _? _? _? it|this|that|these|those|them|one again|anymore|too|either|please? $",
     "_ _? _? _? that|this way|one",
 ];
+const OPEN_QUESTION: Cues = cues!["what|whats|where|which|who|why|how @auxiliary|@be"];
+/// An order whose only object is what was just discussed.
+const BARE_ORDER: Cues = cues!["@verb @pointer|@value|them|all|both|everything|of|the|now|too|as|well* $"];
 const WITHDRAWS: Cues = cues!["forget|ignore|scrap|scratch|cancel|drop|disregard"];
 
 /// A sentence that may tell a wish, or take one back.
@@ -49,7 +52,7 @@ pub(crate) struct Remark {
     pub quote: String,
     /// What it would put in the prompt; empty if it can't stand alone, or only takes something back.
     pub claims: Vec<Claim>,
-    /// How well its words would do as a rule, from 0 to 1.
+    /// How well its words would do as a rule, from 0 (not at all) to 1.
     pub fitness: f32,
     pub gist: Gist,
     /// The common choice that it names, wherever in the sentence.
@@ -156,6 +159,9 @@ fn remark(sentence: &Sentence, prior: &Prior) -> Remark {
 
 /// An order in general terms reads best: not a question, and not about this version or that file.
 fn fitness(body: Span) -> f32 {
+    if OPEN_QUESTION.start(body) || body.first_clause().len() == body.len() && BARE_ORDER.start(body) {
+        return 0.0;
+    }
     let is_particular = body.has(Class::Pointer) || body.has(Class::Value) || cues!["them|again"].occur_in(body);
     let flaws = [(mood::inquires(body), 0.3), (is_particular, 0.5), (!mood::orders(body), 0.7), (body.len() > 20, 0.7)];
     flaws.iter().filter(|(has, _)| *has).map(|(_, factor)| factor).product()

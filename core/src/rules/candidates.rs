@@ -61,6 +61,8 @@ struct Quote {
     session: u64,
     text: String,
     chance: f32,
+    /// Whether its words could stand as a rule at all.
+    is_fit: bool,
 }
 
 impl Candidates {
@@ -87,9 +89,12 @@ impl Candidates {
         }
     }
 
-    /// Those that are worth listing: said in several sessions, or plainly.
+    /// Those that are worth listing: said in several sessions or plainly, and mostly in words that fit a rule.
     pub fn listed(&self) -> impl Iterator<Item = &Rule> {
-        self.0.iter().filter(|rule| !rule.statement.is_empty() && (rule.sessions > 1 || rule.is_plain))
+        let is_fit = |rule: &Rule| 2 * rule.quotes.iter().filter(|quote| quote.is_fit).count() > rule.quotes.len();
+        self.0
+            .iter()
+            .filter(move |rule| !rule.statement.is_empty() && is_fit(rule) && (rule.sessions > 1 || rule.is_plain))
     }
 
     pub fn all(&self) -> &[Rule] {
@@ -140,7 +145,8 @@ impl Rule {
     }
 
     fn add(&mut self, remark: &Remark, key: EventKey, session: u64, project: Option<&str>) {
-        let quote = Quote { session, text: remark.quote.clone(), chance: remark.lasting() };
+        let quote =
+            Quote { session, text: remark.quote.clone(), chance: remark.lasting(), is_fit: remark.fitness > 0.0 };
         match self.quotes.iter_mut().find(|known| known.session == session) {
             Some(known) if known.chance >= quote.chance => {}
             Some(known) => {
