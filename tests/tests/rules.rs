@@ -178,12 +178,8 @@ fn a_session_starts_with_what_was_said_even_if_the_model_cannot_be_loaded() {
 #[test]
 fn an_open_question_or_an_order_without_an_object_is_no_rule_however_often_it_comes() {
     for home in homes() {
-        say(
-            &home,
-            0..12,
-            &["what is the safest approach?", "address all of them", "remember to use the staging bucket"],
-        );
-        let offers: Vec<Value> = offered(&home).iter().map(|offer| offer["description"].clone()).collect();
+        say(&home, 0..12, &["what is the safest approach?", "fix all", "remember to use the staging bucket"]);
+        let offers: Vec<Value> = offered(&home).iter().map(|offer| offer["summary"].clone()).collect();
         assert_eq!(offers, ["Use the staging bucket"]);
     }
 }
