@@ -78,14 +78,10 @@ impl Echoes {
             // Other values are the person's correction.
             Some(made) => calls.iter().any(|sent| action::compare(made, sent) == Some(Likeness::Same)),
             None => wordings.iter().filter_map(|sent| sent.get(1..sent.len() - 1)).any(|sent| {
-                wording_hash(&json::unescape(sent).collect::<String>()) == wording_hash(&event.description)
+                text::hash_wording(&json::unescape(sent).collect::<String>()) == text::hash_wording(&event.description)
             }),
         }
     }
-}
-
-fn wording_hash(text: &str) -> u64 {
-    text::hash_caseless(text.trim())
 }
 
 /// Whether `event` is a state that came at a known time, and not from a runner.
@@ -130,7 +126,7 @@ pub(crate) fn does(event: &Event, step: &SkillStep, wordings: &[String]) -> bool
                     event.kind != EventKind::Command
                         && same_request(LEXICAL, None, (said, &lexical_vector(said)), (own, &lexical_vector(own)))
                 };
-                wordings.iter().any(|wording| wording_hash(wording) == wording_hash(said)) || is_reworded()
+                wordings.iter().any(|wording| text::hash_wording(wording) == text::hash_wording(said)) || is_reworded()
             }
         }
 }

@@ -22,6 +22,12 @@ pub(crate) fn hash_caseless(text: &str) -> u64 {
     }))
 }
 
+/// A hash that ignores case and the space around `text`.
+#[cfg(feature = "alloc")]
+pub(crate) fn hash_wording(text: &str) -> u64 {
+    hash_caseless(text.trim())
+}
+
 /// The runs of letters and digits in `text`; an inner apostrophe stays in its word.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     const APOSTROPHES: [char; 2] = ['\'', '’'];

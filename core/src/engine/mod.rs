@@ -84,8 +84,12 @@ impl<S: Store> Engine<S> {
     pub fn rest(&mut self) {
         self.vectors.flush(&mut self.store);
         self.vectors.release();
-        (self.model_free, self.habits, self.conversation) = (None, None, None);
+        self.drop_folds();
         self.store.release();
+    }
+
+    fn drop_folds(&mut self) {
+        (self.model_free, self.habits, self.conversation) = (None, None, None);
     }
 
     /// Runs one public call, and lets go of the store however it ends.

@@ -50,7 +50,7 @@ pub(crate) fn numbers(text: &str) -> impl Iterator<Item = Spelling> {
 }
 
 fn wording_hash(text: &str) -> u16 {
-    text::hash_caseless(text.trim()) as u16
+    text::hash_wording(text) as u16
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

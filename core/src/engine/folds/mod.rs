@@ -210,7 +210,7 @@ impl<S: Store> Engine<S> {
     /// Returns how many events were replayed.
     pub fn rebuild(&mut self, now: Moment) -> Result<u64, Error> {
         self.call(|engine| {
-            (engine.model_free, engine.habits, engine.conversation) = (None, None, None);
+            engine.drop_folds();
             engine.store.clear_cache()?;
             engine.catch_up(now)?;
             Ok(engine.model_free.as_ref().map_or(0, Replay::events))

@@ -52,7 +52,7 @@ impl<S: Store> Engine<S> {
         // Decisions go first: erasing the events also wipes the bytes of replaced records.
         self.scrub(&doomed, &mut skills)?;
         let events = self.store.erase(&mut |key, event| picker.picks(key, event))?;
-        (self.model_free, self.habits, self.conversation) = (None, None, None);
+        self.drop_folds();
         // Another process may have made a proposal in between.
         if self.scrub(&doomed, &mut skills)? {
             self.store.erase(&mut |_, _| false)?;
