@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, ops::ControlFlow, path::PathBuf};
 
-use habitude_core::{Approval, Layout, Selection, Times};
+use habitude_core::{Approval, Layout, Outcome, Selection, Times, conversation::LearnedContext};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::to_raw_value};
 
-use crate::{Error, ErrorKind, Habitude, ImportOptions, Result, Stop, event_json::quoted, model};
+use crate::{Answer, Error, ErrorKind, Habitude, ImportOptions, Result, Stop, event_json::quoted};
 
 /// Declares the calls, each with its arguments. An argument that is an `Option` may be left out.
 macro_rules! calls {
@@ -45,7 +45,7 @@ impl Habitude {
     /// | `confirm`, `deny`, `propose` | **`id`** |
     /// | `jobs` | `id` |
     /// | `correct_job` | **`action`**: `split` with `id` and `wording`, `join` with `id` and `other`, `rename` with `id` and `name`, or `undo` with `number` |
-    /// | `context` | `project`, `budget`, `for` |
+    /// | `context`, `inject` | `project`, `budget`, `for`, and for `inject` the **`prompt`** that gets the block |
     /// | `add_preference` | **`text`**, `project` |
     /// | `reword_preference`, `remove_preference` | **`id`**, and for `reword_preference` **`text`** |
     /// | `write_rules` | **`file`**, `project` |
@@ -55,6 +55,8 @@ impl Habitude {
     /// | `schedule` | **`name`**, `at` (a list of times of day), `days`, `when`, `accept_risk` |
     /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run` | **`name`** |
     /// | `install` | **`name`**, **`to`**, `nested` |
+    /// | `poll` | `run_skills` |
+    /// | `finish_run` | **`id`**, **`outcome`** (`completed`, `failed` or `canceled`), `detail` |
     /// | `forget` | `text`, `since`, `before`, `project`, `pattern`, `keep_preferences` |
     /// | `pause_recording` | `length`, such as `2h`, or `session` |
     /// | `status` | `check` |
@@ -63,7 +65,7 @@ impl Habitude {
     /// | `backtest` | **`events`**: a list |
     /// | `demo` | `seed` |
     /// | `next`, `icalendar` | `days`, which `icalendar` requires |
-    /// | `profile`, `preferences`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `resume_recording`, `redact_stored`, `model_fetch`, `model_verify` | |
+    /// | `profile`, `preferences`, `events`, `plan`, `tick`, `repair`, `rebuild`, `clear_problems`, `resume_recording`, `redact_stored`, `model_fetch`, `model_verify`, `rest` | |
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -78,9 +80,7 @@ impl Habitude {
         }
         let unknown = || Error::new(ErrorKind::NotFound, format!("there is no call {}", quoted(name)));
         let call = named(name).ok_or_else(unknown)?;
-        let given = if arguments.trim().is_empty() { Ok(None) } else { serde_json::from_str(arguments) };
-        let mut fields: Map<String, Value> = given.map_err(bad_arguments)?.unwrap_or_default();
-        fields.retain(|_, value| !value.is_null());
+        let mut fields = read_arguments(arguments)?;
         let user = fields.remove("user").map(String::deserialize).transpose();
         let user = user.map_err(|cause| Error::bad_input(cause).context("user"))?;
         self.for_user(user.as_deref().filter(|user| !user.is_empty()), |this| call(this, fields.into()))
@@ -124,9 +124,9 @@ calls! { this;
         }?)
     },
     "profile"() => json(this.profile()?),
-    "context"(project: Text, budget: Option<usize>, r#for: Text) => match r#for {
-        Some(request) => json(this.context_for(&request, project.as_deref(), budget)?),
-        None => json(this.context(project.as_deref(), budget)?),
+    "context"(project: Text, budget: Option<usize>, r#for: Text) => json(context(this, project, budget, r#for)?),
+    "inject"(prompt: String, project: Text, budget: Option<usize>, r#for: Text) => {
+        listed("text", context(this, project, budget, r#for)?.inject(&prompt))
     },
     "preferences"() => listed("patterns", this.preferences()?),
     "add_preference"(text: String, project: Text) => json(this.add_preference(&text, project.as_deref())?),
@@ -170,6 +170,12 @@ calls! { this;
     "install"(name: String, to: PathBuf, nested: Flag) => {
         json(this.install(&name, &to, if nested == Some(true) { Layout::Nested } else { Layout::Flat })?)
     },
+    "poll"(run_skills: Flag) => json(this.poll(run_skills == Some(true))?),
+    "finish_run"(id: u64, outcome: String, detail: Text) => {
+        let outcome = Outcome::from_name(&outcome);
+        let outcome = outcome.ok_or_else(|| Error::bad_input("the outcome is completed, failed or canceled"))?;
+        this.finish_run(id, outcome, detail.as_deref()).and_then(done)
+    },
     "tick"() => json(this.tick(&Stop::new()?)),
     "forget"(text: Text, since: Text, before: Text, project: Text, pattern: Text, keep_preferences: Flag) => {
         let instant = |time: Text, name| {
@@ -201,11 +207,23 @@ calls! { this;
     },
     "demo"(seed: Option<u64>) => json(this.load_demo(seed.unwrap_or(1))?),
     "model_fetch"() => {
-        model::fetch(|_| ())?;
+        this.session.options.model_dir.fetch(|_| ())?;
         this.rest();
-        json(model::verify()?)
+        json(this.session.options.model_dir.verify()?)
     },
-    "model_verify"() => json(model::verify()?),
+    "model_verify"() => json(this.session.options.model_dir.verify()?),
+    "rest"() => {
+        this.rest();
+        done(())
+    },
+}
+
+/// The members of a JSON object that aren't null. No text at all is an empty object.
+pub(crate) fn read_arguments(text: &str) -> Result<Map<String, Value>> {
+    let given = if text.trim().is_empty() { Ok(None) } else { serde_json::from_str(text) };
+    let mut fields: Map<String, Value> = given.map_err(bad_arguments)?.unwrap_or_default();
+    fields.retain(|_, value| !value.is_null());
+    Ok(fields)
 }
 
 fn bad_arguments(cause: serde_json::Error) -> Error {
@@ -213,7 +231,7 @@ fn bad_arguments(cause: serde_json::Error) -> Error {
 }
 
 /// Straight to text: a tree of a thousand patterns would take megabytes.
-fn json(answer: impl Serialize) -> Result<String> {
+pub(crate) fn json(answer: impl Serialize) -> Result<String> {
     serde_json::to_string(&answer).map_err(Error::other)
 }
 
@@ -223,6 +241,18 @@ fn listed(key: &str, list: impl Serialize) -> Result<String> {
 
 fn done((): ()) -> Result<String> {
     json(json!({}))
+}
+
+fn context(
+    habitude: &mut Habitude,
+    project: Text,
+    budget: Option<usize>,
+    request: Text,
+) -> Result<Answer<LearnedContext>> {
+    match request {
+        Some(request) => habitude.context_for(&request, project.as_deref(), budget),
+        None => habitude.context(project.as_deref(), budget),
+    }
 }
 
 fn events(habitude: &mut Habitude) -> Result<String> {

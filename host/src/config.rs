@@ -44,6 +44,8 @@ pub struct Config {
     pub allow_risk: bool,
     /// Whether an MCP client may erase events.
     pub allow_forget: bool,
+    /// Whether an MCP client may be the runner.
+    pub allow_run: bool,
     /// Who each sender of a chat, or user of a home, is.
     pub(crate) senders: BTreeMap<String, String>,
 }
@@ -62,12 +64,17 @@ impl Default for Config {
             allow_approve: false,
             allow_risk: false,
             allow_forget: false,
+            allow_run: false,
             senders: BTreeMap::new(),
         }
     }
 }
 
 impl Config {
+    pub(crate) fn mine_interval_minutes(&self) -> u32 {
+        (self.mine_interval_hours * 60.0).ceil() as u32
+    }
+
     /// Applies the config file in `folder`, if there is one. After an error, what could be made of it is applied.
     pub(crate) fn read_from(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
@@ -126,6 +133,7 @@ impl Config {
         set(&mut self.planner_timeout_seconds, planner.timeout_seconds);
         set(&mut self.allow_approve, serve.allow_approve);
         set(&mut self.allow_risk, serve.allow_risk);
+        set(&mut self.allow_run, serve.allow_run);
         set(&mut self.allow_forget, serve.allow_forget);
     }
 }
@@ -222,6 +230,7 @@ struct Serve {
     allow_approve: Option<bool>,
     allow_risk: Option<bool>,
     allow_forget: Option<bool>,
+    allow_run: Option<bool>,
 }
 
 // Values are checked while they are parsed, so that an error carries its line.

@@ -8,8 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use habitude_core::{Moment, Outcome, Run, Timestamp, Timing};
-use habitude_redb::DataDir;
+use habitude_core::{Moment, Outcome, Run, Timing};
 use serde::Serialize;
 
 use crate::{
@@ -24,7 +23,7 @@ use crate::{
 /// Readers see the inbox anyway, so draining it more often would only wear the card.
 const UPKEEP_EVERY: Duration = Duration::from_secs(15 * 60);
 /// The least time between two looks, however fast events come in.
-const LOOK_GAP: Duration = Duration::from_millis(250);
+pub(crate) const LOOK_GAP: Duration = Duration::from_millis(250);
 /// Mining can be cut off at any point without loss, so it isn't awaited for longer than a planner takes to end.
 const UPKEEP_GRACE: Duration = Duration::from_secs(3);
 
@@ -118,7 +117,7 @@ impl Habitude {
     /// Starts skills as they fall due and mines regularly, until `stop` is asked. It tells `report` of each
     /// deed, from its own threads. Problems are warnings.
     pub fn run_daemon(&self, stop: &Stop, report: impl Fn(&DaemonReport) + Send + Sync + 'static) {
-        self.daemon(stop, self.session.options.now.is_some().then(Instant::now), report).serve();
+        self.daemon(stop, Some(Instant::now()), report).serve();
     }
 
     fn daemon(
@@ -145,14 +144,12 @@ struct Daemon {
 
 impl Daemon {
     fn serve(self: &Arc<Self>) {
-        let (mut watch, (mut runs, mut folders)) = (Watch::new(), self.start_due_skills());
-        let mut watched = Vec::new();
+        let (watch, (mut runs, mut folders)) = (Watch::new(), self.start_due_skills());
         let (mut upkeep, mut last_upkeep) = (self.start_upkeep(), Instant::now());
         let period = UPKEEP_EVERY.min(Duration::from_secs_f64(self.session.config.mine_interval_hours * 3600.0));
         loop {
-            watch.iter_mut().for_each(|watch| watch.keep_to(&folders));
             // What was written before a folder was watched rang no bell, so that calls for another look at once.
-            if mem::replace(&mut watched, folders.clone()) == folders {
+            if !watch.as_ref().is_some_and(|watch| watch.keep_to(&folders)) {
                 // Looking at the clock every minute also catches up with a suspend or a clock change.
                 let into_minute = self.now(&self.session).instant.millis().rem_euclid(60_000).cast_unsigned();
                 let rest = Duration::from_millis(60_000 - into_minute);
@@ -162,7 +159,7 @@ impl Daemon {
             if self.stop.is_asked() {
                 break;
             }
-            watch.iter().for_each(Watch::reset);
+            watch.iter().for_each(|watch| drop(watch.take_written()));
             runs.retain(|run| !run.is_finished());
             let started;
             (started, folders) = self.start_due_skills();
@@ -177,21 +174,16 @@ impl Daemon {
     }
 
     fn now(&self, session: &Session) -> Moment {
-        let (now, elapsed) = (session.now(), self.ticking_since.map_or(0, |since| since.elapsed().as_millis() as i64));
-        let instant = now.instant.millis().saturating_add(elapsed);
-        Moment::new(Timestamp::from_millis(instant), now.offset)
+        self.ticking_since.map_or_else(|| session.now(), |since| session.running_now(since))
     }
 
     /// Does `work` for each user, or for the one that was named, with their config as it is now. One user's
     /// trouble doesn't hold up the others.
     fn for_each_user(&self, mut work: impl FnMut(Session) -> Result<()>) {
-        let mut users = vec![self.session.options.user.clone()];
-        if self.session.options.user.is_none() {
-            match DataDir::users(&self.session.root) {
-                Ok(others) => users.extend(others.into_iter().map(Some)),
-                Err(error) => _ = self.complain(error.into()),
-            }
-        }
+        let users = self.session.users_served().unwrap_or_else(|error| {
+            self.complain(error);
+            vec![None]
+        });
         for user in users.iter().take_while(|_| !self.stop.is_asked()) {
             if let Err(error) = self.session.for_user(user.as_deref()).and_then(&mut work) {
                 self.complain(error);
@@ -255,16 +247,9 @@ impl Daemon {
             Err(Failure::Stopped) => (Outcome::Canceled, None),
             Err(failure) => (Outcome::Failed, Some(failure.to_string())),
         };
-        let skill = &run.skill.name;
-        self.report(
-            session,
-            DaemonEvent::Run { skill: skill.clone(), slot: run.slot, outcome, detail: detail.clone() },
-        );
-        let mut engine = session.engine_without_model()?;
-        if let Some(why) = &detail {
-            engine.store().note_problem(&habitude_core::redact(&format!("the skill {skill} failed: {why}")));
-        }
-        Ok(engine.finish_run(run, outcome, detail.as_deref())?)
+        let skill = run.skill.name.clone();
+        self.report(session, DaemonEvent::Run { skill, slot: run.slot, outcome, detail: detail.clone() });
+        store_run(session, run, outcome, detail.as_deref())
     }
 
     /// Beside the main loop, so that mining a large import makes no slot late.
@@ -289,16 +274,26 @@ impl Daemon {
         {
             session.warn(&Error::other(format!("{} is scheduled, but {missing}", skill.name)));
         }
-        let interval_minutes = (session.config.mine_interval_hours * 60.0).ceil() as u32;
+        let interval_minutes = session.config.mine_interval_minutes();
         if !engine.is_learning_due(now, interval_minutes)? {
             return Ok(());
         }
-        let mut engine = session.engine_with(Household::default().embedder()?)?;
+        let mut engine = session.engine_with(Household::of(&session.options).embedder()?)?;
         let Some(review) = engine.learn_if_due(now, interval_minutes)? else { return Ok(()) };
         let proposals = review.proposals.into_iter().map(|proposal| proposal.name).collect();
         self.report(session, DaemonEvent::Mined { proposals });
         planner::plan_proposals(&mut engine, session, now, &self.stop)
     }
+}
+
+/// Stores how `run` ended, and lists a failure among the problems.
+pub(crate) fn store_run(session: &Session, run: &Run, outcome: Outcome, detail: Option<&str>) -> Result<()> {
+    let mut engine = session.engine_without_model()?;
+    if outcome == Outcome::Failed {
+        let why = detail.map(|why| format!(": {why}")).unwrap_or_default();
+        engine.store().note_problem(&habitude_core::redact(&format!("the skill {} failed{why}", run.skill.name)));
+    }
+    Ok(engine.finish_run(run, outcome, detail)?)
 }
 
 fn join(runs: Vec<JoinHandle<()>>) {

@@ -27,6 +27,20 @@ impl Error {
         self.kind
     }
 
+    /// The kind as JSON gives it, such as `full_disk`.
+    pub fn kind_name(&self) -> &'static str {
+        match self.kind {
+            ErrorKind::FullDisk => "full_disk",
+            ErrorKind::Damaged => "damaged",
+            ErrorKind::NewerFormat => "newer_format",
+            ErrorKind::NotFound => "not_found",
+            ErrorKind::BadInput => "bad_input",
+            ErrorKind::Conflict => "conflict",
+            ErrorKind::NeedsConsent => "needs_consent",
+            _ => "other",
+        }
+    }
+
     /// What an import had done before this ended it.
     pub fn imported(&self) -> Option<&ImportReport> {
         self.imported.as_deref()

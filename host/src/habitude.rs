@@ -11,6 +11,7 @@ use habitude_redb::DataDir;
 use crate::{
     Answer, Config, Error, Options, Result,
     household::{Embeds, Household},
+    notices::Listener,
     session::Session,
     when,
 };
@@ -22,6 +23,7 @@ use crate::{
 pub struct Habitude {
     pub(crate) session: Session,
     pub(crate) household: Household,
+    pub(crate) listener: Listener,
 }
 
 impl Habitude {
@@ -31,7 +33,7 @@ impl Habitude {
     }
 
     pub(crate) fn new(session: Session) -> Self {
-        Self { session, household: Household::default() }
+        Self { household: Household::of(&session.options), session, listener: Listener::default() }
     }
 
     /// The member of the household that calls are for; `None` is the owner.
@@ -41,7 +43,7 @@ impl Habitude {
 
     /// Makes later calls for `user`, or for the owner, and reads their config afresh.
     pub fn set_user(&mut self, user: Option<&str>) -> Result<()> {
-        self.session = Session::new(self.session.options.clone().user(user.unwrap_or_default()))?;
+        self.session = self.session.of_member(user)?;
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use habitude_core::{
 };
 use habitude_redb::DataDir;
 
-use crate::{Result, model, session::Session};
+use crate::{Options, Result, model, session::Session};
 
 /// Each engine holds a few megabytes; another user's is loaded again from its checkpoint.
 const KEPT_ENGINES: usize = 2;
@@ -65,8 +65,8 @@ struct Member {
     engine: Engine<DataDir>,
 }
 
-#[derive(Default)]
 pub struct Household {
+    model_dir: model::Folder,
     /// `None` until the model has been looked for. It is looked for once, so that all engines agree.
     model: Option<Option<SharedModel>>,
     /// Least recently used first.
@@ -74,6 +74,10 @@ pub struct Household {
 }
 
 impl Household {
+    pub fn of(options: &Options) -> Self {
+        Self { model_dir: options.model_dir.clone(), model: None, members: Vec::new() }
+    }
+
     /// The engine of the session's user. With [`Embeds::Never`] the model's folder is not even looked at.
     pub fn engine(&mut self, session: &Session, embeds: Embeds) -> Result<&mut Engine<DataDir>> {
         let known = self.members.iter().position(|member| member.user.as_deref() == session.user());
@@ -96,7 +100,9 @@ impl Household {
     pub fn embedder(&mut self) -> Result<Box<dyn Embedder>> {
         if self.model.is_none() {
             self.model = Some(
-                model::open()?.map(|embedder| SharedModel(Arc::new(Mutex::new(Model { embedder, deadline: None })))),
+                self.model_dir
+                    .open()?
+                    .map(|embedder| SharedModel(Arc::new(Mutex::new(Model { embedder, deadline: None })))),
             );
         }
         Ok(match self.model.clone().flatten() {

@@ -30,12 +30,14 @@ mod demo;
 mod error;
 mod event_json;
 mod habitude;
+mod handle;
 mod hooks;
 mod household;
 mod icalendar;
 mod import;
 mod json;
 pub mod model;
+mod notices;
 mod options;
 mod own_commands;
 mod pauses;
@@ -68,9 +70,11 @@ pub use crate::{
     demo::Demo,
     error::{Error, Result},
     habitude::Habitude,
+    handle::Handle,
     hooks::ShellCommand,
     import::{Format, ImportReport, Lines, MAX_RECORD_BYTES, Mapping},
     json::Answer,
+    notices::{News, Notice, Notices},
     options::Options,
     pauses::Recording,
     when::DateOrder,

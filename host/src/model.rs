@@ -39,20 +39,38 @@ pub fn folder() -> Result<PathBuf> {
 }
 
 /// Downloads the files that are missing or damaged. Nothing else in habitude uses the network.
-pub fn fetch(mut progress: impl FnMut(Download)) -> Result<()> {
-    backend::fetch(&folder()?, &mut progress)
+pub fn fetch(progress: impl FnMut(Download)) -> Result<()> {
+    Folder::default().fetch(progress)
 }
 
 /// Checks the files' hashes, offline.
 pub fn verify() -> Result<Verified> {
-    let folder = folder()?;
-    Ok(Verified { kernel: backend::verify(&folder)?, folder })
+    Folder::default().verify()
 }
 
-/// The model, if its folder holds it. It loads when first needed. A damaged one is an error, so that
-/// the lexical embedder never silently takes its place.
-pub(crate) fn open() -> Result<Option<Box<dyn Embedder>>> {
-    folder().map_or(Ok(None), |folder| backend::open(&folder))
+/// The folder that the options name, or else the usual one.
+#[derive(Clone, Default)]
+pub(crate) struct Folder(pub Option<PathBuf>);
+
+impl Folder {
+    pub fn path(&self) -> Result<PathBuf> {
+        self.0.clone().map_or_else(folder, Ok)
+    }
+
+    pub fn fetch(&self, mut progress: impl FnMut(Download)) -> Result<()> {
+        backend::fetch(&self.path()?, &mut progress)
+    }
+
+    pub fn verify(&self) -> Result<Verified> {
+        let folder = self.path()?;
+        Ok(Verified { kernel: backend::verify(&folder)?, folder })
+    }
+
+    /// The model, if the folder holds it. It loads when first needed. A damaged one is an error, so that
+    /// the lexical embedder never silently takes its place.
+    pub fn open(&self) -> Result<Option<Box<dyn Embedder>>> {
+        self.path().map_or(Ok(None), |folder| backend::open(&folder))
+    }
 }
 
 #[cfg(feature = "onnx")]

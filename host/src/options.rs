@@ -5,7 +5,7 @@ use std::{env, fmt, path::PathBuf, sync::Arc};
 use habitude_redb::DataDir;
 use jiff::tz::TimeZone;
 
-use crate::{Error, Habitude, Result, config, session::Session, when};
+use crate::{Error, Habitude, Result, config, model, session::Session, when};
 
 type OnWarning = Arc<dyn Fn(&Error) + Send + Sync>;
 
@@ -21,6 +21,7 @@ type OnWarning = Arc<dyn Fn(&Error) + Send + Sync>;
 #[must_use]
 pub struct Options {
     data_dir: Option<PathBuf>,
+    pub(crate) model_dir: model::Folder,
     pub(crate) user: Option<String>,
     pub(crate) zone: Option<TimeZone>,
     pub(crate) now: Option<String>,
@@ -37,6 +38,11 @@ impl Options {
     /// Where events, skills and `config.toml` live.
     pub fn data_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { data_dir: Some(folder.into()), ..self }
+    }
+
+    /// Where the sentence model is, in place of [`model::folder`].
+    pub fn model_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { model_dir: model::Folder(Some(folder.into())), ..self }
     }
 
     /// Another member of the household; an empty name is the owner.

@@ -1,6 +1,9 @@
 //! What every call starts from: whose data, with which config and zone, and at what time.
 
-use std::{path::PathBuf, time::SystemTime};
+use std::{
+    path::PathBuf,
+    time::{Instant, SystemTime},
+};
 
 use habitude_core::{
     Engine, Moment, Timestamp,
@@ -47,7 +50,24 @@ impl Session {
 
     /// The session of `user`, with their config as it is now; `None` keeps this session's user.
     pub fn for_user(&self, user: Option<&str>) -> Result<Self> {
-        Self::new(self.options.clone().user(user.or(self.user()).unwrap_or_default()))
+        self.of_member(user.or(self.user()))
+    }
+
+    /// The session of `user`, or of the owner.
+    pub fn of_member(&self, user: Option<&str>) -> Result<Self> {
+        Self::new(self.options.clone().user(user.unwrap_or_default()))
+    }
+
+    /// The whole household for its owner, and otherwise this user alone.
+    pub fn users_served(&self) -> Result<Vec<Option<String>>> {
+        let others = if self.user().is_none() { DataDir::users(&self.root)? } else { Vec::new() };
+        Ok([self.options.user.clone()].into_iter().chain(others.into_iter().map(Some)).collect())
+    }
+
+    /// The folders in which a write is news for `user`: the data directory for its config, and their own.
+    pub fn folders_of(&self, user: Option<&str>) -> Vec<PathBuf> {
+        let own = user.map_or_else(|| self.root.clone(), |user| DataDir::user_path(&self.root, user));
+        [self.root.clone()].into_iter().chain(DataDir::written_folders(&own)).collect()
     }
 
     pub fn user(&self) -> Option<&str> {
@@ -60,6 +80,13 @@ impl Session {
             let millis = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as i64);
             when::in_zone(Timestamp::from_millis(millis), &self.zone)
         })
+    }
+
+    /// A loop needs a clock that runs, so a time that the options set has been running `since` then.
+    pub fn running_now(&self, since: Instant) -> Moment {
+        let Some(fixed) = self.fixed_now else { return self.now() };
+        let millis = fixed.instant.millis().saturating_add(since.elapsed().as_millis() as i64);
+        Moment::new(Timestamp::from_millis(millis), fixed.offset)
     }
 
     /// This user's folder.

@@ -1,6 +1,6 @@
-//! Tells the daemon that a folder's files were written, so that it needn't look at them to know.
+//! Tells that a folder's files were written, so that nobody needs to look at them to know.
 //!
-//! Only Linux does. Elsewhere a trigger waits for the daemon's next minute.
+//! Only Linux does. Elsewhere a trigger waits for the next minute.
 
 use std::{os::fd::BorrowedFd, path::PathBuf};
 
@@ -9,33 +9,52 @@ pub use self::linux::Watch;
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::{collections::BTreeMap, os::fd::AsFd, path::Path};
+    use std::{
+        collections::BTreeMap,
+        os::fd::AsFd,
+        sync::{Mutex, PoisonError},
+    };
 
-    use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify, WatchDescriptor};
+    use nix::{
+        poll::{PollFd, PollFlags, PollTimeout, poll},
+        sys::inotify::{AddWatchFlags, InitFlags, Inotify, WatchDescriptor},
+    };
 
     use super::*;
 
+    #[derive(Debug)]
     pub struct Watch {
         inotify: Inotify,
-        folders: BTreeMap<PathBuf, WatchDescriptor>,
+        /// Several folders share a descriptor while they don't exist.
+        folders: Mutex<BTreeMap<PathBuf, WatchDescriptor>>,
     }
 
     impl Watch {
         /// `None` if the system has no room for another.
         pub fn new() -> Option<Self> {
             let inotify = Inotify::init(InitFlags::IN_NONBLOCK | InitFlags::IN_CLOEXEC).ok()?;
-            Some(Self { inotify, folders: BTreeMap::new() })
+            Some(Self { inotify, folders: Mutex::default() })
         }
 
-        /// Watches those of `folders` that exist, and no others.
-        pub fn keep_to(&mut self, folders: &[PathBuf]) {
-            let changes = AddWatchFlags::IN_MODIFY | AddWatchFlags::IN_CREATE | AddWatchFlags::IN_MOVED_TO;
-            let watch = |folder: &Path| Some((folder.to_owned(), self.inotify.add_watch(folder, changes).ok()?));
-            let watched: BTreeMap<_, _> = folders.iter().filter_map(|folder| watch(folder)).collect();
-            for (_, unwanted) in self.folders.iter().filter(|(folder, _)| !watched.contains_key(*folder)) {
+        /// Watches `folders` and no others, and returns whether that is a change. For one that doesn't exist yet it
+        /// watches where that will be made.
+        pub fn keep_to(&self, folders: &[PathBuf]) -> bool {
+            let made = AddWatchFlags::IN_CREATE | AddWatchFlags::IN_MOVED_TO;
+            // Adding, since one folder may be both watched itself and where another will be made.
+            let adding = AddWatchFlags::from_bits_retain(nix::libc::IN_MASK_ADD);
+            let watch = |folder: &PathBuf| {
+                let wanted = |above: usize| if above == 0 { made | AddWatchFlags::IN_MODIFY } else { made };
+                let mut places = folder.ancestors().enumerate();
+                let found =
+                    places.find_map(|(above, place)| self.inotify.add_watch(place, wanted(above) | adding).ok());
+                Some((folder.clone(), found?))
+            };
+            let watched: BTreeMap<_, _> = folders.iter().filter_map(watch).collect();
+            let mut before = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+            for unwanted in before.values().filter(|old| !watched.values().any(|kept| kept == *old)) {
                 let _ = self.inotify.rm_watch(*unwanted);
             }
-            self.folders = watched;
+            std::mem::replace(&mut *before, watched) != *before
         }
 
         /// It is readable once something was written.
@@ -43,14 +62,26 @@ mod linux {
             self.inotify.as_fd()
         }
 
-        /// Forgets what was written so far.
-        pub fn reset(&self) {
-            while self.inotify.read_events().is_ok() {}
+        pub fn has_rung(&self) -> bool {
+            poll(&mut [PollFd::new(self.bell(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(1)
+        }
+
+        /// Silences the bell, and returns the folders that were written; `None` if too much was to tell.
+        pub fn take_written(&self) -> Option<Vec<PathBuf>> {
+            let (mut rung, mut overflowed) = (Vec::new(), false);
+            while let Ok(events) = self.inotify.read_events() {
+                overflowed |= events.iter().any(|event| event.mask.contains(AddWatchFlags::IN_Q_OVERFLOW));
+                rung.extend(events.iter().map(|event| event.wd));
+            }
+            let folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+            let written = folders.iter().filter(|(_, watch)| rung.contains(watch));
+            (!overflowed).then(|| written.map(|(folder, _)| folder.clone()).collect())
         }
     }
 }
 
 #[cfg(not(target_os = "linux"))]
+#[derive(Debug)]
 pub enum Watch {}
 
 #[cfg(not(target_os = "linux"))]
@@ -59,11 +90,19 @@ impl Watch {
         None
     }
 
-    pub fn keep_to(&mut self, _: &[PathBuf]) {}
+    pub fn keep_to(&self, _: &[PathBuf]) -> bool {
+        match *self {}
+    }
 
     pub fn bell(&self) -> BorrowedFd<'_> {
         match *self {}
     }
 
-    pub fn reset(&self) {}
+    pub fn has_rung(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn take_written(&self) -> Option<Vec<PathBuf>> {
+        match *self {}
+    }
 }

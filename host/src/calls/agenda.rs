@@ -24,7 +24,7 @@ impl Habitude {
     }
 
     /// The engine knows only today's offset, and the clocks may change before a slot comes.
-    fn in_zone(&self, mut forecast: Forecast) -> Answer<Forecast> {
+    pub(crate) fn in_zone(&self, mut forecast: Forecast) -> Answer<Forecast> {
         let (zone, now) = (&self.session.zone, self.now());
         if when::in_zone(now.instant, zone) == now {
             forecast.due.iter_mut().chain(&mut forecast.missed).for_each(|slot| place(slot, zone));

@@ -88,9 +88,10 @@ impl Habitude {
                 Err(error) => errors.push(error),
             }
         }
-        let model = match model::open() {
+        let model_dir = &self.session.options.model_dir;
+        let model = match model_dir.open() {
             Ok(model) => {
-                errors.extend(model.as_ref().filter(|_| check).and_then(|_| model::verify().err()));
+                errors.extend(model.as_ref().filter(|_| check).and_then(|_| model_dir.verify().err()));
                 model.map(|model| model.info().name)
             }
             Err(error) => {
@@ -112,7 +113,7 @@ impl Habitude {
             counts,
             embedder: model.unwrap_or(LEXICAL.name),
             has_model: model.is_some(),
-            model_dir: model::folder().ok(),
+            model_dir: model_dir.path().ok(),
             users: self.users()?,
             problems,
             sizes: store.sizes(),

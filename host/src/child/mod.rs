@@ -14,7 +14,7 @@ use std::{
 };
 
 use nix::{
-    sys::signal::{Signal, killpg},
+    sys::signal::{SigSet, Signal, killpg},
     unistd::Pid,
 };
 pub use stop::Stop;
@@ -53,7 +53,11 @@ fn run(command: &mut Command, input: String, limit_seconds: u32, stop: &Stop) ->
     let mut child = command.stdin(Stdio::piped()).process_group(0).spawn().map_err(unstartable)?;
     // These threads are never joined: something that the child left running may hold the pipes.
     if let Some(mut stdin) = child.stdin.take() {
-        thread::spawn(move || stdin.write_all(input.as_bytes()));
+        thread::spawn(move || {
+            // A child that doesn't read would otherwise end a host in C, which heeds this signal.
+            let _ = SigSet::from(Signal::SIGPIPE).thread_block();
+            stdin.write_all(input.as_bytes())
+        });
     }
     let (sender, output) = mpsc::channel();
     match child.stdout.take() {

@@ -68,12 +68,13 @@ impl Stop {
     }
 
     /// Sleeps for `duration`, or until the request is made or `bell` is readable.
-    pub(crate) fn sleep(&self, duration: Duration, bell: Option<BorrowedFd<'_>>) {
+    /// Returns false if the request or a signal ended it.
+    pub(crate) fn sleep(&self, duration: Duration, bell: Option<BorrowedFd<'_>>) -> bool {
         let awaited = [self.0.alarm.as_fd()].into_iter().chain(bell);
         let mut awaited: Vec<_> = awaited.map(|fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
-        if !self.is_asked() {
-            let _ = poll(&mut awaited, PollTimeout::try_from(duration).unwrap_or(PollTimeout::MAX));
-        }
+        // Rounded up, or the last part of a millisecond would be spent spinning.
+        let timeout = PollTimeout::try_from(duration.as_micros().div_ceil(1000)).unwrap_or(PollTimeout::MAX);
+        !self.is_asked() && poll(&mut awaited, timeout).is_ok() && !self.is_asked()
     }
 }
 

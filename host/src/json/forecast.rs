@@ -13,13 +13,13 @@ const HEADLINE_COLUMNS: usize = 120;
 pub fn forecast(forecast: &Forecast, user: Option<&str>) -> Value {
     json!({
         "user": user,
-        "due": forecast.due.iter().map(slot_json).collect::<Value>(),
-        "missed": forecast.missed.iter().map(slot_json).collect::<Value>(),
+        "due": forecast.due.iter().map(slot).collect::<Value>(),
+        "missed": forecast.missed.iter().map(slot).collect::<Value>(),
         "likely": forecast.likely.iter().map(likely_json).collect::<Value>(),
     })
 }
 
-fn slot_json(slot: &Slot) -> Value {
+pub fn slot(slot: &Slot) -> Value {
     json!({
         "pattern": slot.pattern,
         "description": slot.description,

@@ -20,9 +20,9 @@ use serde_json::{Value, json};
 pub use self::{
     answer::Answer,
     data::{backup, repair, status},
-    forecast::forecast,
+    forecast::{forecast, slot},
     jobs::jobs,
-    patterns::{explanation, pattern, patterns, review},
+    patterns::{explanation, pattern, patterns, proposal, review},
     profile::profile,
     skills::{approved, skill, skills},
 };

@@ -47,7 +47,7 @@ pub fn explanation(explanation: &Explanation) -> Value {
     fields
 }
 
-fn proposal(proposal: &Proposal) -> Value {
+pub fn proposal(proposal: &Proposal) -> Value {
     json!({
         "name": proposal.name,
         "kind": proposal.kind.name(),

@@ -90,6 +90,12 @@ impl DataDir {
         self.root.join(crate::layout::INBOX)
     }
 
+    /// The folders that are written when the data directory at `path` gets an event, a decision, a proposal or a
+    /// user, for a program that waits for those. They need not exist yet.
+    pub fn written_folders(path: &Path) -> Vec<PathBuf> {
+        vec![path.into(), path.join(crate::layout::INBOX), path.join(crate::layout::USERS)]
+    }
+
     /// How many acknowledged events wait in the inbox. Like any read, it drains a long backlog first.
     pub fn backlog(&mut self) -> Result<u64, StoreError> {
         self.query(|_, backlog| Ok(backlog.events.len() as u64))
