@@ -71,8 +71,28 @@ pub fn tools() -> Vec<Value> {
     let budget = json!({"type": "integer", "minimum": 0, "description": "The most bytes"});
     let review =
         json!({"action": one_of(["list", "view", "dismiss"]), "name": text("The proposal to view or dismiss")});
-    let approval = json!({"name": text("The proposal"), "schedule": flag("The user also said yes to running it at its times"),
-            "accept_risk": flag("The user was told its risk and said yes to that too. Off unless the config allows it")});
+    let with_times = |mut properties: Value| {
+        properties["at"] = list("Other times of day, such as 07:30");
+        properties["days"] = text("Other days, such as weekdays or mon,wed");
+        properties["when"] = text("A time of another kind, such as: monthly on the 1st");
+        properties["accept_risk"] =
+            flag("The user was told its risk and said yes to that too. Off unless the config allows it");
+        properties
+    };
+    let skill = || json!({"name": text("The skill")});
+    let approval = with_times(json!({"name": text("The proposal"), "new_name": text("Another name for it"),
+            "schedule": flag("The user also said yes to running it at its times")}));
+    let at_their_word = |name: &str, effect: Effect, does: &str, properties: Value, required: &[&str]| {
+        let description = format!("{does}, only at the user's word. Off unless the config allows it.");
+        tool(name, effect, &description, properties, required)
+    };
+    let pause =
+        json!({"length": text("Such as 2h; until resumed by default"), "session": text("Or all of this session")});
+    let ending = json!({
+        "id": {"type": "integer", "description": "The run's id"},
+        "outcome": one_of(Outcome::ALL.iter().map(|outcome| outcome.name())),
+        "detail": text("Why it failed"),
+    });
     let selection = json!({
         "text": text("Events that hold this text"),
         "since": text("Events from this time on"),
@@ -154,13 +174,7 @@ pub fn tools() -> Vec<Value> {
             }),
             &["action"],
         ),
-        tool(
-            "approve",
-            Destroys,
-            "Approve a proposed skill, only at the user's word. Off unless the config allows it.",
-            approval,
-            &["name"],
-        ),
+        at_their_word("approve", Destroys, "Approve a proposed skill", approval, &["name"]),
         tool(
             "forget",
             Destroys,
@@ -168,6 +182,13 @@ pub fn tools() -> Vec<Value> {
             selection,
             &[],
         ),
+        at_their_word("schedule", Destroys, "Have an approved skill run by itself", with_times(skill()), &["name"]),
+        at_their_word("pause", Adds, "Suspend a skill's schedule", skill(), &["name"]),
+        at_their_word("resume", Destroys, "Let a paused skill run by itself again", skill(), &["name"]),
+        at_their_word("unschedule", Destroys, "Drop a skill's schedule", skill(), &["name"]),
+        at_their_word("pause_recording", Adds, "Record nothing for a while", pause, &[]),
+        at_their_word("resume_recording", Adds, "Record again", json!({}), &[]),
+        tool("finish_run", Adds, "Say how a run from habitude://runs ended.", ending, &["id", "outcome"]),
     ]
 }
 

@@ -6,10 +6,9 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
 use super::{
-    catalogue,
+    Server, catalogue, resources,
     tools::{self, Answer},
 };
-use crate::session::Session;
 
 const STATELESS_VERSION: &str = "2026-07-28";
 /// Newest first.
@@ -23,6 +22,7 @@ const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 const INTERNAL_ERROR: i32 = -32603;
+const RESOURCE_NOT_FOUND: i32 = -32002;
 const UNSUPPORTED_VERSION: i32 = -32022;
 
 /// The `error` member of a response.
@@ -88,7 +88,7 @@ fn response(id: &Value, outcome: Result<Success, Failure>) -> Response {
 }
 
 /// What to send back for one line of input, if anything.
-pub fn reply(line: habitude_host::Result<String>, session: &mut Session) -> Option<Reply> {
+pub(super) fn reply(line: habitude_host::Result<String>, server: &mut Server) -> Option<Reply> {
     if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
         return None;
     }
@@ -96,19 +96,28 @@ pub fn reply(line: habitude_host::Result<String>, session: &mut Session) -> Opti
         Err(error) => Some(Reply::One(response(&Value::Null, Err(failure(PARSE_ERROR, format!("{error:#}")))))),
         // Only revision 2025-03-26 has batches.
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<Response> = batch.iter().filter_map(|message| reply_to(message, session)).collect();
+            let replies: Vec<Response> = batch.iter().filter_map(|message| reply_to(message, server)).collect();
             (!replies.is_empty()).then_some(Reply::Batch(replies))
         }
-        Ok(message) => reply_to(&message, session).map(Reply::One),
+        Ok(message) => reply_to(&message, server).map(Reply::One),
     }
 }
 
-fn reply_to(message: &Value, session: &mut Session) -> Option<Response> {
+fn reply_to(message: &Value, server: &mut Server) -> Option<Response> {
     match (message["method"].as_str(), message.get("id")) {
         (Some(_), Some(id)) if is_no_id(id) => {
             Some(response(id, Err(failure(INVALID_REQUEST, "an id is a string or a whole number"))))
         }
-        (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], session))),
+        // Its stream stays open, so it has no answer.
+        (Some("subscriptions/listen"), Some(id)) if message["params"]["_meta"][VERSION_KEY] == STATELESS_VERSION => {
+            server.resources.listen(id, &message["params"]["notifications"]["resourceSubscriptions"], server.session);
+            None
+        }
+        (Some(method), Some(id)) => Some(response(id, answer(method, &message["params"], server))),
+        (Some("notifications/cancelled"), None) => {
+            server.resources.cancel(&message["params"]["requestId"]);
+            None
+        }
         // A notification or a response asks for nothing.
         (Some(_), None) => None,
         (None, _) if message.get("result").or(message.get("error")).is_some() => None,
@@ -116,7 +125,7 @@ fn reply_to(message: &Value, session: &mut Session) -> Option<Response> {
     }
 }
 
-fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success, Failure> {
+fn answer(method: &str, params: &Value, Server { session, resources }: &mut Server) -> Result<Success, Failure> {
     let versions = || [STATELESS_VERSION].into_iter().chain(HANDSHAKE_VERSIONS).collect::<Vec<_>>();
     let stated = params["_meta"][VERSION_KEY].as_str();
     if let Some(requested) = stated.filter(|requested| !versions().contains(requested)) {
@@ -125,7 +134,13 @@ fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success
         return Err(error);
     }
     let server = || json!({"name": "habitude", "version": env!("CARGO_PKG_VERSION")});
-    let capabilities = || json!({"tools": {}, "prompts": {}});
+    let capabilities = || json!({"tools": {}, "prompts": {}, "resources": {"subscribe": true}});
+    let resource = |session: &_| {
+        let code = if stated == Some(STATELESS_VERSION) { INVALID_PARAMS } else { RESOURCE_NOT_FOUND };
+        let why =
+            || failure(code, format!("there is no resource {}; the runs need allow_run under [serve]", params["uri"]));
+        resources::find(&params["uri"], session).ok_or_else(why)
+    };
     let mut answer = None;
     let mut result = match method {
         "initialize" => {
@@ -142,6 +157,11 @@ fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success
         // A tool that fails answers with the cause, so that a model can put its call right.
         "tools/call" => match tools::call(tool_named(params)?, &params["arguments"], session) {
             Ok(given) => {
+                match params["name"].as_str() {
+                    Some("finish_run") => resources.forget_run(&params["arguments"]["id"]),
+                    Some("forget") => resources.forget_notices(),
+                    _ => {}
+                }
                 answer = Some(given);
                 json!({"isError": false})
             }
@@ -153,6 +173,21 @@ fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success
             json!({"messages": [{"role": "user", "content": {"type": "text", "text": text}}]})
         }
         "prompts/get" => return Err(failure(INVALID_PARAMS, "the only prompt is learn")),
+        "resources/list" => json!({"resources": resources::list(session)}),
+        "resources/templates/list" => json!({"resourceTemplates": []}),
+        "resources/read" => {
+            let uri = resource(session)?;
+            let text = resources.read(uri, session).map_err(|error| failure(INTERNAL_ERROR, format!("{error:#}")))?;
+            json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": text}]})
+        }
+        "resources/subscribe" => {
+            resources.subscribe(None, resource(session)?);
+            json!({})
+        }
+        "resources/unsubscribe" => {
+            resources.unsubscribe(&params["uri"]);
+            json!({})
+        }
         _ => return Err(failure(METHOD_NOT_FOUND, format!("there is no method {method}"))),
     };
     if stated == Some(STATELESS_VERSION) || method == "server/discover" {
@@ -160,6 +195,8 @@ fn answer(method: &str, params: &Value, session: &mut Session) -> Result<Success
         result["_meta"] = json!({"io.modelcontextprotocol/serverInfo": server()});
         if matches!(method, "server/discover" | "tools/list" | "prompts/list") {
             (result["ttlMs"], result["cacheScope"]) = (json!(3_600_000), json!("private"));
+        } else if method.starts_with("resources/") {
+            (result["ttlMs"], result["cacheScope"]) = (json!(0), json!("private"));
         }
     }
     Ok(Success { fields: result, answer })

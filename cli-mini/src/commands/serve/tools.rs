@@ -1,6 +1,6 @@
 //! The server's tools are the library's calls of the same names, some of them behind a switch in the config.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
@@ -13,21 +13,22 @@ pub fn call(name: &str, arguments: &Value, session: &mut Session) -> Result<Answ
     let user = arguments["user"].as_str().filter(|user| !user.is_empty()).or(session.habitude.user());
     let opened = || session.globals.options()?.user(user.unwrap_or_default()).open();
     match name {
-        "approve" => {
+        "approve" | "schedule" | "pause" | "resume" | "unschedule" | "pause_recording" | "resume_recording" => {
+            let (what, command) = match name {
+                "approve" => ("approving", "learn"),
+                "pause_recording" | "resume_recording" => ("pausing", "pause` or `habitude resume"),
+                _ => ("scheduling", "skills"),
+            };
+            let off = |what: &str, switch: &str| {
+                format!(
+                    "{what} is off here: the user can run `habitude {command}`, or set {switch} under [serve] in config.toml"
+                )
+            };
+            let opened = opened()?;
+            ensure!(opened.config().allow_approve, off(what, "allow_approve"));
             ensure!(
-                opened()?.config().allow_approve,
-                "approving is off here: the user can run `habitude learn`, or set allow_approve under [serve] in config.toml"
-            );
-            // The switch allows a yes to what was proposed, and no other name or times.
-            let mut keys = arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-            if let Some((key, _)) =
-                keys.find(|(key, _)| !["name", "schedule", "accept_risk", "user"].contains(&key.as_str()))
-            {
-                bail!("the arguments: unknown field `{key}`, expected `name`, `schedule` or `accept_risk`");
-            }
-            ensure!(
-                arguments["accept_risk"] != true || opened()?.config().allow_risk,
-                "accepting a risk is off here: the user can run `habitude learn`, or set allow_risk under [serve] in config.toml"
+                arguments["accept_risk"] != true || opened.config().allow_risk,
+                off("accepting a risk", "allow_risk")
             );
         }
         "forget" => ensure!(
