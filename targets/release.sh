@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Builds the release archives for ARM Linux into target/dist, on x86-64 Debian or Ubuntu.
+# Builds the release for ARM Linux into target/dist, on x86-64 Debian or Ubuntu.
 #
-#     targets/release.sh [aarch64] [armv7]    # both by default
+#     targets/release.sh [aarch64] [armv7] [c] [wheel] [musl-wheel]    # all by default
 #
+# The first two are archives of the command. The C library and the Python wheels are for aarch64.
 # The model comes from $HABITUDE_MODEL_DIR, or is fetched into target/model.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -40,11 +41,16 @@ add_model() {
     cp LICENSE-APACHE "$1/model/LICENSE"
 }
 
+# Arguments: the folder, and the package whose crates are to be credited.
+add_notices() {
+    python3 targets/linux/notices.py "$2" "$rust_target" >"$1/THIRD-PARTY.txt"
+    cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$1/RUST-LIBRARY.html"
+}
+
 add_licences() {
     mkdir "$1/licences"
     cp LICENSE-APACHE LICENSE-MIT "$1/licences"
-    python3 targets/linux/notices.py "$rust_target" >"$1/licences/THIRD-PARTY.txt"
-    cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$1/licences/RUST-LIBRARY.html"
+    add_notices "$1/licences" "$2"
 }
 
 add_installer() {
@@ -54,20 +60,65 @@ add_installer() {
     (cd "$1" && find bin model licences -type f -print0 | sort -z | xargs -0 sha256sum >SHA256SUMS)
 }
 
-(($#)) || set -- "${architectures[@]}"
-for architecture in "$@"; do
-    choose_architecture "$architecture"
+new_stage() {
     stage=$dist_dir/$release
     rm -rf "$stage"
     mkdir -p "$stage"
-    add_binary "$stage"
-    add_model "$stage"
-    add_licences "$stage"
-    add_installer "$stage"
+}
+
+# Archives the stage, and reports on the file within it that the argument names.
+pack() {
+    local archive=$stage.tar.gz
     tar --create --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX --mtime="@${SOURCE_DATE_EPOCH:-0}" \
         --directory "$dist_dir" "$release" | gzip --no-name >"$archive"
     (cd "$dist_dir" && sha256sum "$release.tar.gz" >"$archive.sha256")
     echo "$archive: $(stat -c %s "$archive") bytes;" \
-        "binary $(stat -c %s "$stage/bin/habitude") bytes, for glibc $(glibc_floor "$stage/bin/habitude") or later"
+        "$1 $(stat -c %s "$stage/$1") bytes, for glibc $(glibc_floor "$stage/$1") or later"
     rm -r "$stage"
+}
+
+build_command() {
+    architecture=$1
+    choose_architecture "$architecture"
+    new_stage
+    add_binary "$stage"
+    add_model "$stage"
+    add_licences "$stage" habitude
+    add_installer "$stage"
+    pack bin/habitude
+}
+
+build_c_library() {
+    choose_architecture aarch64
+    release=lib$release
+    new_stage
+    targets/c/install.sh "$stage" aarch64
+    add_licences "$stage" habitude-c
+    pack lib/libhabitude.so.0
+}
+
+# Arguments: Rust's name for the target, and maturin's further options.
+build_wheel() {
+    local tools=$build_dir/wheel-tools rust_target=$1
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet --requirement targets/python/requirements.txt
+    add_notices targets/python/licences habitude-python
+    PATH=$tools/bin:$PATH maturin build --locked --release --manifest-path targets/python/Cargo.toml \
+        --target "$rust_target" --out "$dist_dir" "${@:2}"
+}
+
+build_musl_wheel() {
+    rustup target add aarch64-unknown-linux-musl
+    build_wheel aarch64-unknown-linux-musl --zig --compatibility musllinux_1_2
+}
+
+(($#)) || set -- "${architectures[@]}" c wheel musl-wheel
+for part in "$@"; do
+    case $part in
+    aarch64 | armv7) build_command "$part" ;;
+    c) build_c_library ;;
+    wheel) build_wheel aarch64-unknown-linux-gnu ;;
+    musl-wheel) build_musl_wheel ;;
+    *) fail "unknown part '$part'; use aarch64, armv7, c, wheel or musl-wheel" ;;
+    esac
 done

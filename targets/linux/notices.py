@@ -1,4 +1,4 @@
-"""Prints the licence notices of the crates in the habitude binary for one target: notices.py TARGET"""
+"""Prints the licence notices of the crates that one package links for one target: notices.py PACKAGE TARGET"""
 
 import json
 import re
@@ -18,9 +18,9 @@ def cargo(*arguments: str) -> str:
     return subprocess.run(["cargo", *arguments, "--locked"], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def linked_packages(target: str) -> list[Package]:
+def linked_packages(root: str, target: str) -> list[Package]:
     """The third-party crates whose code is linked, which leaves out build tools and macros."""
-    tree = cargo("tree", "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
+    tree = cargo("tree", "--package", root, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     packages = json.loads(cargo("metadata", "--format-version", "1", "--filter-platform", target))["packages"]
     return [p for p in packages if p["source"] and (p["name"], f"v{p['version']}") in linked]
@@ -34,10 +34,10 @@ def notices(package: Package) -> set[str]:
     return {path.read_text(encoding="utf-8", errors="replace").strip() for path in named}
 
 
-def main(target: str) -> None:
+def main(root: str, target: str) -> None:
     holders: defaultdict[str, list[str]] = defaultdict(list)
-    print("The habitude binary contains these crates. Their notices follow.\n")
-    for package in linked_packages(target):
+    print("This build of habitude contains these crates. Their notices follow.\n")
+    for package in linked_packages(root, target):
         name, texts = f"{package['name']} {package['version']}", notices(package)
         if not texts and not package["license"]:
             sys.exit(f"{name} states no licence, so it can't be shipped")
