@@ -1,59 +1,21 @@
 #!/usr/bin/env python3
-"""A voice assistant with no language model, on one long-lived `habitude serve`.
+"""A voice assistant with no language model, on the `habitude` package.
 
-    voice_assistant.py [HABITUDE [OPTION...]]
+    voice_assistant.py [DATA_DIR [NOW]]
 
 Each line of standard input is what speech-to-text heard, and each printed line is for text-to-speech.
 Say "turn on the porch light", "I prefer concise responses", or "any suggestions?".
-Passing on a yes needs `allow_approve = true` under `[serve]` in config.toml.
 """
 
-import json
 import re
-import subprocess
 import sys
 from dataclasses import dataclass, field
-from typing import Any
 
-Json = dict[str, Any]
+from habitude import Habitude, HabitudeError, Notice, Run
+from habitude.results import Proposal, Step
 
 SWITCH = re.compile(r"(?:turn|switch) (on|off) the (.+?)[.!]?$", re.IGNORECASE)
 DEVICES = ("porch light", "kitchen light", "heating")
-
-
-class ToolError(Exception):
-    """habitude refused a call, and said why."""
-
-
-class Habitude:
-    """The little of MCP that a client needs: one JSON-RPC message a line."""
-
-    def __init__(self, command: list[str]) -> None:
-        self.server = subprocess.Popen(
-            [*command, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
-        )
-        self.requests = 0
-
-    def call(self, tool: str, **arguments: object) -> Json:
-        assert self.server.stdin and self.server.stdout
-        self.requests += 1
-        meta = {
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientCapabilities": {},
-        }
-        params = {"name": tool, "arguments": arguments, "_meta": meta}
-        request = {"jsonrpc": "2.0", "id": self.requests, "method": "tools/call", "params": params}
-        print(json.dumps(request), file=self.server.stdin, flush=True)
-        reply = json.loads(self.server.stdout.readline())
-        if "error" in reply:
-            raise ToolError(reply["error"]["message"])
-        if reply["result"]["isError"]:
-            raise ToolError(reply["result"]["content"][0]["text"])
-        answer: Json = reply["result"]["structuredContent"]
-        return answer
-
-    def close(self) -> None:
-        self.server.communicate()
 
 
 @dataclass
@@ -65,7 +27,8 @@ class Assistant:
 
     def hear(self, heard: str) -> str:
         if self.asked_about:
-            self.last_reply = self.pass_on_answer(heard)
+            name, self.asked_about = self.asked_about, None
+            self.last_reply = self.pass_on_answer(name, heard)
         elif "suggestion" in heard.lower():
             self.last_reply = self.ask_about_proposal()
         else:
@@ -73,21 +36,19 @@ class Assistant:
         return self.last_reply
 
     def take_turn(self, heard: str) -> str:
-        prompt = "You are a voice assistant.\n\n" + self.habitude.call("context")["text"]
-        action, outcome = None, None
-        if request := SWITCH.search(heard):
-            action = {"device": request[2].lower(), "state": request[1].lower()}
-            outcome = "completed" if self.switch(action["device"], action["state"]) else "failed"
-        reply = compose_reply(prompt, action, outcome)
-        self.habitude.call(
-            "record",
+        prompt = self.habitude.inject("You are a voice assistant.", request=heard)
+        request = SWITCH.search(heard)
+        action = {"device": request[2].lower(), "state": request[1].lower()} if request else None
+        worked = action is not None and self.switch(action["device"], action["state"])
+        reply = compose_reply(prompt, action, worked)
+        self.habitude.record(
+            heard,
             event_type="message",
             channel="voice",
-            description=heard,
             previous_assistant=self.last_reply,
             assistant=reply,
             action=action,
-            outcome=outcome,
+            outcome=None if action is None else "completed" if worked else "failed",
         )
         return reply
 
@@ -97,43 +58,67 @@ class Assistant:
             self.devices[device] = state
         return device in self.devices
 
-    def ask_about_proposal(self) -> str:
-        proposals = self.habitude.call("review")["proposals"]
-        if not proposals:
-            return "I have nothing to suggest yet."
-        self.asked_about = proposals[0]["name"]
-        return f"I could take this over: {proposals[0]['summary']} Shall I?"
+    def can_do(self, step: Step) -> bool:
+        match step.action:
+            case {"device": str(device), "state": "on" | "off"}:
+                return device in self.devices
+        return False
 
-    def pass_on_answer(self, heard: str) -> str:
-        name, self.asked_about = self.asked_about, None
+    def can_take_over(self, proposal: Proposal) -> bool:
+        """A risky one is left to `habitude learn`, where the risk is shown and has a question of its own."""
+        has_time = bool(proposal.starts or proposal.when)
+        is_plain = proposal.kind == "task" and proposal.risk is None
+        return is_plain and has_time and bool(proposal.steps) and all(map(self.can_do, proposal.steps))
+
+    def ask_about_proposal(self) -> str:
+        proposal = next(filter(self.can_take_over, self.habitude.learn().proposals), None)
+        if proposal is None:
+            return "I have nothing to suggest yet."
+        self.asked_about = proposal.name
+        return f"I could take this over: {proposal.summary} Shall I?"
+
+    def pass_on_answer(self, name: str, heard: str) -> str:
         if re.match(r"(yes|sure|please do)\b", heard, re.IGNORECASE):
-            self.habitude.call("approve", name=name, schedule=True)
+            self.habitude.approve(name, schedule=True)
             return "Good, I will."
         if re.match(r"no\b", heard, re.IGNORECASE):
-            self.habitude.call("review", action="dismiss", name=name)
+            self.habitude.dismiss(name)
             return "All right, I won't."
         return "I'll ask another time."
 
+    def heed(self, notice: Notice) -> None:
+        if not isinstance(notice, Run):
+            return
+        # The person may have edited the skill, or scheduled one by other means.
+        if not all(map(self.can_do, notice.skill.steps)):
+            self.habitude.finish_run(notice, "failed", detail="the voice assistant can't do one of its steps")
+            return
+        for step in notice.skill.steps:
+            self.switch(step.action["device"], step.action["state"])
+        self.habitude.finish_run(notice)
+        for step in notice.skill.steps:
+            print(f"I have turned {step.action['state']} the {step.action['device']}.", flush=True)
 
-def compose_reply(prompt: str, action: dict[str, str] | None, outcome: str | None) -> str:
+
+def compose_reply(prompt: str, action: dict[str, str] | None, worked: bool) -> str:
     """Where a language model would go. This one heeds a single thing in its prompt."""
     if action is None:
         return "Noted."
-    if outcome == "failed":
+    if not worked:
         return f"I can't find the {action['device']}."
     return "Done." if "concise" in prompt else f"Certainly, the {action['device']} is now {action['state']}."
 
 
-def main() -> None:
-    habitude = Habitude(sys.argv[1:] or ["habitude"])
-    assistant = Assistant(habitude)
-    for heard in filter(None, map(str.strip, sys.stdin)):
-        try:
-            print(assistant.hear(heard), flush=True)
-        except ToolError as error:
-            print(f"Sorry: {error}", flush=True)
-    habitude.close()
+def main(data_dir: str | None = None, now: str | None = None) -> None:
+    with Habitude(data_dir, now=now) as habitude:
+        assistant = Assistant(habitude)
+        habitude.on_notice(assistant.heed, run_skills=True)
+        for heard in filter(None, map(str.strip, sys.stdin)):
+            try:
+                print(assistant.hear(heard), flush=True)
+            except HabitudeError as error:
+                print(f"Sorry: {error}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -99,12 +99,9 @@ build_c_library() {
 
 # Arguments: Rust's name for the target, and maturin's further options.
 build_wheel() {
-    local tools=$build_dir/wheel-tools rust_target=$1
-    python3 -m venv "$tools"
-    "$tools/bin/pip" install --quiet --requirement targets/python/requirements.txt
+    local rust_target=$1
     add_notices targets/python/licences habitude-python
-    PATH=$tools/bin:$PATH maturin build --locked --release --manifest-path targets/python/Cargo.toml \
-        --target "$rust_target" --out "$dist_dir" "${@:2}"
+    targets/python/build.sh --target "$rust_target" --out "$dist_dir" "${@:2}"
 }
 
 build_musl_wheel() {

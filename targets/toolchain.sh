@@ -9,22 +9,13 @@
 # conda-forge with its sources, into $HABITUDE_TOOLCHAIN_DIR, and cargo builds the libraries itself. The
 # environment then sets CARGO_UNSTABLE_BUILD_STD; a bare-metal build changes it to "core".
 set -euo pipefail
+# shellcheck source=targets/linux/packages.sh
+source "$(dirname "$0")/linux/packages.sh"
 
 readonly rust_targets=(aarch64-unknown-linux-gnu armv7-unknown-linux-gnueabihf thumbv7em-none-eabihf)
 readonly packages=(
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user qemu-system-arm
 )
-
-install_packages() {
-    local missing=() package as_root=()
-    for package in "${packages[@]}"; do
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
-}
 
 install_rust_sources() {
     local prefix=$1 version=$2
@@ -44,7 +35,7 @@ print_linux_target() {
     printf 'export CARGO_TARGET_%s_RUNNER=%q\n' "${name^^}" "$3 -L /usr/$2"
 }
 
-install_packages >&2
+install_packages "${packages[@]}" >&2
 
 version=$(rustc --version | cut -d ' ' -f 2)
 prefix=${HABITUDE_TOOLCHAIN_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/habitude/rust-$version}

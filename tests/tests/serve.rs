@@ -1,9 +1,6 @@
-//! The MCP server, driven by the official client, by the example assistant and by raw lines.
+//! The MCP server, driven by the official client and by raw lines.
 
-use std::{
-    io::Write,
-    process::{Command, Stdio},
-};
+use std::process::{Command, Stdio};
 
 use habitude_tests::{Home, binary, skip, task, workspace};
 use serde_json::{Value, json};
@@ -14,17 +11,19 @@ fn with_habit(text: &str) -> Home {
     home
 }
 
-/// Runs a Python program that starts the server, and returns what it prints.
-fn python(home: &Home, script: &str, leading: &[&str], input: &str) -> String {
+/// What a script of `clients/` saw of the server through the official client; `None` if that is not installed.
+fn seen_by_client(home: &Home, script: &str, mode: &str) -> Option<Value> {
+    if !Command::new("python3").args(["-c", "import mcp"]).output().is_ok_and(|import| import.status.success()) {
+        skip("Python's mcp package", "HABITUDE_REQUIRE_TOOLS");
+        return None;
+    }
     let mut command = home.program("python3");
     // Version managers find the interpreter through the real home folder.
     command.envs(std::env::var_os("HOME").map(|real| ("HOME", real)));
-    command.arg(workspace().join(script)).args(leading).arg(binary()).args(["--now", home.now.as_deref().unwrap()]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
+    command.arg(workspace().join("tests/clients").join(script)).arg(mode).arg(binary());
+    let output = command.args(["--now", home.now.as_deref().unwrap()]).stderr(Stdio::inherit()).output().unwrap();
     assert!(output.status.success());
-    String::from_utf8(output.stdout).unwrap()
+    Some(serde_json::from_slice(&output.stdout).unwrap())
 }
 
 fn call(tool: &str, arguments: Value) -> Value {
@@ -33,14 +32,11 @@ fn call(tool: &str, arguments: Value) -> Value {
 
 #[test]
 fn the_official_client_drives_both_protocol_eras() {
-    if !Command::new("python3").args(["-c", "import mcp"]).output().is_ok_and(|import| import.status.success()) {
-        return skip("Python's mcp package", "HABITUDE_REQUIRE_TOOLS");
-    }
     for (mode, version) in [("auto", "2026-07-28"), ("legacy", "2025-11-25")] {
         let home = with_habit("water the tomato plants");
-        let seen: Value = serde_json::from_str(&python(&home, "tests/clients/official_mcp.py", &[mode], "")).unwrap();
+        let Some(seen) = seen_by_client(&home, "official_mcp.py", mode) else { return };
         assert_eq!(seen["version"], version);
-        assert_eq!(seen["destructive"], json!(["approve", "forget"]));
+        assert_eq!(seen["destructive"], json!(["approve", "forget", "schedule", "resume", "unschedule"]));
         assert_eq!(seen["failed"], json!(["approve", "forget"]));
         let results = &seen["results"];
         assert!(results["context"]["text"].as_str().unwrap().contains("- Prefers concise responses"));
@@ -55,32 +51,46 @@ fn the_official_client_drives_both_protocol_eras() {
 }
 
 #[test]
-fn the_voice_assistant_learns_asks_and_passes_on_the_answer() {
-    let home = with_habit("turn on the porch light");
-    let talk = |said: &[&str]| python(&home, "examples/voice_assistant.py", &[], &said.join("\n"));
-    assert!(talk(&["any suggestions?", "yes"]).contains("Sorry: approving is off"));
+fn a_subscriber_is_told_of_a_proposal_mends_it_and_runs_it() {
+    for mode in ["auto", "legacy"] {
+        let home = with_habit("water the tomato plants");
+        home.write_config("[serve]\nallow_approve = true\nallow_run = true");
+        let Some(seen) = seen_by_client(&home, "official_mcp_subscriber.py", mode) else { return };
+        assert_eq!(seen["resources"], json!(["habitude://notices", "habitude://runs"]));
+        assert_eq!((&seen["notice"]["number"], &seen["notice"]["notice"]), (&json!(1), &json!("proposal")));
+        assert_eq!(seen["run"]["skill"]["steps"][0]["wording"], "water the tomato plants");
+        assert_eq!(seen["runs_left"], json!([]));
+        let last = home.events().pop().unwrap();
+        assert_eq!((&last["skills_used"], &last["outcome"]), (&json!(["tomatoes"]), &json!("completed")));
+    }
+}
+
+#[test]
+fn scheduling_pausing_and_running_need_their_switches() {
+    let home = with_habit("water the tomato plants");
+    home.text(&["learn", "approve", &home.proposals()[0], "--name", "tomatoes"]);
+    let named = |tool| call(tool, json!({"name": "tomatoes"}));
+    let requests = [
+        call("schedule", json!({"name": "tomatoes", "at": ["07:30"], "days": "weekends"})),
+        named("pause"),
+        named("resume"),
+        named("unschedule"),
+        call("pause_recording", json!({"length": "2h"})),
+        call("resume_recording", json!({})),
+        call("schedule", json!({"name": "tomatoes", "accept_risk": true})),
+        json!({"jsonrpc": "2.0", "id": 1, "method": "resources/subscribe", "params": {"uri": "habitude://runs"}}),
+    ];
+    let refused = home.json_lines(&["serve"], &requests);
+    assert!(refused[..7].iter().all(|reply| reply["result"]["content"].to_string().contains("set allow_approve")));
 
     home.write_config("[serve]\nallow_approve = true");
-    let heard = talk(&[
-        "turn on the heating",
-        "I prefer concise responses",
-        "turn off the heating",
-        "turn on the moon",
-        "any suggestions?",
-        "yes please",
-    ]);
-    let expected = [
-        "Certainly, the heating is now on.",
-        "Noted.",
-        "Done.",
-        "I can't find the moon.",
-        "I could take this over: Turn on the porch light (daily at 09:00). Shall I?",
-        "Good, I will.",
-    ];
-    assert_eq!(heard.lines().collect::<Vec<_>>(), expected);
-    assert_eq!(home.json(&["skills"])[0]["name"], "morning-turn-on-porch-light");
-    let failed = home.events().pop().unwrap();
-    assert_eq!((&failed["outcome"], &failed["action"]["device"]), (&json!("failed"), &json!("moon")));
+    let replies = home.json_lines(&["serve"], &requests);
+    let results: Vec<_> = replies.iter().map(|reply| &reply["result"]["structuredContent"]).collect();
+    assert_eq!(results[0]["starts"], json!([{"days": [6, 7], "at": "07:30"}]));
+    let timings: Vec<_> = results[..4].iter().map(|skill| &skill["timing"]).collect();
+    assert_eq!(timings, ["scheduled", "paused", "scheduled", "manual"]);
+    assert_eq!([&results[4]["paused"], &results[5]["paused"]], [true, false]);
+    assert!(replies[6].to_string().contains("set allow_risk") && replies[7].to_string().contains("allow_run"));
 }
 
 #[test]
