@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests the archives of release.sh under QEMU, against a build for this machine. Needs jq and systemd-analyze.
 #
-#     targets/check-release.sh [aarch64] [armv7]    # both by default
+#     targets/check-release.sh [aarch64] [armv7] [c]    # all by default
 #
 # $HABITUDE_BIN names the build for this machine; without it, cargo makes one.
 set -euo pipefail
@@ -9,6 +9,8 @@ shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
 # shellcheck source=targets/linux/architectures.sh
 source targets/linux/architectures.sh
+# shellcheck source=targets/linux/packages.sh
+source targets/linux/packages.sh
 
 for tool in jq systemd-analyze; do
     command -v "$tool" >/dev/null || fail "$tool is missing; install it"
@@ -17,6 +19,7 @@ done
 native=${HABITUDE_BIN:-$build_dir/release/habitude}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+model=${HABITUDE_MODEL_DIR:-$build_dir/model}
 unset HABITUDE_DATA_DIR HABITUDE_MODEL_DIR XDG_DATA_HOME XDG_CONFIG_HOME PREFIX SUDO_USER
 readonly fixed=(--json --tz Europe/Berlin --now 2026-04-15T18:00:00)
 
@@ -102,8 +105,31 @@ uninstalls() {
         here --data-dir "$home/.local/share/habitude" status | jq -e '.events > 0'
 }
 
-(($#)) || set -- "${architectures[@]}"
+# Its arguments are the linker's.
+runs_c_example() {
+    "$gnu_target-gcc" targets/c/examples/scheduler.c -idirafter /usr/include "$@" -o "$scratch/scheduler" &&
+        HABITUDE_MODEL_DIR=$model targets/c/tests/history-to-run.sh "${emulator[@]}" -cpu cortex-a72 "$scratch/scheduler"
+}
+
+check_c_library() {
+    local flags
+    install_packages libjsmn-dev pkg-config
+    choose_architecture aarch64
+    release=lib$release
+    archive=$dist_dir/$release.tar.gz
+    echo "== $release"
+    unpack_archive "$scratch"
+    read -ra flags < <(PKG_CONFIG_PATH=$unpacked/lib/pkgconfig pkg-config --cflags --libs --static habitude)
+    check "the C example takes a history to a run" runs_c_example "${flags[@]}" "-Wl,-rpath,$unpacked/lib"
+    check "it does when linked statically" runs_c_example "${flags[@]/-lhabitude/-l:libhabitude.a}"
+}
+
+(($#)) || set -- "${architectures[@]}" c
 for architecture in "$@"; do
+    if [[ $architecture == c ]]; then
+        check_c_library
+        continue
+    fi
     choose_architecture "$architecture"
     echo "== $release"
     home="$scratch/$architecture home"

@@ -15,7 +15,7 @@ from .habitude import Habitude
 from .process import Command, uncache
 
 BENCHES = Path(__file__).resolve().parent.parent
-TARGETS = {"habitude": "bin", "workload": "bin"} | dict.fromkeys(
+TARGETS = {"habitude": "bin", "workload": "bin", "turns": "bin"} | dict.fromkeys(
     ["embedding", "model_memory", "engine", "heap"], "bench"
 )
 

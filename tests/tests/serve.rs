@@ -88,7 +88,7 @@ fn scheduling_pausing_and_running_need_their_switches() {
     let results: Vec<_> = replies.iter().map(|reply| &reply["result"]["structuredContent"]).collect();
     assert_eq!(results[0]["starts"], json!([{"days": [6, 7], "at": "07:30"}]));
     let timings: Vec<_> = results[..4].iter().map(|skill| &skill["timing"]).collect();
-    assert_eq!(timings, ["scheduled", "paused", "scheduled", "manual"]);
+    assert_eq!(timings, ["scheduled", "paused", "scheduled", "unscheduled"]);
     assert_eq!([&results[4]["paused"], &results[5]["paused"]], [true, false]);
     assert!(replies[6].to_string().contains("set allow_risk") && replies[7].to_string().contains("allow_run"));
 }
