@@ -60,39 +60,87 @@ fn add_block<const LANE: usize, const ROWS: usize>(
 pub fn multiply_neon<const ROWS: usize>(tile: Tile<'_, ROWS>, sums: &mut Sums<ROWS>) {
     let (tile, groups) = tile.measured();
     for (index, panel) in tile.panels.iter().enumerate() {
-        for (row, sums) in tile.rows.iter().zip(&mut *sums) {
-            // Each register holds two columns, as two partial sums each.
-            let mut totals = [[vdupq_n_s32(0); 2]; PANEL_COLUMNS / QUARTER];
-            for (step, blocks) in panel[..groups].as_chunks::<4>().0.iter().enumerate() {
-                let levels = spread(load_levels(row, step));
-                for (quarter, totals) in totals.iter_mut().enumerate() {
-                    let (mut low, mut high) = (vdupq_n_s16(0), vdupq_n_s16(0));
-                    for (block, levels) in blocks.iter().zip(levels) {
-                        let weights = load(&block.as_chunks().0[quarter]);
-                        low = vmlal_s8(low, vget_low_s8(weights), vget_low_s8(levels));
-                        high = vmlal_high_s8(high, weights, levels);
-                    }
-                    *totals = [vpadalq_s16(totals[0], low), vpadalq_s16(totals[1], high)];
+        for first in (0..ROWS).step_by(2) {
+            // An odd row is its own partner.
+            let rows = [first, (first + 1).min(ROWS - 1)];
+            let totals = multiply_two_rows(rows.map(|row| tile.rows[row]), &panel[..groups]);
+            for (row, totals) in rows.into_iter().zip(totals) {
+                let sums = sums[row][index * PANEL_COLUMNS..].as_chunks_mut().0;
+                for (sums, [low, high]) in sums.iter_mut().zip(totals) {
+                    store(sums, vpaddq_s32(low, high));
                 }
-            }
-            for (sums, [low, high]) in sums[index * PANEL_COLUMNS..].as_chunks_mut().0.iter_mut().zip(totals) {
-                store(sums, vpaddq_s32(low, high));
             }
         }
     }
 }
 
-/// Each of the four groups in `levels`, repeated across a register.
+/// For each row and quarter, two registers that hold two columns as two partial sums each.
+///
+/// Two rows share each load of the weights. That takes all 32 registers, and the compiler would spill some:
+/// v0 to v7 hold half of four blocks, v8 to v11 a row's four groups, v12 to v15 the products, and the rest the totals.
 #[inline]
 #[target_feature(enable = "neon")]
-fn spread(levels: int8x16_t) -> [int8x16_t; 4] {
-    let groups = vreinterpretq_s32_s8(levels);
-    [
-        vreinterpretq_s8_s32(vdupq_laneq_s32::<0>(groups)),
-        vreinterpretq_s8_s32(vdupq_laneq_s32::<1>(groups)),
-        vreinterpretq_s8_s32(vdupq_laneq_s32::<2>(groups)),
-        vreinterpretq_s8_s32(vdupq_laneq_s32::<3>(groups)),
-    ]
+fn multiply_two_rows(rows: [&[[u8; GROUP]]; 2], panel: &[Block]) -> [[[int32x4_t; 2]; 4]; 2] {
+    let steps = panel.len().min(rows[0].len()).min(rows[1].len()) / 4;
+    let mut totals = [[[vdupq_n_s32(0); 2]; 4]; 2];
+    let [upper, lower] = &mut totals;
+    // SAFETY: each step reads four groups of each row and four blocks, which `steps` allows for. It writes no memory.
+    unsafe {
+        asm!(
+            ".macro weights at",
+            r"ldp q0, q1, [{panel}, #\at]",
+            r"ldp q2, q3, [{panel}, #\at + 64]",
+            r"ldp q4, q5, [{panel}, #\at + 128]",
+            r"ldp q6, q7, [{panel}, #\at + 192]",
+            ".endm",
+            ".macro products op, left, right, levels",
+            r"\op v12.8h, \left\().8b, \levels\().8b",
+            r"\op\()2 v13.8h, \left\().16b, \levels\().16b",
+            r"\op v14.8h, \right\().8b, \levels\().8b",
+            r"\op\()2 v15.8h, \right\().16b, \levels\().16b",
+            ".endm",
+            ".macro add_to a, b, c, d",
+            "products smull, v0, v1, v8",
+            "products smlal, v2, v3, v9",
+            "products smlal, v4, v5, v10",
+            "products smlal, v6, v7, v11",
+            r"sadalp \a\().4s, v12.8h",
+            r"sadalp \b\().4s, v13.8h",
+            r"sadalp \c\().4s, v14.8h",
+            r"sadalp \d\().4s, v15.8h",
+            ".endm",
+            "cbz {steps}, 3f",
+            "2:",
+            "ld4r {{v8.4s-v11.4s}}, [{upper}]",
+            "weights 0",
+            "add_to v16, v17, v18, v19",
+            "ld4r {{v8.4s-v11.4s}}, [{lower}], #16",
+            "add_to v24, v25, v26, v27",
+            "weights 32",
+            "add_to v28, v29, v30, v31",
+            "ld4r {{v8.4s-v11.4s}}, [{upper}], #16",
+            "add_to v20, v21, v22, v23",
+            "add {panel}, {panel}, #256",
+            "subs {steps}, {steps}, #1",
+            "b.ne 2b",
+            "3:",
+            ".purgem weights",
+            ".purgem products",
+            ".purgem add_to",
+            upper = inout(reg) rows[0].as_ptr() => _,
+            lower = inout(reg) rows[1].as_ptr() => _,
+            panel = inout(reg) panel.as_ptr() => _,
+            steps = inout(reg) steps => _,
+            out("v0") _, out("v1") _, out("v2") _, out("v3") _, out("v4") _, out("v5") _, out("v6") _, out("v7") _,
+            out("v8") _, out("v9") _, out("v10") _, out("v11") _, out("v12") _, out("v13") _, out("v14") _, out("v15") _,
+            inout("v16") upper[0][0], inout("v17") upper[0][1], inout("v18") upper[1][0], inout("v19") upper[1][1],
+            inout("v20") upper[2][0], inout("v21") upper[2][1], inout("v22") upper[3][0], inout("v23") upper[3][1],
+            inout("v24") lower[0][0], inout("v25") lower[0][1], inout("v26") lower[1][0], inout("v27") lower[1][1],
+            inout("v28") lower[2][0], inout("v29") lower[2][1], inout("v30") lower[3][0], inout("v31") lower[3][1],
+            options(pure, readonly, nostack),
+        );
+    }
+    totals
 }
 
 #[inline(always)]
