@@ -28,7 +28,7 @@ ln -sf libhabitude.so.0 "$prefix/lib/libhabitude.so"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mapfile -t functions < <("${tools}nm" --dynamic --defined-only --just-symbols "$built/libhabitude.so" | grep ^habitude_)
-"${tools}ld" --relocatable --gc-sections --force-group-allocation "${functions[@]/#/--undefined=}" \
+"${tools}ld" --relocatable -z noexecstack --gc-sections --force-group-allocation "${functions[@]/#/--undefined=}" \
     -o "$scratch/habitude.o" "$built/libhabitude.a"
 "${tools}objcopy" "${functions[@]/#/--keep-global-symbol=}" --strip-unneeded --remove-section='.llvm*' "$scratch/habitude.o"
 "${tools}ar" rcsD "$scratch/libhabitude.a" "$scratch/habitude.o"

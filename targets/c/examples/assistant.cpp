@@ -78,6 +78,6 @@ int main(int count, char **words) {
         return 2;
     }
     bool went_well = false;
-    succeeds([&] { went_well = converse(Habits({{"data_dir", words[1]}})); });
+    succeeds([&] { went_well = converse(Habits(json{{"data_dir", words[1]}})); });
     return went_well ? 0 : 1;
 }
