@@ -1,12 +1,14 @@
 """An assistant's whole turn: record a new message, get the context, ask what is next."""
 
 import json
+import shutil
 import statistics
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from .bench import Bench
@@ -19,6 +21,7 @@ FULL_TABLES = 50_000
 LONGEST_BACKLOG = 256
 """A read that finds more events than this in the inbox drains it."""
 TIMED_TURNS = 32
+HOUSEHOLD = 5
 ALLOWANCE_SECONDS = 0.002
 DAEMON_SETTLES_SECONDS = 2
 
@@ -39,9 +42,10 @@ def running(command: Command) -> Iterator[Process]:
             process.terminate()
 
 
-def served_turn(server: Process, message: str) -> None:
+def served_turn(server: Process, message: str, user: str = "") -> None:
     assert server.stdin and server.stdout
-    for line in [request("record", event_type="message", description=message), request("context"), request("next")]:
+    record = request("record", event_type="message", description=message, user=user)
+    for line in [record, request("context", user=user), request("next", user=user)]:
         server.stdin.write(line)
         server.stdin.flush()
         reply = json.loads(server.stdout.readline())
@@ -73,6 +77,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     holds = ours <= embedding + sync + ALLOWANCE_SECONDS
     yield Row("A turn through `serve`, at the longest backlog", duration(ours), "", bar, holds)
     yield Row("Its first turn / the turn that drains", f"{duration(turns[0])} / {duration(turns[-1])}")
+    yield household_row(bench, messages)
 
     backlog = messages[LONGEST_BACKLOG + 1 :]
     for message in backlog[:-TIMED_TURNS]:
@@ -89,6 +94,23 @@ def rows(bench: Bench) -> Iterator[Row]:
     hooked = [hook_only_seconds(bench, events) for events in [bench.events // 100, bench.events // 10]]
     measure = f"`context` after {bench.events // 100:,} / {bench.events // 10:,} events that no model has seen"
     yield Row(measure, f"{duration(hooked[0])} / {duration(hooked[1])}", "", "1.5x", hooked[1] <= 1.5 * hooked[0])
+
+
+def household_row(bench: Bench, messages: list[str]) -> Row:
+    """Users with full tables take turns on one server, in step with one user on another."""
+    alone, household = bench.lived_in(FULL_TABLES, model=True), bench.empty(model=True)
+    users = [f"user{number}" for number in range(HOUSEHOLD)]
+    for user in users:
+        shutil.copytree(alone.data_dir, household.data_dir / "users" / user)
+    with running(alone.command("serve")) as for_one, running(household.command("serve")) as for_all:
+        pairs = [
+            (seconds(partial(served_turn, for_one, message)), seconds(partial(served_turn, for_all, message, user)))
+            for message, user in zip(messages[:LONGEST_BACKLOG], cycle(users))
+        ]
+        peak = status_mib(for_all.pid, "VmHWM")
+    one, several = map(statistics.median, zip(*pairs, strict=True))
+    measure, ours = f"A turn with {HOUSEHOLD} users taking turns", f"{several / one:.2f}x, in {peak:.1f} MiB"
+    return Row(measure, ours, f"One user: {duration(one)}", "1.5x", several <= 1.5 * one)
 
 
 def hook_only_seconds(bench: Bench, events: int) -> float:

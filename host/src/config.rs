@@ -30,6 +30,8 @@ pub struct Config {
     pub settings: Settings,
     pub(crate) timezone: Option<TimeZone>,
     pub(crate) mine_interval_hours: f64,
+    /// The most cores that embed at once.
+    pub(crate) threads: Option<u32>,
     /// The program that carries a skill out, and its first arguments.
     pub(crate) runner: Option<Vec<String>>,
     pub(crate) run_timeout_seconds: u32,
@@ -56,6 +58,7 @@ impl Default for Config {
             settings: Settings::default(),
             timezone: None,
             mine_interval_hours: 24.0,
+            threads: None,
             runner: None,
             run_timeout_seconds: 600,
             grace_minutes: 30,
@@ -126,6 +129,7 @@ impl Config {
         set(&mut settings.place, place.map(Some));
         set(&mut self.timezone, timezone.map(Some));
         set(&mut self.mine_interval_hours, patterns.mine_interval_hours);
+        set(&mut self.threads, patterns.threads.map(Some));
         set(&mut self.runner, runner.command.map(Some));
         set(&mut self.run_timeout_seconds, runner.timeout_seconds);
         set(&mut self.grace_minutes, runner.grace_minutes);
@@ -190,6 +194,8 @@ struct Patterns {
     lookback_days: Option<u16>,
     #[serde(deserialize_with = "fraction")]
     similarity_threshold: Option<f32>,
+    #[serde(deserialize_with = "count")]
+    threads: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]

@@ -278,7 +278,7 @@ impl Daemon {
         if !engine.is_learning_due(now, interval_minutes)? {
             return Ok(());
         }
-        let mut engine = session.engine_with(Household::of(&session.options).embedder()?)?;
+        let mut engine = session.engine_with(Household::of(session).embedder()?)?;
         let Some(review) = engine.learn_if_due(now, interval_minutes)? else { return Ok(()) };
         let proposals = review.proposals.into_iter().map(|proposal| proposal.name).collect();
         self.report(session, DaemonEvent::Mined { proposals });

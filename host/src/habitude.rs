@@ -33,7 +33,7 @@ impl Habitude {
     }
 
     pub(crate) fn new(session: Session) -> Self {
-        Self { household: Household::of(&session.options), session, listener: Listener::default() }
+        Self { household: Household::of(&session), session, listener: Listener::default() }
     }
 
     /// The member of the household that calls are for; `None` is the owner.

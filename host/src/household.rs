@@ -11,10 +11,10 @@ use habitude_core::{
 };
 use habitude_redb::DataDir;
 
-use crate::{Options, Result, model, session::Session};
+use crate::{Result, model, session::Session};
 
-/// Each engine holds a few megabytes; another user's is loaded again from its checkpoint.
-const KEPT_ENGINES: usize = 2;
+/// A large household. An engine with full tables holds a few megabytes; a further user's is loaded from its checkpoint.
+const KEPT_ENGINES: usize = 8;
 
 #[derive(Clone)]
 struct SharedModel(Arc<Mutex<Model>>);
@@ -44,6 +44,12 @@ impl Embedder for SharedModel {
         }
     }
 
+    fn embed_ahead(&mut self, texts: &[&str]) -> Vec<Vector> {
+        let mut model = self.lock();
+        // So many texts might run far past a deadline.
+        if model.deadline.is_some() { Vec::new() } else { model.embedder.embed_ahead(texts) }
+    }
+
     fn release(&mut self) {
         // One handle is the household's and one this engine's; a third is another user's engine.
         if Arc::strong_count(&self.0) <= 2 {
@@ -67,6 +73,7 @@ struct Member {
 
 pub struct Household {
     model_dir: model::Folder,
+    most_threads: Option<u32>,
     /// `None` until the model has been looked for. It is looked for once, so that all engines agree.
     model: Option<Option<SharedModel>>,
     /// Least recently used first.
@@ -74,8 +81,13 @@ pub struct Household {
 }
 
 impl Household {
-    pub fn of(options: &Options) -> Self {
-        Self { model_dir: options.model_dir.clone(), model: None, members: Vec::new() }
+    pub fn of(session: &Session) -> Self {
+        Self {
+            model_dir: session.options.model_dir.clone(),
+            most_threads: session.config.threads,
+            model: None,
+            members: Vec::new(),
+        }
     }
 
     /// The engine of the session's user. With [`Embeds::Never`] the model's folder is not even looked at.
@@ -101,7 +113,7 @@ impl Household {
         if self.model.is_none() {
             self.model = Some(
                 self.model_dir
-                    .open()?
+                    .open(self.most_threads)?
                     .map(|embedder| SharedModel(Arc::new(Mutex::new(Model { embedder, deadline: None })))),
             );
         }

@@ -68,8 +68,8 @@ impl Folder {
 
     /// The model, if the folder holds it. It loads when first needed. A damaged one is an error, so that
     /// the lexical embedder never silently takes its place.
-    pub fn open(&self) -> Result<Option<Box<dyn Embedder>>> {
-        self.path().map_or(Ok(None), |folder| backend::open(&folder))
+    pub fn open(&self, most_threads: Option<u32>) -> Result<Option<Box<dyn Embedder>>> {
+        self.path().map_or(Ok(None), |folder| backend::open(&folder, most_threads))
     }
 }
 
@@ -103,8 +103,9 @@ mod backend {
         Ok(model.kernel())
     }
 
-    pub fn open(folder: &Path) -> Result<Option<Box<dyn Embedder>>> {
-        Ok(MiniLm::open(folder).map_err(Error::other)?.map(|model| Box::new(model) as Box<dyn Embedder>))
+    pub fn open(folder: &Path, most_threads: Option<u32>) -> Result<Option<Box<dyn Embedder>>> {
+        let (model, threads) = (MiniLm::open(folder).map_err(Error::other)?, most_threads.unwrap_or(u32::MAX));
+        Ok(model.map(|model| Box::new(model.with_most_threads(threads as usize)) as Box<dyn Embedder>))
     }
 }
 
@@ -131,7 +132,7 @@ mod backend {
         Err(Error::other(LEFT_OUT))
     }
 
-    pub fn open(_folder: &Path) -> Result<Option<Box<dyn Embedder>>> {
+    pub fn open(_folder: &Path, _most_threads: Option<u32>) -> Result<Option<Box<dyn Embedder>>> {
         Ok(None)
     }
 }

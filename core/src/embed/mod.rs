@@ -53,6 +53,12 @@ pub trait Embedder: Send {
     /// The vector of `text`. The first call may load a model.
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError>;
 
+    /// The vectors of `texts`, which will be wanted soon, if making them together is quicker. It may give those of
+    /// only the first texts, or none; [`Embedder::embed`] is asked for the rest, and reports any failure.
+    fn embed_ahead(&mut self, _texts: &[&str]) -> alloc::vec::Vec<Vector> {
+        alloc::vec::Vec::new()
+    }
+
     /// Frees the memory of a loaded model; the next [`Embedder::embed`] loads it again.
     fn release(&mut self) {}
 }

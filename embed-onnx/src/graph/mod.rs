@@ -13,7 +13,7 @@ use std::fs::File;
 
 use tract_onnx::tract_core::internal::*;
 
-use crate::kernels::Kernel;
+use crate::{kernels::Kernel, tokenizer::texts_in};
 pub(crate) use reader::read;
 use source::SourceGraph;
 
@@ -28,17 +28,22 @@ impl Encoder {
         Ok(Self { plan: SimplePlan::new(rewrite::rewrite(graph, file, kernel)?)? })
     }
 
-    /// The last layer's state, averaged over the tokens.
-    pub fn mean_state(&self, ids: &[u16]) -> TractResult<Vec<f32>> {
+    /// The last layer's state, averaged over the tokens of each of the texts that stand one after another in `ids`.
+    /// A text's result doesn't depend on the others.
+    pub fn mean_states(&self, ids: &[u16]) -> TractResult<Vec<Vec<f32>>> {
         let outputs = self.plan.run(tvec!(tensor1(ids).into()))?;
-        let states = outputs[0].try_as_plain_ram()?.as_slice::<f32>()?;
-        let mut mean = vec![0.0; outputs[0].shape()[1]];
-        for state in states.chunks_exact(mean.len()) {
-            for (mean, value) in mean.iter_mut().zip(state) {
-                *mean += value / ids.len() as f32;
+        let width = outputs[0].shape()[1];
+        let mut states = outputs[0].try_as_plain_ram()?.as_slice::<f32>()?.chunks_exact(width);
+        let mean_of = |text: &[u16]| {
+            let mut mean = vec![0.0; width];
+            for state in states.by_ref().take(text.len()) {
+                for (mean, value) in mean.iter_mut().zip(state) {
+                    *mean += value / text.len() as f32;
+                }
             }
-        }
-        Ok(mean)
+            mean
+        };
+        Ok(texts_in(ids).map(mean_of).collect())
     }
 }
 

@@ -1,18 +1,26 @@
 //! The kernels as tract operations. Every value but the token ids is a matrix of floats with one row a token.
 
-use std::{fmt, fs::File};
+use std::{
+    fmt,
+    fs::File,
+    sync::{Mutex, PoisonError},
+};
 
 use memmap2::MmapMut;
 use tract_onnx::tract_core::internal::*;
 
 use super::table::Table;
-use crate::kernels::{Attention, Kernel, LayerNorm, Linear, gelu};
+use crate::{
+    kernels::{Attention, Kernel, LayerNorm, Linear, gelu},
+    tokenizer::texts_in,
+};
 
 pub(super) enum Operation {
     Lookup(Lookup),
     Linear(Linear<MmapMut>),
     LayerNorm(LayerNorm),
     Gelu,
+    /// It takes the token ids last, to keep the texts apart.
     Attention(Attention),
     Sum,
 }
@@ -20,7 +28,7 @@ pub(super) enum Operation {
 /// A quantized embedding table, from which each token takes a row.
 pub(super) struct Lookup {
     pub table: Table,
-    pub file: Arc<File>,
+    pub file: Arc<Mutex<File>>,
     pub scale: f32,
     pub zero_point: i32,
     pub rows: RowChoice,
@@ -38,13 +46,14 @@ pub(super) enum RowChoice {
 impl Lookup {
     fn apply(&self, ids: &[u16], output: &mut [f32]) -> TractResult<()> {
         let mut row = vec![0; self.table.width];
-        for (position, (id, output)) in ids.iter().zip(output.chunks_exact_mut(self.table.width)).enumerate() {
+        let tokens = texts_in(ids).flat_map(|text| text.iter().enumerate());
+        for ((position, id), output) in tokens.zip(output.chunks_exact_mut(self.table.width)) {
             let index = match self.rows {
                 RowChoice::TokenId => usize::from(*id),
                 RowChoice::Position => position,
                 RowChoice::First => 0,
             };
-            self.table.read_row(&self.file, index, &mut row)?;
+            self.table.read_row(&self.file.lock().unwrap_or_else(PoisonError::into_inner), index, &mut row)?;
             for (output, level) in output.iter_mut().zip(&row) {
                 *output = (i32::from(*level) - self.zero_point) as f32 * self.scale;
             }
@@ -97,7 +106,12 @@ impl EvalOp for Fused {
                 Ok(())
             }),
             Operation::Attention(attention) => edit(blank(first.shape()[1])?, |output| {
-                attention.apply(kernel, [slice(&first)?, slice(&inputs[0])?, slice(&inputs[1])?], output);
+                let (operands, mut start) = ([slice(&first)?, slice(&inputs[0])?, slice(&inputs[1])?], 0);
+                for text in texts_in(slice(&inputs[2])?) {
+                    let rows = start..start + text.len() * first.shape()[1];
+                    start = rows.end;
+                    attention.apply(kernel, operands.map(|operand| &operand[rows.clone()]), &mut output[rows]);
+                }
                 Ok(())
             }),
             // The rest work in place: `into_tensor` copies only a value that another node still needs.
@@ -123,7 +137,7 @@ impl TypedOp for Fused {
 
     fn output_facts(&self, inputs: &[&TypedFact]) -> TractResult<TVec<TypedFact>> {
         let shape = &inputs[0].shape;
-        ensure!(inputs.iter().all(|input| input.shape == *shape), "the inputs differ in shape");
+        ensure!(inputs.iter().take(3).all(|input| input.shape == *shape), "the inputs differ in shape");
         let width = match &*self.operation {
             Operation::Lookup(lookup) => lookup.table.width.to_dim(),
             Operation::Linear(linear) => linear.width().to_dim(),

@@ -1,9 +1,9 @@
 //! Walking back from the graph's output, and replacing each known cluster of nodes by one fused operation.
 //!
-//! One text is run at a time and never padded, so the batch axis, the attention mask and the shape arithmetic
+//! Texts stand one after another and are never padded, so the batch axis, the attention mask and the shape arithmetic
 //! are never reached and fall away. Anything else that no pattern covers is an error.
 
-use std::{f32::consts::SQRT_2, fs::File};
+use std::{f32::consts::SQRT_2, fs::File, sync::Mutex};
 
 use tract_onnx::{pb::tensor_proto::DataType, tract_core::internal::*};
 
@@ -18,8 +18,14 @@ use crate::kernels::{Attention, Kernel, LayerNorm, Linear};
 pub(super) fn rewrite(graph: SourceGraph, file: File, kernel: Kernel) -> TractResult<TypedModel> {
     let mut model = TypedModel::default();
     let ids = model.add_source("input_ids", u16::fact([model.sym("tokens")]))?;
-    let mut rewriter =
-        Rewriter { initializers: graph.initializers, file: Arc::new(file), wired: HashMap::new(), model, ids, kernel };
+    let mut rewriter = Rewriter {
+        initializers: graph.initializers,
+        file: Arc::new(Mutex::new(file)),
+        wired: HashMap::new(),
+        model,
+        ids,
+        kernel,
+    };
     let output = rewriter.wire(&graph.nodes, &graph.output)?;
     rewriter.model.with_output_outlets(&[output])
 }
@@ -117,7 +123,7 @@ impl<'a> Cluster<'a> {
 
 struct Rewriter<'a> {
     initializers: Initializers,
-    file: Arc<File>,
+    file: Arc<Mutex<File>>,
     wired: HashMap<&'a str, OutletId>,
     model: TypedModel,
     ids: OutletId,
@@ -131,10 +137,11 @@ impl<'a> Rewriter<'a> {
             return Ok(*outlet);
         }
         let cluster = Cluster::ending_in(nodes, value).with_context(|| format!("no pattern computes {value}"))?;
-        let inputs: TVec<_> = match cluster.inputs() {
+        let mut inputs: TVec<_> = match cluster.inputs() {
             [] => tvec!(self.ids),
             inputs => inputs.iter().map(|input| self.wire(nodes, input)).collect::<TractResult<_>>()?,
         };
+        inputs.extend(matches!(cluster, Cluster::Attention { .. }).then_some(self.ids));
         let operation = self.operation(&cluster, inputs[0]).with_context(|| format!("rewriting {value}"))?;
         let outlet = self.model.wire_node(value, Fused::new(operation, self.kernel), &inputs)?[0];
         self.wired.insert(value, outlet);

@@ -1,5 +1,7 @@
 //! The embedder: tokenize, run the graph, average the tokens.
 
+mod batches;
+
 use std::{fmt, io, path::Path};
 
 use habitude_core::embed::{EmbedError, Embedder, EmbedderInfo, Vector};
@@ -20,6 +22,7 @@ pub struct MiniLm {
     graph: ModelFile,
     vocabulary: ModelFile,
     kernel: Kernel,
+    most_threads: usize,
     loaded: Option<Loaded>,
 }
 
@@ -37,8 +40,16 @@ impl MiniLm {
         match (graph.check_size(), vocabulary.check_size()) {
             (Err(ModelError::Missing { .. }), Err(ModelError::Missing { .. })) => Ok(None),
             (Err(error), _) | (_, Err(error)) => Err(error),
-            (Ok(()), Ok(())) => Ok(Some(Self { graph, vocabulary, kernel: Kernel::fastest(), loaded: None })),
+            (Ok(()), Ok(())) => {
+                Ok(Some(Self { graph, vocabulary, kernel: Kernel::fastest(), most_threads: usize::MAX, loaded: None }))
+            }
         }
+    }
+
+    /// Has [`Embedder::embed_ahead`] use no more than `threads` cores, instead of all.
+    #[must_use]
+    pub fn with_most_threads(self, threads: usize) -> Self {
+        Self { most_threads: threads, ..self }
     }
 
     /// Checks the hashes of both files without loading the model.
@@ -64,6 +75,19 @@ impl MiniLm {
         Ok(Loaded { tokenizer, encoder })
     }
 
+    fn embed_together(&mut self, texts: &[&str]) -> Result<Vec<Vector>, ModelError> {
+        let Loaded { tokenizer, encoder } = match &self.loaded {
+            Some(loaded) => loaded,
+            None => self.loaded.insert(self.load()?),
+        };
+        let texts: Vec<_> = texts.iter().map(|text| tokenizer.tokenize(text)).collect();
+        batches::vectors(encoder, &texts, self.most_threads).map_err(|error| {
+            // The file may have changed; the next call checks it afresh.
+            self.release();
+            self.failed(error.root_cause())
+        })
+    }
+
     fn failed(&self, cause: impl fmt::Display) -> ModelError {
         ModelError::Run { path: self.graph.path.clone(), cause: format!("{cause:#}") }
     }
@@ -75,19 +99,11 @@ impl Embedder for MiniLm {
     }
 
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
-        let Loaded { tokenizer, encoder } = match &self.loaded {
-            Some(loaded) => loaded,
-            None => self.loaded.insert(self.load()?),
-        };
-        let tokens = tokenizer.tokenize(text);
-        match encoder.mean_state(&tokens.ids) {
-            Ok(mean) => Ok(Vector::new(&mean, tokens.fluency)),
-            Err(error) => {
-                // The file may have changed; the next call checks it afresh.
-                self.release();
-                Err(self.failed(error.root_cause()).into())
-            }
-        }
+        self.embed_together(&[text])?.pop().ok_or_else(|| self.failed("it gave no vector").into())
+    }
+
+    fn embed_ahead(&mut self, texts: &[&str]) -> Vec<Vector> {
+        self.embed_together(texts).unwrap_or_default()
     }
 
     fn release(&mut self) {

@@ -128,3 +128,14 @@ fn a_released_model_loads_again() {
     assert!(model.loaded.is_none());
     assert_eq!(model.embed("").unwrap(), before);
 }
+
+#[test]
+fn texts_get_the_same_vectors_together_as_alone() {
+    let Some(mut model) = real() else { return };
+    let long = "a long request ".repeat(60);
+    let texts: Vec<&str> =
+        include_str!("../../fixtures/sentences.txt").lines().chain(["", "[CLS] hi", &long, "x"]).collect();
+    let alone: Vec<_> = texts.iter().map(|text| model.embed(text).unwrap()).collect();
+    assert_eq!(model.embed_ahead(&texts), alone);
+    assert_eq!(model.with_most_threads(1).embed_ahead(&texts), alone);
+}

@@ -20,6 +20,11 @@ const UNKNOWN: u16 = 100;
 const START: u16 = 101;
 const END: u16 = 102;
 
+/// Parts the ids of several texts that stand one after another.
+pub(crate) fn texts_in(ids: &[u16]) -> impl Iterator<Item = &[u16]> {
+    ids.chunk_by(|_, next| *next != START)
+}
+
 /// A text as the model reads it.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Tokens {

@@ -89,7 +89,7 @@ impl Habitude {
             }
         }
         let model_dir = &self.session.options.model_dir;
-        let model = match model_dir.open() {
+        let model = match model_dir.open(None) {
             Ok(model) => {
                 errors.extend(model.as_ref().filter(|_| check).and_then(|_| model_dir.verify().err()));
                 model.map(|model| model.info().name)

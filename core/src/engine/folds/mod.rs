@@ -3,6 +3,7 @@
 mod bonds;
 mod checkpoint;
 mod conversation;
+mod lookahead;
 mod recent;
 mod replay;
 mod vectors;
@@ -20,6 +21,7 @@ pub(super) use self::{
     vectors::{ModelUse, Vectors},
 };
 use self::{
+    lookahead::Lookahead,
     recent::Quotes,
     replay::{Fold, Saving},
 };
@@ -194,8 +196,11 @@ impl<S: Store> Engine<S> {
     pub fn catch_up(&mut self, now: Moment) -> Result<(), Error> {
         self.call(|engine| {
             engine.fold_model_free(now, Saving::Now)?;
+            // First, since it embeds many requests at once, and most turns are one such sentence.
+            engine.save_habits(now)?;
             engine.fold_conversation(now, ModelUse::Allowed, Saving::Now)?;
-            engine.save_habits(now)
+            engine.vectors.flush(&mut engine.store);
+            Ok(())
         })
     }
 
@@ -271,8 +276,10 @@ impl<S: Store> Engine<S> {
             habits.insert(Replay::resume(kept, store, now.instant, recipe, || blank(PassingFields::default()))?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
+            let mut ahead = Lookahead::default();
             let mut observe = |habits: &mut HabitsFold, store: &mut S, key, event: &Event| {
-                habits.observe(key, event, settings, |text| vectors.of(store, text, model))
+                let coming = |store: &mut S| ahead.requests_after(store, key, now.instant);
+                habits.observe(key, event, settings, |text| vectors.of_first(store, text, model, coming))
             };
             replay.advance(store, now.instant, saving, &mut observe)?;
             // What is learned of a field holds for its past too. A fold that may be held up has not seen enough.

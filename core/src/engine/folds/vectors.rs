@@ -1,6 +1,6 @@
 //! Embeds each distinct text once.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 use sha2::{Digest, Sha256};
 
@@ -57,24 +57,50 @@ impl Vectors {
 
     /// The vector of `text`; `None` only when it takes the model and the model is to be avoided.
     pub fn of(&mut self, store: &mut impl Store, text: &str, model: ModelUse) -> Result<Option<Vector>, Error> {
-        let info = self.info();
-        if !info.costly {
+        self.of_first(store, text, model, |_| Ok(Vec::new()))
+    }
+
+    /// [`Self::of`]. If that takes the model, the `coming` texts that have no vector are embedded with it.
+    pub fn of_first<S: Store>(
+        &mut self,
+        store: &mut S,
+        text: &str,
+        model: ModelUse,
+        coming: impl FnOnce(&mut S) -> Result<Vec<String>, Error>,
+    ) -> Result<Option<Vector>, Error> {
+        if !self.info().costly {
             return self.of_passing(text).map(Some);
         }
-        let key = cache_key(info, text);
-        if let Some((_, vector)) = self.unsaved.iter().find(|(unsaved, _)| *unsaved == key) {
-            return Ok(Some(vector.clone()));
+        let key = cache_key(self.info(), text);
+        let known = self.known(store, key)?;
+        if known.is_some() || model == ModelUse::Avoided {
+            return Ok(known);
         }
-        let stored = store.vector(key)?;
-        if stored.is_some() || model == ModelUse::Avoided {
-            return Ok(stored);
+        let (coming, mut keys, mut texts) = (coming(store)?, vec![key], vec![text]);
+        for text in &coming {
+            let key = cache_key(self.info(), text);
+            if !keys.contains(&key) && self.known(store, key)?.is_none() {
+                keys.push(key);
+                texts.push(text);
+            }
         }
-        let vector = self.of_passing(text)?;
-        self.unsaved.push((key, vector.clone()));
+        let mut made = if texts.len() > 1 { self.embedder.embed_ahead(&texts) } else { Vec::new() };
+        if made.is_empty() {
+            made.push(self.of_passing(text)?);
+        }
+        let vector = made.first().cloned();
+        self.unsaved.extend(keys.into_iter().zip(made));
         if self.unsaved.len() >= BULK_BATCH {
             self.flush(store);
         }
-        Ok(Some(vector))
+        Ok(vector)
+    }
+
+    fn known(&self, store: &mut impl Store, key: u128) -> Result<Option<Vector>, Error> {
+        match self.unsaved.iter().find(|(unsaved, _)| *unsaved == key) {
+            Some((_, vector)) => Ok(Some(vector.clone())),
+            None => Ok(store.vector(key)?),
+        }
     }
 
     pub fn flush_if_due(&mut self, store: &mut impl Store) {
