@@ -129,6 +129,17 @@ fn a_run_goes_to_one_host_that_asked_for_it_and_is_stored_when_it_ends() {
 }
 
 #[test]
+fn it_wakes_for_a_run_that_was_done_by_hand_and_says_so() {
+    let home = lived_in();
+    schedule_all(&home);
+    let mut early = open(&home, "28T08:40");
+    call(&mut early, "record", json!({"description": "water the plants", "action": {"call": "water"}}));
+    let due = told(&mut early, true).1;
+    let [notice] = told(&mut open(&home, &due[8..]), true).0.try_into().unwrap();
+    assert_eq!((&notice["due"], &notice["done_by_hand"]), (&json!(due), &json!(true)));
+}
+
+#[test]
 fn one_members_trouble_is_told_once_and_holds_up_nobody() {
     let home = lived_in();
     fs::create_dir_all(home.path().join("data/users/ben")).unwrap();

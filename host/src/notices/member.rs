@@ -8,7 +8,7 @@ use habitude_core::{
 };
 
 use super::{News, RETRY_MINUTES};
-use crate::{Error, Habitude, Result, household::Embeds};
+use crate::{Error, Habitude, Result, household::Embeds, when};
 
 /// How far a look reaches, and so the longest rest.
 const DAYS_AHEAD: u16 = 1;
@@ -61,10 +61,15 @@ impl Member {
     pub fn look_ahead(&mut self, habitude: &mut Habitude, now: Moment) -> Result<Vec<News>> {
         let forecast = habitude.with_engine(Embeds::Maybe, |engine, _| engine.agenda(DAYS_AHEAD, now))?;
         let forecast = habitude.in_zone(forecast).into_inner();
+        let skills = habitude.with_engine(Embeds::Never, |engine, _| engine.skills(None, now))?;
         // Last of all that can fail, since it notes the proposals as told.
         let (mut news, mines_at) = self.new_proposals(habitude, now)?;
 
         let edges = forecast.due.iter().flat_map(|slot| [slot.opens.instant, slot.closes.instant]);
+        // The forecast leaves out a run whose job seems done, but only claiming it settles that.
+        let runs = skills.iter().filter_map(|skill| skill.next_run);
+        let edges =
+            edges.chain(runs.flat_map(|run| [run.instant, when::same_reading(run, &habitude.session.zone).instant]));
         let retry = mem::take(&mut self.owes_run).then(|| now.instant.plus_minutes(RETRY_MINUTES));
         let horizon = now.instant.plus_minutes(i64::from(DAYS_AHEAD) * 24 * 60 - 1);
         self.wake_at = edges.chain(mines_at).chain(retry).chain([horizon]).filter(|time| *time > now.instant).min();

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from dataclasses import asdict
 from datetime import UTC, date, datetime, time, timedelta
@@ -97,7 +98,7 @@ def test_a_skill_goes_through_its_whole_life(house, data, tmp_path):
     assert house.schedule("warmth", at=[time(6), time(22)], days="daily").next_run.hour == 6
     assert "BEGIN:VEVENT" in house.icalendar(2)
     assert house.install("warmth", tmp_path / "agent").is_file()
-    (data / "config.toml").write_text(f'[runner]\ncommand = ["tee", "{tmp_path}/got", "--", "{tmp_path}/x{{path}}"]')
+    (data / "config.toml").write_text('[runner]\ncommand = ["false"]')
     with pytest.raises(package.HabitudeError, match="warmth failed"):
         house.try_skill("warmth")
     assert house.tick().problems == []
@@ -159,6 +160,34 @@ def test_each_kind_of_error_has_its_exception(at, data, checkout):
     (data / "store.redb").write_bytes(b"not a store" * 1000)
     with pytest.raises(package.DamagedError):
         at(NOW).patterns()
-    (data / "format").write_text("99\n")
+    (data / "format").write_bytes(newer_frame((data / "format").read_bytes()))
     with pytest.raises(package.NewerFormatError):
         at(NOW).patterns()
+
+
+def crc(data, width, polynomial, reflected):
+    check = (1 << width) - 1 if reflected else 0
+    for byte in data:
+        check ^= byte
+        for _ in range(8):
+            carry, check = (check & 1, check >> 1) if reflected else (check >> 7, check << 1 & 0xFF)
+            check ^= polynomial * carry
+    return (check ^ 0xFFFFFFFF if reflected else check).to_bytes(width // 8, "little")
+
+
+def newer_frame(frame):
+    """The same frame in the next version, with its CRC-8 and CRC-32C mended."""
+    header = bytes([frame[0], frame[1] + 1, *frame[2:6]])
+    body = header + crc(header, 8, 0x07, reflected=False) + frame[7:-5]
+    return body + crc(body, 32, 0x82F63B78, reflected=True) + b"\n"
+
+
+def test_a_full_disk_is_an_error_of_its_own_and_passes(at):
+    habitude, usual = at(NOW), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        with pytest.raises(package.FullDiskError):
+            habitude.record("one")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert habitude.record("two") and [event.description for event in habitude.events()] == ["two"]
