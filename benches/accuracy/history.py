@@ -20,6 +20,10 @@ class Act(NamedTuple):
     text: str
     label: str
     kind: str = "task"
+    has_time: bool = True
+
+    def timestamp(self) -> str:
+        return (self.at if self.has_time else self.at.date()).isoformat()
 
 
 class Window(NamedTuple):
@@ -62,7 +66,7 @@ class History:
     def __init__(self, bench: Bench, acts: Iterable[Act], now: datetime, zone: str = "UTC", config: str = "") -> None:
         self.acts = list(acts)
         events = [
-            {"id": str(number), "timestamp": act.at.isoformat(), "event_type": act.kind, "description": act.text}
+            {"id": str(number), "timestamp": act.timestamp(), "event_type": act.kind, "description": act.text}
             for number, act in enumerate(self.acts)
         ]
         self._store = bench.store(now, zone, config).ingest(events)
