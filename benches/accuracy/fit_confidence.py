@@ -1,46 +1,59 @@
-"""Fits what the confidence of schedules and of workflows is lowered by, for having been picked from many.
+"""Fits what the confidence of each kind of habit is lowered by, for having been picked from many.
 
     cd benches && python3 -m accuracy.fit_confidence BINARY DATA
 
-It prints `STRAY_LUCK` for core/src/mining/schedule/reliability.rs, and `BUNCHED_BREAKS` for
-core/src/mining/workflow/chain.rs. Give it the binary of commit b1aacea, which has neither, and so also shows
-the claims that they hide. The check-ins are scored and never fitted to.
+It prints the constants of core/src/mining/calibration.rs. It undoes those that the file now has, so the binary must
+be built from it. Set them to 0 first, and the binary also shows the claims that they would hide.
+The check-ins are scored and never fitted to.
 """
 
 import argparse
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
-from .bench import Bench
+from .bench import Bench, each
 from .data import Data
 from .fit_predictor import routine_logs, shell_log
 from .history import DETECTED, Act, Claim, midnight, window
-from .routines import FEWEST_LATER_ACTS, FEWEST_PAST_ACTS, TEST_DAYS, Plan, cuts
+from .lives import SORTS
+from .routines import FEWEST_LATER_ACTS, FEWEST_PAST_ACTS, PLANS, TEST_DAYS, Plan, cuts, folds, real_logs
 from .signs import BREAK_MINUTES, Deed
 from .slots import WIDEST, scheduled_slots
 from .store import Record
 
+CALIBRATION = Path(__file__).resolve().parents[2] / "core/src/mining/calibration.rs"
+KINDS = {"sunrise": "SUN", "sunset": "SUN"} | {kind: kind.upper() for kind in ("monthly", "interval", "days", "trigger")}
 DAILY_DECAY = 0.97
 FOLLOWERS = 6
-MOST_TRIES_A_SET = 500
+MOST_TRIES_A_SET = 1000
 """A set with more counts for this many, so that the dense care log doesn't decide alone."""
 SCORED_ONLY = "visits"
+
+
+Constants = dict[str, float]
 
 
 class Outcome(NamedTuple):
     """A claim, and how it fared in the next two weeks."""
 
     source: str
-    confidence: Callable[[float], float]
-    """Given the constant."""
+    confidence: float
+    signs: dict[str, float]
+    """What each constant is multiplied by to lower its log-odds."""
     kept: int
     tries: int
+
+    def chance(self, changes: Constants) -> float:
+        doubt = sum(changes.get(name, 0) * sign for name, sign in self.signs.items())
+        return self.confidence / (self.confidence + (1 - self.confidence) * math.exp(doubt))
 
 
 def sources(bench: Bench) -> Iterator[tuple[str, list[Deed], Plan]]:
@@ -57,6 +70,10 @@ def sources(bench: Bench) -> Iterator[tuple[str, list[Deed], Plan]]:
                 [deed for deed in log if deed.at.date() in days and rng.random() < share],
                 Plan(84, 21),
             )
+    for name in ("homes", "outings"):
+        plan = SORTS[name].plan
+        for life in filter(None, SORTS[name].logs(bench)):
+            yield name, [Deed(act.at, act.text, act.text) for act in life], plan
     for file in bench.data.names("commands/*.tsv"):
         yield "shell", shell_log(bench, file), Plan(21, 14)
     for log in routine_logs(bench.data, SCORED_ONLY):
@@ -89,17 +106,22 @@ def acts(log: list[Deed]) -> list[Act]:
 
 
 def schedule_outcome(source: str, pattern: Record, past: list[Act], later: list[Act]) -> Outcome:
-    job, (kept, _) = pattern["description"], record_of(pattern)
-    claim = Claim((job,), pattern["confidence"], is_workflow=False, window=window(pattern["schedule"]))
+    """The signs are those of `luck` in core/src/mining/schedule/reliability.rs."""
+    job, (kept, chances), hours = pattern["description"], record_of(pattern), window(pattern["schedule"])
+    claim = Claim((job,), pattern["confidence"], is_workflow=False, window=hours)
     own = [act for act in past if act.label == job]
-    held = [slot for slot in scheduled_slots(claim, past) if any(map(slot.holds, own))][-kept:]
-    strays = {midnight(act.at) for act in own} - {midnight(end) for slot in held for end in (slot.opens, slot.closes)}
+    slots = [slot for slot in scheduled_slots(claim, past) if slot.closes > midnight(own[0].at)]
+    held = [slot for slot in slots if any(map(slot.holds, own))]
+    picked = max(0, kept / chances - len(held) / len(slots))
+    strays = {midnight(act.at) for act in own}
+    strays -= {midnight(end) for slot in held[-kept:] for end in (slot.opens, slot.closes)}
     days = sorted({midnight(act.at) for act in past}, reverse=True)
     weights = {day: DAILY_DECAY**later_days for later_days, day in enumerate(days)}
-    astray, inside = sum(weights[day] for day in strays), sum(weights[midnight(slot.opens)] for slot in held)
-    luck, odds = astray / (astray + inside) / math.sqrt(kept), claim.confidence / (1 - claim.confidence)
+    astray, inside = sum(weights[day] for day in strays), sum(weights[midnight(slot.opens)] for slot in held[-kept:])
+    left_out = (1 - len(hours.days) / 7) * math.sqrt(astray / (astray + inside))
+    signs = {"PICKED_START": picked, "PICKED_WEEKDAYS": left_out}
     results = [any(map(slot.holds, later)) for slot in scheduled_slots(claim, later)]
-    return Outcome(source, lambda constant: odds / (odds + math.exp(constant * luck)), sum(results), len(results))
+    return Outcome(source, claim.confidence, signs, sum(results), len(results))
 
 
 def runs(first: str, rest: list[str], log: list[Deed]) -> list[tuple[date, bool]]:
@@ -128,61 +150,76 @@ def workflow_outcome(source: str, pattern: Record, past: list[Deed], later: list
     (first, *rest), (kept, chances) = re.findall(r"job[a-j]+", pattern["description"]), record_of(pattern)
     results = [completed for _, completed in runs(first, rest, later)]
     days = [day for day, completed in runs(first, rest, past) if completed][-kept:]
-    doubt = len(rest) ** 2 * (len(days) - len(set(days))) / kept * (chances - kept) / (chances + 2)
-    return Outcome(source, lambda constant: pattern["confidence"] / (1 + constant * doubt), sum(results), len(results))
+    bunched = len(rest) ** 2 * (len(days) - len(set(days))) / kept * (chances - kept) / (chances - kept + 1)
+    signs = {"WORKFLOW": 1, "BUNCHED_RUNS": math.log1p(bunched)}
+    return Outcome(source, pattern["confidence"], signs, sum(results), len(results))
 
 
-def outcomes(bench: Bench) -> tuple[list[Outcome], list[Outcome]]:
-    """Those of the schedules, and of the workflows."""
-    schedules, workflows = [], []
+def windows_and_workflows(bench: Bench, source: str, log: list[Deed], plan: Plan, cut: datetime) -> list[Outcome]:
+    past = [deed for deed in log if cut - timedelta(plan.learn_days) <= deed.at < cut]
+    later = [deed for deed in log if cut <= deed.at < cut + timedelta(TEST_DAYS)]
+    if len(past) < FEWEST_PAST_ACTS or len(later) < FEWEST_LATER_ACTS:
+        return []
+    found = []
+    for pattern in patterns(bench, past, cut):
+        if pattern["kind"] == "workflow":
+            found.append(workflow_outcome(source, pattern, past, later))
+        # Only a narrower window is known to be sharp, and the shell users' times are made up.
+        elif source != "shell" and pattern["schedule"] and pattern["schedule"]["minutes"] < WIDEST.seconds / 60:
+            found.append(schedule_outcome(source, pattern, acts(past), acts(later)))
+    return found
+
+
+def other_kinds(bench: Bench) -> Iterator[Outcome]:
+    sets = [(name, Plan(PLANS[name].learn_days, TEST_DAYS), real_logs(bench, name)) for name in ("baby", "diary")]
+    sets += [(name, sort.plan, sort.logs(bench)) for name, sort in SORTS.items() if name != "outings"]
+    for source, plan, logs in sets:
+        for slot, act in (slot for fold in folds(bench, plan, logs) for slot in fold.slots):
+            # Where times are known, a slot of whole days was cut to the hours after midnight.
+            is_cut = slot.opens == midnight(slot.opens) and slot.closes - slot.opens == WIDEST
+            if slot.kind in KINDS and not is_cut:
+                yield Outcome(source, slot.confidence, {KINDS[slot.kind]: 1}, int(act is not None), 1)
+
+
+def outcomes(bench: Bench) -> list[Outcome]:
+    found = list(other_kinds(bench))
     for source, deeds, plan in sources(bench):
         log = as_programs(deeds)
-        for cut in cuts(plan, acts(log)):
-            past = [deed for deed in log if cut - timedelta(plan.learn_days) <= deed.at < cut]
-            later = [deed for deed in log if cut <= deed.at < cut + timedelta(TEST_DAYS)]
-            if len(past) < FEWEST_PAST_ACTS or len(later) < FEWEST_LATER_ACTS:
-                continue
-            for pattern in patterns(bench, past, cut):
-                if pattern["kind"] == "workflow":
-                    workflows.append(workflow_outcome(source, pattern, past, later))
-                # Only a narrower window is known to be sharp, and the shell users' times are made up.
-                elif source != "shell" and pattern["schedule"] and pattern["schedule"]["minutes"] < WIDEST.seconds / 60:
-                    schedules.append(schedule_outcome(source, pattern, acts(past), acts(later)))
-    return schedules, workflows
+        for fold in each(partial(windows_and_workflows, bench, source, log, plan), cuts(plan, acts(log))):
+            found += fold
+    return [claim for claim in found if claim.tries]
 
 
-def fit(claims: list[Outcome], left_out: str = SCORED_ONLY) -> float:
-    """The constant with the highest likelihood."""
+def fit(claims: list[Outcome], left_out: str = SCORED_ONLY) -> Constants:
+    """The changes to the constants that have the highest likelihood, by Newton's method on each in turn."""
+    claims = [claim for claim in claims if not claim.source.startswith((left_out, SCORED_ONLY))]
     tries: dict[str, int] = defaultdict(int)
     for claim in claims:
         tries[claim.source] += claim.tries
-
-    def likelihood(constant: float) -> float:
-        return sum(
-            (claim.kept * math.log(chance) + (claim.tries - claim.kept) * math.log(1 - chance))
-            / max(MOST_TRIES_A_SET, tries[claim.source])
-            for claim in claims
-            if not claim.source.startswith((left_out, SCORED_ONLY))
-            for chance in [claim.confidence(constant)]
-        )
-
-    return max((tenths / 10 for tenths in range(150)), key=likelihood)
+    changes = {name: 0.0 for claim in claims for name in claim.signs}
+    for name in [*changes] * 20:
+        slope = curve = 0.0
+        for claim in claims:
+            chance, weight = claim.chance(changes), 1 / max(MOST_TRIES_A_SET, tries[claim.source])
+            slope += weight * claim.signs[name] * (claim.tries * chance - claim.kept)
+            curve += weight * claim.signs[name] ** 2 * claim.tries * chance * (1 - chance)
+        changes[name] += slope / curve if curve else 0
+    return changes
 
 
-def shown(claims: list[Outcome], constant: float) -> str:
-    chosen = [claim for claim in claims if claim.confidence(constant) >= DETECTED]
-    tries, said = (
-        sum(claim.tries for claim in chosen),
-        sum(claim.tries * claim.confidence(constant) for claim in chosen),
-    )
-    return f"{tries} tries, said {said / max(tries, 1):.2f}, kept {sum(c.kept for c in chosen) / max(tries, 1):.2f}"
+def shown(claims: list[Outcome], changes: Constants) -> str:
+    chosen = [claim for claim in claims if claim.chance(changes) >= DETECTED]
+    if not chosen:
+        return "no tries"
+    said = [claim.chance(changes) for claim in chosen for _ in range(claim.tries)]
+    return f"{len(said)} tries, said {mean(said):.2f}, kept {sum(claim.kept for claim in chosen) / len(said):.2f}"
 
 
-def report(name: str, claims: list[Outcome]) -> None:
-    print(f"{name} = {fit(claims)}")
+def report(claims: list[Outcome], present: Constants) -> None:
+    print(", ".join(f"{name} = {present[name] + change:.2f}" for name, change in fit(claims).items()))
     for source in dict.fromkeys(claim.source for claim in claims):
-        own, constant = [claim for claim in claims if claim.source == source], fit(claims, source.split()[0])
-        print(f"  {source}: {shown(own, 0)}; at {constant}, fitted without it: {shown(own, constant)}")
+        own, changes = [claim for claim in claims if claim.source == source], fit(claims, source.split()[0])
+        print(f"  {source}: {shown(own, {})}; fitted without it: {shown(own, changes)}")
 
 
 def main() -> None:
@@ -190,9 +227,12 @@ def main() -> None:
     parser.add_argument("binary")
     parser.add_argument("data", type=Path)
     arguments = parser.parse_args()
-    schedules, workflows = outcomes(Bench(arguments.binary, Data(arguments.data), seed=0, cuts=(), verbose=False))
-    report("STRAY_LUCK", schedules)
-    report("BUNCHED_BREAKS", workflows)
+    constants = re.findall(r"const (\w+): f32 = (\S+);", CALIBRATION.read_text(encoding="utf-8"))
+    groups: dict[tuple[str, ...], list[Outcome]] = defaultdict(list)
+    for claim in outcomes(Bench(arguments.binary, Data(arguments.data), seed=0, cuts=(), verbose=False)):
+        groups[tuple(claim.signs)].append(claim)
+    for claims in groups.values():
+        report(claims, {name: float(value) for name, value in constants})
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ class Slot(NamedTuple):
     opens: datetime
     closes: datetime
     confidence: float
+    kind: str
 
     def holds(self, act: Act) -> bool:
         return act.label == self.label and self.opens <= act.at < self.closes
@@ -64,7 +65,7 @@ class History:
     """A store that has ingested `acts`, in the order given."""
 
     def __init__(self, bench: Bench, acts: Iterable[Act], now: datetime, zone: str = "UTC", config: str = "") -> None:
-        self.acts = list(acts)
+        self.acts, self._now = list(acts), now
         events = [
             {"id": str(number), "timestamp": act.timestamp(), "event_type": act.kind, "description": act.text}
             for number, act in enumerate(self.acts)
@@ -114,9 +115,10 @@ class History:
         """The coming slots of the habits that are neither weekly windows nor triggers."""
         label_of = self._labels()
         return [
-            Slot(label_of.get(slot["steps"][0]["task"]), local(slot["opens"]), local(slot["closes"]), chance)
+            Slot(label_of.get(slot["steps"][0]["task"]), local(slot["opens"]), local(slot["closes"]), chance, kind)
             for slot in self._store.json("next", "--days", str(days))["due"]
-            if slot["recurrence"] and (chance := slot["probability"]) >= DETECTED
+            if slot["recurrence"] and (chance := slot["probability"]) >= DETECTED and local(slot["opens"]) >= self._now
+            for kind in [slot["recurrence"]["kind"]]
         ]
 
     def _labels(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from . import embedding, engine, memory, storing, turn
+from . import embedding, engine, memory, storing, trigger, turn
 from .bench import Bench
 from .row import HEADING, Row
 
@@ -20,6 +20,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "ingest": storing.ingest_rows,
     "engine": engine.rows,
     "turn": turn.rows,
+    "trigger": trigger.rows,
 }
 
 

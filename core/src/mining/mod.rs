@@ -4,6 +4,7 @@
 
 mod act;
 mod cadence;
+mod calibration;
 mod categories;
 #[cfg(feature = "alloc")]
 mod cues;

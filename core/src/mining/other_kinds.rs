@@ -26,7 +26,7 @@ impl Survey<'_> {
             let counted = window.slots.len() as f32 / (window.slots.span() & days | window.slots).len().max(1) as f32;
             (Candidate::new(window.when, window.confidence, (0, 0), acts), counted)
         };
-        self.contest.winners(job.id(), timeline, &self.calendar, || windows.iter().map(candidate).collect())
+        self.contest.winners(self.miner, job.id(), timeline, &self.calendar, || windows.iter().map(candidate).collect())
     }
 
     /// Reports the job's habits of other kinds. If it has any, it says which of its weekly `windows` still stand.

@@ -2,13 +2,18 @@
 //!
 //! The constants were tuned on a public diary of several years, learning from six weeks and checking
 //! on the next two, and on generated people; `docs/mining.md` has the method.
-//! `benches/accuracy/fit_confidence.py` fits [`STRAY_LUCK`].
 
 use super::{
     calendar::Calendar,
     grid::{Grid, QUARTERS_PER_DAY, Span},
 };
-use crate::{Confidence, DaySet, mining::stamp::Days};
+use crate::{
+    Confidence, DaySet,
+    mining::{
+        calibration::{PICKED_START, PICKED_WEEKDAYS},
+        stamp::Days,
+    },
+};
 
 /// What a slot's weight is multiplied by for each active day that follows it.
 const DAILY_DECAY: f32 = 0.97;
@@ -23,8 +28,6 @@ const RUN_DECAY: f32 = 0.85;
 const POOLED_SLOTS: f32 = 4.0;
 /// What a weekday's chance is lowered by, because the weekdays that did best are the ones kept.
 const SELECTION_LUCK: f32 = 0.045;
-/// How much of a sharp window's record is luck, if its job is mostly done on other days.
-const STRAY_LUCK: f32 = 4.5;
 
 /// Weighted slots, and how much of them was kept.
 #[derive(Clone, Copy, Default)]
@@ -91,22 +94,23 @@ impl Reliability {
     }
 }
 
-/// The `confidence` of a sharp `span` that was `kept` on some of the days on which its job was `done`.
+/// How much of the log-odds of a sharp `span` is luck. It has `slots` on `days`, and its job was `done` on others too.
 ///
-/// Its weekdays and its first day were picked to leave the other days out, and the more of those
-/// there are, the easier a short good run is to find. So the log-odds fall by `STRAY_LUCK · s / √kept`,
-/// where `s` is the other days' weighted share.
-pub(super) fn less_luck(confidence: Confidence, span: Span, kept: Days, done: Days, calendar: &Calendar) -> Confidence {
+/// Its first day was picked to leave earlier misses out, and its weekdays to leave the job's other days out. The more
+/// of either there are, the easier a good run is to find. A job that was only ever done in its window loses nothing.
+pub(super) fn luck(grid: &Grid, span: Span, days: DaySet, slots: Days, done: Days, calendar: &Calendar) -> f32 {
+    let hits = grid.hits(span);
+    let rate = |slots: Days| (hits & slots).len() as f32 / slots.len().max(1) as f32;
+    let all_slots =
+        calendar.slots(span, hits) & calendar.lookback.on(days) & done.since_oldest() & !Days::last(slots.newest());
+    let kept = hits & slots;
     let after_midnight = if span.quarters().end > QUARTERS_PER_DAY { kept.morrows() } else { Days::NONE };
     let strays = done & !(kept | after_midnight);
-    if strays.is_empty() {
-        return confidence;
-    }
     let weigh = |days: Days| {
         let later_days = days.ages().map(|age| (calendar.active & Days::last(age)).len());
         later_days.map(|later| libm::powf(DAILY_DECAY, later as f32)).sum::<f32>()
     };
-    let luck = weigh(strays) / weigh(strays | kept) / libm::sqrtf(kept.len().max(1) as f32);
-    let chance = confidence.get();
-    Confidence::new(chance / (chance + (1.0 - chance) * libm::expf(STRAY_LUCK * luck)))
+    let astray = if strays.is_empty() { 0.0 } else { weigh(strays) / weigh(strays | kept) };
+    PICKED_START * (rate(slots) - rate(all_slots | slots)).max(0.0)
+        + PICKED_WEEKDAYS * (1.0 - days.len() as f32 / 7.0) * libm::sqrtf(astray)
 }

@@ -10,11 +10,14 @@ use super::{
     grid::{Grid, MAX_QUARTERS, Span},
     placing::Placer,
     record::{MIN_KEPT, Record},
-    reliability::{Reliability, less_luck},
+    reliability::{Reliability, luck},
     rhythm::Rhythm,
     significance::{beats_chance, slot_chance},
 };
-use crate::{Confidence, DaySet, Schedule, mining::stamp::Days};
+use crate::{
+    Confidence, DaySet, Schedule,
+    mining::{calibration::doubted, stamp::Days},
+};
 
 /// The most windows that one job has in a day.
 pub(in crate::mining) const MAX_WINDOWS: usize = 8;
@@ -163,8 +166,8 @@ impl Search<'_> {
         };
         let slots = every_slot & lookback.on(days);
         let kept = hits & slots;
-        let confidence =
-            if core.is_loose() { confidence } else { less_luck(confidence, span, kept, self.done, self.calendar) };
+        let doubt = if core.is_loose() { 0.0 } else { luck(self.grid, span, days, slots, self.done, self.calendar) };
+        let confidence = doubted(confidence, doubt);
         let schedule = Schedule { days, start: span.opens(), minutes: span.minutes() };
         ScheduleFit { schedule, confidence, slots, kept }
     }

@@ -72,6 +72,7 @@ fn observing_never_allocates() {
             let allocations = allocation_counter::measure(|| {
                 let placed = miner.observe(&act);
                 evictions += u32::from(placed.fresh && jobs == 2_048);
+                miner.observe_state(act.key, &text, time);
                 merges += u32::from(placed.absorbed.is_some());
             });
             assert_eq!(allocations.count_total, 0, "observing {text:?}");

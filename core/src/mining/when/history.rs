@@ -24,6 +24,8 @@ const BREAK_SLOTS: usize = 3;
 const SLOT_DECAY: f32 = 0.92;
 /// One miss happens to any habit. Each further one in a row multiplies its confidence by this.
 const RUN_DECAY: f32 = 0.7;
+/// What each day that a slot spans costs, in kept slots.
+const DAY_COST: f32 = 0.02;
 const WIDEST_MINUTES: i32 = 120;
 
 /// The days of one slot, by their numbers.
@@ -145,7 +147,7 @@ impl Record {
 
     /// Its kept slots, less a little for each day that a slot spans: a wide slot must earn its width.
     pub fn merit(&self) -> f32 {
-        self.kept() as f32 - 0.04 * self.slots.iter().map(|(slot, _)| slot.clone().count()).sum::<usize>() as f32
+        self.kept() as f32 - DAY_COST * self.slots.iter().map(|(slot, _)| slot.clone().count()).sum::<usize>() as f32
     }
 
     pub fn first_day(&self) -> i32 {

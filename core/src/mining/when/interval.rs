@@ -99,7 +99,8 @@ pub(super) fn find(history: &History, allowance: f64) -> Option<Candidate> {
     let (record, days, slack, is_rolling) = sound.min_by(|(a, ..), (b, ..)| b.merit().total_cmp(&a.merit()))?;
     let anchor = LocalDay::from_number(if is_rolling { *history.days.last()? } else { record.first_day() + slack });
     let (days, slack) = (days as u8, slack as u8);
-    Some(history.candidate(&record, |hours| When::Interval(Interval { days, anchor, is_rolling, slack, hours })))
+    let when = |hours| When::Interval(Interval { days, anchor, is_rolling, slack, hours });
+    Some(Candidate { by_chance: history.chance_of(&record) * TRIES, ..history.candidate(&record, when) })
 }
 
 /// The best grid that passes near one of the latest occurrences.

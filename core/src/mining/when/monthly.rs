@@ -179,7 +179,10 @@ pub(super) fn find(history: &History, allowance: f64) -> Vec<Candidate> {
     }
     chosen
         .iter()
-        .map(|(rule, record)| history.candidate(record, |hours| When::Monthly(Monthly { hours, ..*rule })))
+        .map(|(rule, record)| Candidate {
+            by_chance: history.chance_of(record) * TRIES,
+            ..history.candidate(record, |hours| When::Monthly(Monthly { hours, ..*rule }))
+        })
         .collect()
 }
 

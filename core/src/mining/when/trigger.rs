@@ -21,11 +21,13 @@ const LEAST_DAYS: usize = 4;
 const BAND_HOURS: [usize; 6] = [2, 3, 4, 6, 8, 12];
 const MOST_BANDS: usize = 3;
 
-// These are not fitted. The `coverage` and `calendar` checks of `benches/accuracy` show how they do.
+// These were chosen by the `coverage` and `lives` checks of `benches/accuracy`, whose figures hardly move near them.
 /// A cue is worth including while the job follows it this often.
 const BREAK_EVEN: f32 = 0.6;
-/// What limiting it to a band or to some days must gain, in kept cues, and how many more tries for chance that is.
-const LIMIT_COST: f32 = 1.0;
+/// What limiting it to a band or to some days must gain, in kept cues. A few weekends say little.
+const BAND_COST: f32 = 1.0;
+const DAYS_COST: f32 = 3.0;
+/// How many more tries for chance each limit is.
 const LIMIT_TRIES: f64 = 20.0;
 /// The missed cues that a trigger is given before its own, and again for each limit, which was picked for doing well.
 const PRIOR_MISSED: f32 = 1.5;
@@ -123,7 +125,7 @@ pub(super) fn find(cues: &Cues<'_>, lookback: Lookback, allowance: f64) -> Vec<(
     let mut acts: Vec<(Second, usize)> =
         jobs.clone().flat_map(|(job, (_, times))| times.iter().map(move |time| (*time, job))).collect();
     acts.sort_unstable();
-    let allowance = allowance / (rows.len() * jobs.count()).max(1) as f64;
+    let pairs = (rows.len() * jobs.count()) as f64;
     let mut found = Vec::new();
     for (place, (row, times)) in rows.iter().enumerate() {
         let mut followers = BTreeMap::<usize, usize>::new();
@@ -139,6 +141,7 @@ pub(super) fn find(cues: &Cues<'_>, lookback: Lookback, allowance: f64) -> Vec<(
                 acts: &rows[job].1,
                 known_since: rows[job].0.known_since(),
                 is_state: row.cue.is_state(),
+                pairs,
             };
             let candidates = pair.candidates(lookback, allowance).into_iter();
             found.extend(
@@ -156,6 +159,8 @@ struct Pair<'t> {
     /// Before this, the job's acts are no longer remembered.
     known_since: Second,
     is_state: bool,
+    /// How many pairs are tried.
+    pairs: f64,
 }
 
 impl Pair<'_> {
@@ -202,8 +207,9 @@ impl Pair<'_> {
         if acts.len() < LEAST_KEPT || acts.chunk_by(|a, b| a.day() == b.day()).count() < LEAST_DAYS {
             return None;
         }
-        let by_chance = binomial_tail(hits, tries, self.base_rate(trigger, trials).into());
-        if by_chance * libm::pow(LIMIT_TRIES, trigger.limits().into()) > allowance {
+        let rules = self.pairs * libm::pow(LIMIT_TRIES, trigger.limits().into());
+        let by_chance = rules * binomial_tail(hits, tries, self.base_rate(trigger, trials).into());
+        if by_chance > allowance {
             return None;
         }
         let age = |trial: &Trial| lookback.days_since(trial.at.stamp());
@@ -216,7 +222,10 @@ impl Pair<'_> {
         // A cue may be rare, so only weeks without one count against it.
         let confidence =
             Confidence::new(rate * libm::powf(0.85, missed_in_a_row as f32)).faded((idle_days - 14.0).max(0.0));
-        Some(Candidate::new(When::Trigger(trigger), confidence, (kept.len(), trials.len()), acts))
+        Some(Candidate {
+            by_chance,
+            ..Candidate::new(When::Trigger(trigger), confidence, (kept.len(), trials.len()), acts)
+        })
     }
 
     /// How often the job would follow if the cue meant nothing. The clock may explain it, so the same times on nearby
@@ -254,7 +263,7 @@ fn best_fit(trials: &[Trial], may_be_all_day: bool) -> Option<Trigger> {
             let trigger = Trigger { within_minutes: 60, between, days };
             let gain: f32 =
                 gains[part].iter().flat_map(|by_hour| (first..first + hours).map(|hour| by_hour[hour % 24])).sum();
-            (gain - LIMIT_COST * trigger.limits() as f32, trigger)
+            (gain - BAND_COST * f32::from(between.is_some()) - DAYS_COST * f32::from(days != DaySet::DAILY), trigger)
         })
     });
     let (_, trigger) = fits.filter(|(gain, _)| *gain > 0.0).min_by(|(a, _), (b, _)| b.total_cmp(a))?;
@@ -265,6 +274,6 @@ fn best_fit(trials: &[Trial], may_be_all_day: bool) -> Option<Trigger> {
             .filter(|trial| trial.is_in(trigger) && trial.delay.is_some_and(|delay| delay <= 60 * minutes))
             .count()
     };
-    let within = WITHIN_MINUTES.into_iter().find(|minutes| 100 * kept(*minutes) >= 94 * kept(60))?;
+    let within = WITHIN_MINUTES.into_iter().find(|minutes| 100 * kept(*minutes) >= 98 * kept(60))?;
     Some(Trigger { within_minutes: within as u16, ..trigger })
 }

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Confidence,
     mining::{
+        calibration::{BUNCHED_RUNS, WORKFLOW, doubted},
         finding::MAX_STEPS,
         stamp::{Lookback, Stamp},
     },
@@ -20,8 +21,6 @@ use crate::{
 pub(super) const MIN_COMPLETIONS: usize = 3;
 /// The chance that some unrelated step is added to the end of a true chain.
 const FALSE_LINK: f64 = 0.05;
-/// See [`Chain::confidence`]. `benches/accuracy/fit_confidence.py` fits it.
-const BUNCHED_BREAKS: f32 = 1.1;
 
 /// Steps that follow each other.
 #[derive(Clone, Debug)]
@@ -52,12 +51,11 @@ impl Chain {
     /// The chance that the rest follows the first step, by Laplace's rule: `(kept + 1)/(chances + 2)`.
     ///
     /// Runs that are bunched into a few days may be a passing spell, and the longer the chain, the
-    /// more others it was picked from. So each broken run counts for a further
-    /// `BUNCHED_BREAKS · links² · bunched/kept`.
+    /// more others it was picked from. So its broken runs count for more, by `links² · bunched/kept`.
     pub fn confidence(&self) -> Confidence {
         let (kept, chances, links) = (self.kept() as f32, self.chances as f32, (self.tags.len() - 1) as f32);
-        let doubt = BUNCHED_BREAKS * links * links * f32::from(self.bunched) / kept;
-        Confidence::new((kept + 1.0) / (chances + 2.0 + doubt * (chances - kept)))
+        let bunched = links * links * f32::from(self.bunched) / kept * (chances - kept) / (chances - kept + 1.0);
+        doubted(Confidence::new((kept + 1.0) / (chances + 2.0)), WORKFLOW + BUNCHED_RUNS * libm::logf(1.0 + bunched))
     }
 
     /// Orders chains that compete: a reliable one first, then the longer, then the surer.

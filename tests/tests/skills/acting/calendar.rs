@@ -57,6 +57,22 @@ fn each_sort_of_month_is_named() {
 }
 
 #[test]
+fn one_proven_monthly_habit_vouches_for_a_younger_one() {
+    let monthly = |with_rent: bool| {
+        let home = house(400);
+        let on = |day: i64, text: &str| json!({"timestamp": date(day).to_string(), "description": text});
+        // Collected a day or two late in some months.
+        let premiums = (0..400).filter(|day| date(*day).day() == 14).rev().zip([0, 2, -2, 1]);
+        let mut events: Vec<Value> = premiums.map(|(day, late)| on(day + late, "life insurance")).collect();
+        events.extend((0..400).filter(|day| with_rent && date(*day).day() == 1).map(|day| on(day, "pay the rent")));
+        events.sort_by_key(|event| event["timestamp"].to_string());
+        home.ingest(&events);
+        home.patterns().iter().filter(|pattern| pattern["recurrence"]["kind"] == "monthly").count()
+    };
+    assert_eq!((monthly(false), monthly(true)), (0, 2));
+}
+
+#[test]
 fn a_monthly_skill_fires_once_and_not_when_it_was_done_days_early() {
     let mut home = living(318, "export the invoices", |day| date(day).day() == 1);
     let [slot] = home.json(&["next", "--days", "20"])["due"].as_array().unwrap().clone().try_into().unwrap();
