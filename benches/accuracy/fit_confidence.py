@@ -22,7 +22,7 @@ from typing import NamedTuple
 from .bench import Bench, each
 from .data import Data
 from .fit_predictor import routine_logs, shell_log
-from .history import DETECTED, Act, Claim, midnight, window
+from .history import DETECTED, MINUTES_A_DAY, Act, Claim, Window, midnight, window
 from .lives import SORTS
 from .routines import FEWEST_LATER_ACTS, FEWEST_PAST_ACTS, PLANS, TEST_DAYS, Plan, cuts, folds, real_logs
 from .signs import BREAK_MINUTES, Deed
@@ -30,8 +30,11 @@ from .slots import WIDEST, scheduled_slots
 from .store import Record
 
 CALIBRATION = Path(__file__).resolve().parents[2] / "core/src/mining/calibration.rs"
-KINDS = {"sunrise": "SUN", "sunset": "SUN"} | {kind: kind.upper() for kind in ("monthly", "interval", "days", "trigger")}
+KINDS = {"sunrise": "SUN", "sunset": "SUN"} | {
+    kind: kind.upper() for kind in ("monthly", "interval", "days", "trigger")
+}
 DAILY_DECAY = 0.97
+SHARP_QUARTERS, FITTED_ACTS = 5, 20
 FOLLOWERS = 6
 MOST_TRIES_A_SET = 1000
 """A set with more counts for this many, so that the dense care log doesn't decide alone."""
@@ -105,13 +108,22 @@ def acts(log: list[Deed]) -> list[Act]:
     return [Act(deed.at, deed.job, deed.job) for deed in log]
 
 
-def schedule_outcome(source: str, pattern: Record, past: list[Act], later: list[Act]) -> Outcome:
-    """The signs are those of `luck` in core/src/mining/schedule/reliability.rs."""
+def is_loose(hours: Window, own: list[Act]) -> bool:
+    """A window of full width doesn't say, so this looks at how its job's latest acts are spread in it, on any day."""
+    minutes = ((act.at.hour * 60 + act.at.minute - hours.opens) % MINUTES_A_DAY for act in own)
+    quarters = [minute // 15 for minute in minutes if minute < hours.minutes][-FITTED_ACTS:]
+    return max(quarters) - min(quarters) >= SHARP_QUARTERS
+
+
+def schedule_outcome(source: str, pattern: Record, past: list[Act], later: list[Act]) -> Outcome | None:
+    """The signs are those of `luck` in core/src/mining/schedule/reliability.rs. A loose window has none."""
     job, (kept, chances), hours = pattern["description"], record_of(pattern), window(pattern["schedule"])
     claim = Claim((job,), pattern["confidence"], is_workflow=False, window=hours)
     own = [act for act in past if act.label == job]
     slots = [slot for slot in scheduled_slots(claim, past) if slot.closes > midnight(own[0].at)]
     held = [slot for slot in slots if any(map(slot.holds, own))]
+    if hours.minutes * 60 >= WIDEST.seconds and is_loose(hours, own):
+        return None
     picked = max(0, kept / chances - len(held) / len(slots))
     strays = {midnight(act.at) for act in own}
     strays -= {midnight(end) for slot in held[-kept:] for end in (slot.opens, slot.closes)}
@@ -150,8 +162,9 @@ def workflow_outcome(source: str, pattern: Record, past: list[Deed], later: list
     (first, *rest), (kept, chances) = re.findall(r"job[a-j]+", pattern["description"]), record_of(pattern)
     results = [completed for _, completed in runs(first, rest, later)]
     days = [day for day, completed in runs(first, rest, past) if completed][-kept:]
-    bunched = len(rest) ** 2 * (len(days) - len(set(days))) / kept * (chances - kept) / (chances - kept + 1)
-    signs = {"WORKFLOW": 1, "BUNCHED_RUNS": math.log1p(bunched)}
+    broken = (chances - kept) / (chances - kept + 1)
+    bunched = math.log1p(len(rest) ** 2 * (len(days) - len(set(days))) / kept * broken)
+    signs = {"BROKEN_RUNS": broken, "BUNCHED_RUNS": bunched}
     return Outcome(source, pattern["confidence"], signs, sum(results), len(results))
 
 
@@ -164,9 +177,9 @@ def windows_and_workflows(bench: Bench, source: str, log: list[Deed], plan: Plan
     for pattern in patterns(bench, past, cut):
         if pattern["kind"] == "workflow":
             found.append(workflow_outcome(source, pattern, past, later))
-        # Only a narrower window is known to be sharp, and the shell users' times are made up.
-        elif source != "shell" and pattern["schedule"] and pattern["schedule"]["minutes"] < WIDEST.seconds / 60:
-            found.append(schedule_outcome(source, pattern, acts(past), acts(later)))
+        # The shell users' times are made up.
+        elif source != "shell" and pattern["schedule"]:
+            found += filter(None, [schedule_outcome(source, pattern, acts(past), acts(later))])
     return found
 
 

@@ -12,7 +12,20 @@ from pathlib import Path
 # The script is inside the package that it imports.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from accuracy import diary, generated, grouping, guesses, households, labels, lives, procedures, routines, rules, tastes, turns
+from accuracy import (
+    diary,
+    generated,
+    grouping,
+    guesses,
+    households,
+    labels,
+    lives,
+    procedures,
+    routines,
+    rules,
+    tastes,
+    turns,
+)
 from accuracy.bench import START, Bench, Figures
 from accuracy.data import Data
 from accuracy.errors import BenchError

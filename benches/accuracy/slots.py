@@ -32,7 +32,9 @@ def triggered_slots(trigger: Trigger, acts: Iterable[Act]) -> list[Slot]:
 
     cues = (act.at for act in acts if act.label == trigger.after and counts(act.at))
     last = trigger.within + timedelta(seconds=1)
-    return [Slot(trigger.label, at + timedelta(milliseconds=1), at + last, trigger.confidence, "trigger") for at in cues]
+    return [
+        Slot(trigger.label, at + timedelta(milliseconds=1), at + last, trigger.confidence, "trigger") for at in cues
+    ]
 
 
 def scheduled_slots(claim: Claim, acts: Iterable[Act]) -> list[Slot]:
@@ -50,7 +52,9 @@ def follow_up_slots(claim: Claim, acts: Iterable[Act]) -> list[Slot]:
     if not claim.is_workflow:
         return []
     return [
-        Slot(claim.labels[1], act.at + timedelta(milliseconds=1), act.at + NEXT_STEP_WITHIN, claim.confidence, "workflow")
+        Slot(
+            claim.labels[1], act.at + timedelta(milliseconds=1), act.at + NEXT_STEP_WITHIN, claim.confidence, "workflow"
+        )
         for act in acts
         if act.label == claim.labels[0]
     ]

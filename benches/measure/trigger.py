@@ -35,7 +35,9 @@ def schedule_skills(habitude: Habitude, pipe: Path) -> None:
         name = f"answer-{number}"
         folder = habitude.data_dir / "skills" / "user" / name
         folder.mkdir(parents=True)
-        (folder / "SKILL.md").write_text(f"---\nname: {name}\ndescription: Says hello\n---\nSay it.\n", encoding="utf-8")
+        (folder / "SKILL.md").write_text(
+            f"---\nname: {name}\ndescription: Says hello\n---\nSay it.\n", encoding="utf-8"
+        )
         habitude.run("skills", "schedule", name, "--when", f"after {cue(number)}")
 
 

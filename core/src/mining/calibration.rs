@@ -6,17 +6,19 @@
 use crate::Confidence;
 
 /// For a sharp window, times how much better it did since it began than in all of its job's past.
-pub(super) const PICKED_START: f32 = 0.0;
+pub(super) const PICKED_START: f32 = 1.4;
 /// For a sharp window, times the share of the week that it leaves out and the root of its job's share on other days.
-pub(super) const PICKED_WEEKDAYS: f32 = 0.0;
-pub(super) const WORKFLOW: f32 = 0.0;
+pub(super) const PICKED_WEEKDAYS: f32 = 1.18;
+/// For a workflow, times `broken / (broken + 1)` of its runs, so one that never broke loses nothing.
+pub(super) const BROKEN_RUNS: f32 = 0.49;
 /// For a workflow, times the logarithm of how much its broken runs count for if the others are bunched into few days.
-pub(super) const BUNCHED_RUNS: f32 = 0.0;
-pub(super) const MONTHLY: f32 = 0.0;
-pub(super) const INTERVAL: f32 = 0.0;
-pub(super) const DAYS: f32 = 0.0;
-pub(super) const SUN: f32 = 0.0;
-pub(super) const TRIGGER: f32 = 0.0;
+pub(super) const BUNCHED_RUNS: f32 = 1.9;
+// For any habit of each other kind.
+pub(super) const MONTHLY: f32 = 0.07;
+pub(super) const INTERVAL: f32 = 0.71;
+pub(super) const DAYS: f32 = 0.23;
+pub(super) const SUN: f32 = 0.16;
+pub(super) const TRIGGER: f32 = 0.24;
 
 /// `confidence` with its log-odds lowered by `doubt`.
 pub(super) fn doubted(confidence: Confidence, doubt: f32) -> Confidence {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Confidence,
     mining::{
-        calibration::{BUNCHED_RUNS, WORKFLOW, doubted},
+        calibration::{BROKEN_RUNS, BUNCHED_RUNS, doubted},
         finding::MAX_STEPS,
         stamp::{Lookback, Stamp},
     },
@@ -50,12 +50,13 @@ impl Chain {
 
     /// The chance that the rest follows the first step, by Laplace's rule: `(kept + 1)/(chances + 2)`.
     ///
-    /// Runs that are bunched into a few days may be a passing spell, and the longer the chain, the
-    /// more others it was picked from. So its broken runs count for more, by `links² · bunched/kept`.
+    /// A chain that has broken holds less often than that, the more so if its runs are bunched into a few days, which
+    /// may be a passing spell. And the longer it is, the more others it was picked from.
     pub fn confidence(&self) -> Confidence {
         let (kept, chances, links) = (self.kept() as f32, self.chances as f32, (self.tags.len() - 1) as f32);
-        let bunched = links * links * f32::from(self.bunched) / kept * (chances - kept) / (chances - kept + 1.0);
-        doubted(Confidence::new((kept + 1.0) / (chances + 2.0)), WORKFLOW + BUNCHED_RUNS * libm::logf(1.0 + bunched))
+        let broken = (chances - kept) / (chances - kept + 1.0);
+        let bunched = libm::logf(1.0 + links * links * f32::from(self.bunched) / kept * broken);
+        doubted(Confidence::new((kept + 1.0) / (chances + 2.0)), BROKEN_RUNS * broken + BUNCHED_RUNS * bunched)
     }
 
     /// Orders chains that compete: a reliable one first, then the longer, then the surer.
