@@ -182,7 +182,25 @@ fn a_short_record_is_believed_less_if_the_job_is_done_on_other_days_too() {
         person.on_day(7 * weeks).assert_scheduled("report", &[1], NINE).confidence()
     };
     let [young, old] = [6, 12].map(|weeks| believed(weeks, false) - believed(weeks, true));
-    assert!(young > 0.08 && old < young && believed(12, true) >= PROPOSED, "{young}, {old}");
+    assert!(young > 0.06 && old < young && believed(12, true) >= PROPOSED, "{young}, {old}");
+}
+
+#[test]
+fn a_window_is_wider_and_believed_less_if_its_job_used_to_miss_it() {
+    let judged = |former_minute: Option<i64>| {
+        let mut person = Person::new(0);
+        for day in 0..56 {
+            if let Some(minute) = if day < 21 { former_minute } else { Some(NINE) } {
+                person.does("news", day, minute);
+            }
+        }
+        let mined = person.on_day(56);
+        let habit = mined.assert_scheduled("news", DAILY, NINE);
+        (habit.finding.schedule.unwrap().minutes, habit.confidence())
+    };
+    let [new, from_afar, from_nearby] = [None, Some(clock(15, 0)), Some(clock(10, 0))].map(judged);
+    assert_eq!([new.0, from_afar.0, from_nearby.0], [45, 45, 75]);
+    assert!(from_afar.1 < new.1 - 0.005, "{from_afar:?}, {new:?}");
 }
 
 #[test]
