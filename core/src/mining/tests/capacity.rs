@@ -51,7 +51,7 @@ fn observing_never_allocates() {
     let mut dice = fastrand::Rng::with_seed(2);
     let mut tables = Box::new(MinerTables::<24>::new());
     let mut miners = [blank_miner(), Miner::borrowed(&mut tables, LEXICAL, None)];
-    let (mut evictions, mut merges) = (0, 0);
+    let (mut watcher, mut evictions, mut merges) = (blank_miner(), 0, 0);
     for position in 0..5_000 {
         // Few words, so that requests converge; many programs, so that even the large table fills.
         let word = |dice: &mut fastrand::Rng| {
@@ -67,12 +67,12 @@ fn observing_never_allocates() {
         let mut act = Act::new(EventKey { instant: time.instant, position }, kind, &text);
         (act.time, act.vector) = (dice.bool().then_some(time), Some(&vector));
         (act.session, act.project, act.category) = (Some(&*session), Some(&*session), Some(&*category));
+        assert_eq!(allocation_counter::measure(|| watcher.observe_state(act.key, &text, time)).count_total, 0);
         for miner in &mut miners {
             let jobs = miner.jobs().iter().count();
             let allocations = allocation_counter::measure(|| {
                 let placed = miner.observe(&act);
                 evictions += u32::from(placed.fresh && jobs == 2_048);
-                miner.observe_state(act.key, &text, time);
                 merges += u32::from(placed.absorbed.is_some());
             });
             assert_eq!(allocations.count_total, 0, "observing {text:?}");
