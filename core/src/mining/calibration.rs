@@ -15,7 +15,9 @@ pub(super) const BROKEN_RUNS: f32 = 0.49;
 pub(super) const BUNCHED_RUNS: f32 = 1.9;
 // For any habit of each other kind.
 pub(super) const MONTHLY: f32 = 0.07;
-pub(super) const INTERVAL: f32 = 0.71;
+/// The fit gives 0.71, on generated bills alone. That would keep a chore that was done in seven fortnights of eight
+/// from being proposed, so this is the most that doesn't.
+pub(super) const INTERVAL: f32 = 0.25;
 pub(super) const DAYS: f32 = 0.23;
 pub(super) const SUN: f32 = 0.16;
 pub(super) const TRIGGER: f32 = 0.24;
