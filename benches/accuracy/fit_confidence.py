@@ -120,7 +120,8 @@ def schedule_outcome(source: str, pattern: Record, past: list[Act], later: list[
     job, (kept, chances), hours = pattern["description"], record_of(pattern), window(pattern["schedule"])
     claim = Claim((job,), pattern["confidence"], is_workflow=False, window=hours)
     own = [act for act in past if act.label == job]
-    slots = [slot for slot in scheduled_slots(claim, past) if slot.closes > midnight(own[0].at)]
+    first = next((act for act in own if act.at.isoweekday() in hours.days), own[0])
+    slots = [slot for slot in scheduled_slots(claim, past) if slot.closes > midnight(first.at)]
     held = [slot for slot in slots if any(map(slot.holds, own))]
     if hours.minutes * 60 >= WIDEST.seconds and is_loose(hours, own):
         return None

@@ -5,7 +5,7 @@
 
 use crate::Confidence;
 
-/// For a sharp window, times how much better it did since it began than in all of its job's past.
+/// For a sharp window, times how much better it did since it began than in all of its job's past on its weekdays.
 pub(super) const PICKED_START: f32 = 1.4;
 /// For a sharp window, times the share of the week that it leaves out and the root of its job's share on other days.
 pub(super) const PICKED_WEEKDAYS: f32 = 1.18;

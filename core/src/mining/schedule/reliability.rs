@@ -101,8 +101,10 @@ impl Reliability {
 pub(super) fn luck(grid: &Grid, span: Span, days: DaySet, slots: Days, done: Days, calendar: &Calendar) -> f32 {
     let hits = grid.hits(span);
     let rate = |slots: Days| (hits & slots).len() as f32 / slots.len().max(1) as f32;
+    // A habit that came from another weekday missed nothing on these.
+    let own_days = calendar.lookback.on(days);
     let all_slots =
-        calendar.slots(span, hits) & calendar.lookback.on(days) & done.since_oldest() & !Days::last(slots.newest());
+        calendar.slots(span, hits) & own_days & (done & own_days).since_oldest() & !Days::last(slots.newest());
     let kept = hits & slots;
     let after_midnight = if span.quarters().end > QUARTERS_PER_DAY { kept.morrows() } else { Days::NONE };
     let strays = done & !(kept | after_midnight);

@@ -10,10 +10,10 @@ use super::{
 use crate::{DaySet, stats::binomial_tail};
 
 /// The chance below which a window is kept more often than the times beside it.
-const LIKE_ITS_FLANKS: f64 = 0.01;
+const LIKE_ITS_FLANKS: f64 = 0.0001;
 /// How many openings count as one try. Neighbouring ones keep the same slots, and most windows that
 /// pass by chance are then too unreliable to show. At 100, generated people with no routine begin to be shown one.
-const OPENINGS_A_TRY: f64 = 60.0;
+const OPENINGS_A_TRY: f64 = 20.0;
 
 /// Whether the `record` of `span` stands out both from the person's `rhythm`, allowing for all the
 /// other openings and weekdays that could have been picked, and from the times just beside it.

@@ -141,7 +141,8 @@ fn a_chain_that_breaks_is_believed_less_if_its_runs_are_bunched_into_a_few_days(
             runs(&mut person, steps, run / runs_a_day, clock(8 + i64::from(run % runs_a_day), 0));
         }
         let mined = person.on_day(16 / runs_a_day);
-        mined.all.iter().find(|habit| habit.name == "review > fix > check").unwrap().confidence()
+        // A chain that is believed too little gives way to a shorter one.
+        mined.all.iter().find(|habit| habit.name == "review > fix > check").map_or(0.0, |habit| habit.confidence())
     };
     assert!(believed(1, true) >= 0.75 && believed(4, true) < PROPOSED);
     assert!(believed(4, false) >= 0.9);
