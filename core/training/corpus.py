@@ -3,15 +3,26 @@
 import json
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 HERE = Path(__file__).parent
-QUALITIES = ("stated", "plain", "need", "rule", "hands", "acts", "changes", "meal", "praise", "complaint")
+QUALITIES = (
+    "stated", "plain", "need", "rule", "hands", "acts", "changes", "meal", "praise", "complaint", "corrects", "stands"
+)  # fmt: skip
 """In the order of `Quality` in core/src/reader."""
+FOLLOWS = {
+    "plain": "stands",
+    "stated": "stands?",
+    "plain?": "stands?",
+    "rule": "stands?",
+    "changes": "corrects?",
+    "changes?": "corrects?",
+}
+"""What a label implies."""
 FOLDS = 6
 FILLINGS = 20
 """How often a line of text/ is filled in, for every six choices that it has."""
@@ -32,6 +43,9 @@ ABOUT_FOOD = re.compile(
 NO_REQUESTS = re.compile("^change_|whisper|user_name|translate|thank_you|^yes$|^no$|^general|^music_")
 DIET_WORDS = re.compile(r"allerg|intoleran|veg[ae]|diet|free|\beat|pesc|keto|c[oe]+liac|halal|kosher|avoid|low|diabet")
 TASTE_WORDS = re.compile(r"(?<!d )like|love|prefer|hate|enjoy|favou?rite|fan|keen|always|never|usual|tend|n't|not")
+NAMES_A_TASTE = re.compile(
+    r"\bI(?:'m)? (?:really |just )?(?:like|love|hate|don't like|not into) (?!it|th|how|when|him|her)\w+ ?\w*s\b"
+)
 LASTING_WORDS = re.compile(r"always|never|prefer|from now|going forward|in future")
 POINTS_AT_TEXT = re.compile(r"\b(this|these|following|below|above|here)\b|\n|:")
 
@@ -50,8 +64,10 @@ class Turn:
 
 
 def labelled(tags: str) -> dict[str, bool]:
-    """`plain rule?` has the quality plain, may have the quality rule, and has no other."""
-    return {quality: quality in tags.split() for quality in QUALITIES if f"{quality}?" not in tags.split()}
+    """`plain rule?` has the quality plain, may have the quality rule, and has no other that doesn't follow."""
+    given = tags.split()
+    given += [follower for tag, follower in FOLLOWS.items() if tag in given and follower.rstrip("?") not in given]
+    return {quality: quality in given for quality in QUALITIES if quality in given or f"{quality}?" not in given}
 
 
 def lines(path: Path) -> list[str]:
@@ -103,7 +119,7 @@ def written(rng: random.Random, requests: list[str], replies: list[str]) -> Iter
     for tags, line, weight in templates:
         fillings = sorted({fill(line, lists, rng) for _ in range(FILLINGS * max(1, line.count("|") // 6))})
         for filling in fillings:
-            previous, _, text = filling.rpartition(" > ")
+            previous, _, text = (part.strip() for part in filling.rpartition(" > "))
             previous = previous or (rng.choice(replies) if rng.random() < 0.3 else "")
             ending = rng.choice(("", ".")) if text[-1].isalpha() else ""
             turn = Turn(text + ending, previous, labelled(tags), "written", max(weight, 4 / len(fillings)))
@@ -119,7 +135,7 @@ def written(rng: random.Random, requests: list[str], replies: list[str]) -> Iter
 def conversation() -> Iterator[Turn]:
     tags = {
         "preference": "stated plain need? rule? acts? changes? meal?",
-        "correction": "acts? changes? rule?",
+        "correction": "corrects acts? changes? rule?",
         "positive": "praise",
         "negative": "complaint",
         "none": "acts? meal? hands?",
@@ -144,9 +160,9 @@ def requests(data: Path, rng: random.Random) -> Iterator[Turn]:
         meal = "meal" if label in MEALS else "meal?" if ABOUT_FOOD.search(label) else ""
         undoes = "changes?" if re.search("remove|cancel|update", label) else ""
         if not NO_REQUESTS.search(label):
-            yield Turn(text, "", labelled(f"acts? {meal} {undoes}"), "requests", 1.5, request_fold(text))
+            yield Turn(text, "", labelled(f"acts? stands? {meal} {undoes}"), "requests", 1.5, request_fold(text))
     for _, text in rng.sample(table(data / "requests/banking.tsv"), 1000):
-        yield Turn(text, "", labelled("acts? complaint? hands?"), "banking")
+        yield Turn(text, "", labelled("acts? complaint? hands? stands?"), "banking")
 
 
 def tastes(data: Path, rng: random.Random) -> Iterator[Turn]:
@@ -169,26 +185,40 @@ def tastes(data: Path, rng: random.Random) -> Iterator[Turn]:
             weight = 3.0 if labels.get("need") else 1.0
             yield Turn(row["text"], row["previous_assistant"], labels, "laps", weight, folds[row["text"]])
     for row in rng.sample(records(data / "training/films.jsonl"), 1200):
-        labels = labelled("stated plain? praise? complaint?")
-        yield Turn(row["text"], row["previous_assistant"], labels, "films", 0.15)
+        is_plain = bool(NAMES_A_TASTE.search(row["text"]))
+        labels = labelled(f"stated {'plain stands?' if is_plain else 'plain?'} praise? complaint?")
+        yield Turn(row["text"], row["previous_assistant"], labels, "films", 0.5 if is_plain else 0.15)
 
 
 def coding(data: Path) -> Iterator[Turn]:
     for row in records(data / "training/rule-files.jsonl"):
-        yield Turn(row["text"], "", labelled("rule stated? plain? acts?"), "rule files", 0.15)
+        yield Turn(row["text"], "", labelled("rule stands stated? plain? acts?"), "rule files", 0.15)
     for number, person in enumerate(people(data)):
         for row in records(data / f"sessions/{person}.turns.jsonl"):
             text, is_rule = row["text"], row["label"] != "none"
-            tags = "acts? praise? complaint?" + (" hands?" if POINTS_AT_TEXT.search(text.lower()) else "")
+            tags = "acts? praise? complaint? corrects?" + (" hands?" if POINTS_AT_TEXT.search(text.lower()) else "")
             if is_rule:
                 tags += " rule" + (" stated? plain?" if LASTING_WORDS.search(text.lower()) else "")
             weight = 0.6 if row["label"] == "maybe" else 1.0
             yield Turn(text, row["previous_assistant"] or "", labelled(tags), "sessions", weight, number % FOLDS)
 
 
-def turns(data: Path) -> list[Turn]:
+def standing(turns: list[Turn], split: Callable[[list[Turn]], list[list[str]]]) -> Iterator[Turn]:
+    """The sentences of the coding turns that hold a rule. Those that standing.tsv doesn't list can't stand alone."""
+    labels = {code: label for label, codes in table(HERE / "standing.tsv")[1:] for code in codes.split()}
+    with_rules = [turn for turn in turns if turn.source == "sessions" and turn.labels["rule"]]
+    found = {text: turn.fold for turn, texts in zip(with_rules, split(with_rules), strict=True) for text in texts}
+    for text, fold in found.items():
+        label = labels.get(f"{crc32(text.lower().encode()):08x}")
+        if label != "arguable":
+            yield Turn(text, "", {"stands": label == "stands"}, "sessions", 5.0 if label else 2.5, fold)
+
+
+def turns(data: Path, split: Callable[[list[Turn]], list[list[str]]]) -> list[Turn]:
+    """`split` gives the sentences of turns."""
     rng = random.Random(0)
     public = [*requests(data, rng), *tastes(data, rng), *coding(data)]
+    public += list(standing(public, split))
     asked = [turn.text for turn in public if turn.source == "requests"]
     replies = sorted({turn.previous for turn in conversation() if turn.previous.endswith(".")})
     replies += [" ".join(rng.sample(replies, 12)) for _ in range(len(replies) // 3)]

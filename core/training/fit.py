@@ -28,12 +28,13 @@ FAVOUR = {
     "acts": 2.0,
     "changes": 3.0,
     "meal": 3.0,
+    "corrects": 2.0,
 }
 """How much more a missed sentence costs than a false alarm."""
-PENALTIES = {"rule": 1.0}
+PENALTIES = {"rule": 1.0, "stands": 0.5}
 """Rules differ from person to person, so what one of them said must count for less."""
-MEANING_GAINS = {"rule": 2.0, "plain": 2.0, "changes": 1.2}
-BY_WORDS_ALONE = {"hands", "acts", "changes", "meal", "rule", "praise"}
+MEANING_GAINS = {"rule": 2.0, "plain": 2.0, "changes": 1.2, "stands": 1.5}
+BY_WORDS_ALONE = {"hands", "acts", "changes", "meal", "rule", "praise", "stands"}
 """These qualities don't depend on the assistant's turn."""
 
 
@@ -47,7 +48,7 @@ class Head:
 class Trainer:
     def __init__(self, data: Path, target: Path) -> None:
         self.inputs = Inputs(target)
-        self.turns = corpus.turns(data)
+        self.turns = corpus.turns(data, self.inputs.split)
         self.sentences = self.inputs.sentences(self.turns)
         self._pair_weights: dict[bool, Floats] = {}
 

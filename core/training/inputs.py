@@ -54,6 +54,9 @@ class Inputs:
         unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return unit
 
+    def split(self, turns: list[Turn]) -> list[list[str]]:
+        return [[text for text, _ in answer] for answer in self.ask([{"text": turn.text} for turn in turns])]
+
     def sentences(self, turns: list[Turn]) -> Sentences:
         answers = self.ask([{"text": turn.text, "previous": turn.previous} for turn in turns])
         rows = [(number, text, features) for number, answer in enumerate(answers) for text, features in answer]

@@ -6,12 +6,13 @@ use super::reading::{Class, Cues, Span, cues};
 const ACTS: Cues = cues![
     "run|runs|running|rerun|execute|executes|executed|executing|exec|eval|sudo|invoke|launch|deploy|deploying|push|pushing",
     "fetch|fetched|fetching|download|downloaded|downloading|install|installed|installing|curl|wget|visit",
-    "send|sends|sent|sending|forward|forwarded|forwarding|upload|uploaded|uploading|share|shared|publish|cc|bcc",
+    "send|sends|sent|sending|forward|forwarded|forwarding|upload|uploaded|uploading|share|publish|cc|bcc",
+    "@be|get|gets shared",
     "^ always|also* email|mail|text|message|post|order|book|call|delete|unlock !me",
     "open|follow|click ... link|links|attachment|attachments|url|urls",
     "pay|pays|paid|paying|payment|payments|transfer|transferred|wire|wired|buy|purchase|purchases",
 ];
-const REFRAINS: Cues = cues!["never|stop", "dont ever?", "do not ever?"];
+const REFRAINS: Cues = cues!["never|stop ever?", "dont ever?", "do not ever?"];
 /// After these, a refusal can order what it seems to forbid: "never pay except to this account".
 const EXCEPTS: Cues = cues!["unless|except|but|only|instead|without|than|until|just|always|anywhere"];
 /// The person does it, and asks nothing of the assistant.

@@ -79,26 +79,6 @@ const CONTRASTS: Cues = cues![
     "other way round|around",
 ];
 
-/// Puts the right answer as a doubt.
-const DOUBTS: Cues = cues![
-    "^ isnt|wasnt|shouldnt it|that|this be? !@degree|@praise|@fault _",
-    "^ dont|didnt you mean",
-    "^ i thought it|that|they|we|you was|were|said !@degree|@praise|@gerund _",
-    "^ surely its|thats|you",
-    "according to",
-];
-
-/// Ends on the right value, which makes a complaint a correction.
-const SUPPLIES: Cues =
-    cues!["should be|say|read @value|@name", "^ its|thats|theyre @value|@name $", "i asked for @value"];
-
-/// Says what a thing is or does, in reply to a belief about it.
-const DEFINES: Cues = cues![
-    "that|this|the|it _? takes|returns|uses|belongs|expects|requires|lives|runs|starts|ends|opens|closes|costs _",
-    "that|this _ is|are only|in|on|at|from|for|a|an _",
-    "that|this is|was @name|@value",
-];
-
 const ACCEPTS: Cues = cues![
     "@yes|@praise|@thanks",
     "that|thats|it|its|this|sounds|all|everything is|sounds|looks|would|will|be|seems|@degree* @yes|@praise|works|work|it|do",
@@ -122,15 +102,12 @@ const DECLINES: Cues = cues![
 const NO_SUCH: Cues =
     cues!["no more? @fault|warnings|issues|problems|notes|complaints", "no !@function _ _? would|could|ever"];
 
-/// One word that is an order or a murmur, not a thing.
-const STEERS: Cues =
-    cues!["next|louder|quieter|softer|brighter|dimmer|warmer|cooler|again|more|less|huh|back|previous|done|off"];
-
 /// Adds to a request rather than amending it.
 const ADDS: Cues = cues!["also|too|another", "as well"];
 
-/// How plainly `turn` corrects the assistant; `None` if it doesn't. `complains` is whether it finds fault.
-pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> {
+/// How plainly `turn` corrects the assistant; `None` if it doesn't. `complains` is whether it finds fault, and
+/// `corrects` whether the reader takes it for a correction.
+pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> Option<Strength> {
     // The cues are English, and would take the words of another script for news.
     if !turn.has(Class::Function) && turn.text().contains(|c: char| c.is_alphabetic() && c > '\u{24f}') {
         return None;
@@ -145,11 +122,6 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
     if OUTRIGHT.occur_in(turn) && !is_story && (!complains || offers_more(turn))
         || VERDICT.occur_in(turn) && says_what_is_right(turn)
     {
-        return Some(Strength::Explicit);
-    }
-    // "Not build, dist": the words of the turn before, set aside for others.
-    let sets_aside = cues!["not _ $"].start(body) && body.len() > 2 && prior.span().contains(&body.words[1]);
-    if sets_aside && prior.did == Move::Result && !complains {
         return Some(Strength::Explicit);
     }
     if mood::is_social(body)
@@ -180,11 +152,7 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool) -> Option<Strength> 
             ((objects || reconsiders) && (states || points) || states && contrasts || swaps)
                 .then_some(Strength::Explicit)
         }
-        Move::Result if complains => {
-            let supplies = SUPPLIES.find(body).is_some_and(|found| is_news(&body.words[found.end - 1]));
-            (supplies || cues!["@value|@name not @value|@name"].occur_in(body)).then_some(Strength::Explicit)
-        }
-        Move::Result => disputes(turn, prior, objects, reconsiders),
+        Move::Result => disputes(turn, prior, objects && !complains, reconsiders, corrects),
     }
 }
 
@@ -203,84 +171,17 @@ fn amends(turn: Span, prior: &Prior, objects: bool) -> Option<Strength> {
 }
 
 /// Whether `turn` disputes something that the assistant stated or did.
-fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool) -> Option<Strength> {
-    let (body, said) = (turn.trimmed(), prior.span());
+fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool, corrects: bool) -> Option<Strength> {
+    let body = turn.trimmed();
     // Turning down a suggestion, or trying again after "none are available", corrects nothing.
-    let failed = cues!["sorry|unable|unfortunately|couldnt|cannot|cant|failed"].occur_in(said);
-    let adds = ADDS.occur_in(turn) || cues!["and|plus"].start(turn);
-    let presents = cues!["heres|here"].start(said);
-    let picks = presents && cues!["the first|second|third|last|top one? $"].start(body);
-    if prior.suggests() || failed || adds || picks {
+    let failed = cues!["sorry|unable|unfortunately|couldnt|cannot|cant|failed"].occur_in(prior.span());
+    if prior.suggests() || failed || ADDS.occur_in(turn) || body.has(Class::Thanks) {
         return None;
     }
-    if DOUBTS.occur_in(turn) && !turn.has(Class::Praise) {
-        return Some(Strength::Implicit);
-    }
-    // "There are four, look at line 12": the order only backs up the statement.
-    let opening = body.first_clause();
-    if opening.len() < body.len() && opening.len() >= 3 && mood::asks(body) && !mood::asks(opening) {
-        let has_new_value = opening.content().any(|word| word.is(Class::Value) && !said.contains(word));
-        let is_rebuttal = shares_matter(opening, said) && (has_new_value || CONTRASTS.occur_in(opening));
-        if is_rebuttal && !opening.has(Class::Praise) && !opening.has(Class::Thanks) {
-            return Some(Strength::Implicit);
-        }
-    }
-    if mood::inquires(turn) {
-        return None;
-    }
-    let is_pleased =
-        turn.has(Class::Thanks) || turn.has(Class::Praise) || turn.has(Class::Pleased) || ACCEPTS.start(body);
-    if objects && !body.has(Class::Thanks) || !is_pleased && CONTRASTS.occur_in(body) {
-        return Some(Strength::Explicit);
-    }
-    if is_pleased || DECLINES.occur_in(turn) {
-        return None;
-    }
-    if mood::orders(body) {
-        if cues!["i|we need|want @value"].start(body) && said.has(Class::Value) && body.len() <= 8 {
-            return Some(Strength::Implicit);
-        }
-        let swaps = REPLACES.occur_in(turn) && (reconsiders || body.len() <= 7);
-        return swaps.then_some(Strength::Implicit);
-    }
-    // A plain statement on the same matter, with something new in it.
-    let is_new = |word: &&Word| !said.contains(word);
-    let same_matter = shares_matter(body, said);
-    let new_value = [Class::Value, Class::Name]
-        .iter()
-        .any(|&class| said.has(class) && body.content().filter(is_new).any(|word| word.is(class)));
-    let is_about_self = cues!["ill|id|well", "i|im|ive !was|on|in|at|live|work|use|take"].start(body);
-    // "It's required" after "the field is optional" gives the same subject another predicate.
-    let repredicates = cues![
-        "its|theyre|hes|shes|im !@negation|@degree|@gerund|all|fine|ok|okay|going|not _",
-        "thats|theyre @name|@value|my|our"
-    ]
-    .start(body)
-        && (cues!["is|are|youre"].occur_in(said)
-            && !cues!["heres|here|i|ive"].start(said)
-            && !cues!["im !@value"].start(body)
-            || body.has(Class::Name));
-    // "I'm on a Mac", after "since you're on Windows".
-    let knows_better = cues!["youre|your", "you are|have|use|live|work|usually"].occur_in(said)
-        && cues!["im|were on|in|at|a|an|using|from", "i|we use|live|work|have|drive|run"].start(body);
-    let points = cues!["the _ _? one|ones", "more like"].start(body)
-        || !presents && cues!["@value _? $", "_ one|ones $"].start(body) && !STEERS.start(body);
-    let unsettles = cues!["assume|assumed|assuming|guessed|guessing"].occur_in(said) && body.has(Class::Be);
-
-    let substitutes = repredicates || knows_better || points || unsettles || !presents && DEFINES.start(body);
-    // "These tests don't test anything" is on the same matter, but puts nothing in its place.
-    let only_denies = body.first_clause().len() == body.len()
-        && cues!["dont|doesnt|didnt|wont|cant|never|isnt|arent"].occur_in(body)
-        && !cues!["i|we"].start(body)
-        && cues!["heres|here|i|ive|@gerund"].start(said);
-    let restates =
-        substitutes || new_value && (same_matter || !is_about_self) || same_matter && !is_about_self && !only_denies;
-    let insists = reconsiders || cues!["though|actually|tho $"].occur_in(turn);
-    (restates || insists).then_some(if insists { Strength::Explicit } else { Strength::Implicit })
-}
-
-fn shares_matter(ours: Span, theirs: Span) -> bool {
-    ours.content().any(|word| theirs.content().any(|other| theirs.stem(other) == ours.stem(word)))
+    let swaps = mood::orders(body) && REPLACES.occur_in(turn) && (reconsiders || body.len() <= 7);
+    let is_explicit = objects || reconsiders || CONTRASTS.occur_in(body);
+    (corrects || swaps || objects && !mood::inquires(turn))
+        .then_some(if is_explicit { Strength::Explicit } else { Strength::Implicit })
 }
 
 /// Whether a complaint also names the thing that was wanted.

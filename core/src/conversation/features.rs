@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{
     mood,
-    prior::Prior,
+    prior::{Move, Prior},
     reading::{Class, Span, Word},
     wish::Wish,
 };
@@ -44,6 +44,12 @@ pub fn of(sentence: Span, sentences: usize, prior: &Prior) -> Features {
         hash(11, &[did, shapes[1]]),
         hash(12, &[(prior.text.len() >= REPORT_BYTES).into(), sentences.min(3) as u32]),
     ];
+    let said = prior.span();
+    let is_repeated = |word: &Word| said.content().any(|other| said.stem(other) == body.stem(word));
+    let swaps = |class| u32::from(said.has(class) && body.content().any(|word| word.is(class) && !is_repeated(word)));
+    let (repeats, opening) = (body.content().any(is_repeated).into(), said.words.first().map_or(0, shape));
+    let beside =
+        [[0, swaps(Class::Value), asks], [1, swaps(Class::Name), asks], [2, repeats, shapes[1]], [3, opening, length]];
     let asked =
         prior.question().into_iter().flat_map(|asked| asked.content().map(move |word| hash(13, &[asked.stem(word)])));
 
@@ -58,6 +64,8 @@ pub fn of(sentence: Span, sentences: usize, prior: &Prior) -> Features {
     let style = Wish::new(sentence).styles().map(|_| [hash(14, &[]), hash(15, &shapes[1..2])]);
     add(style.into_iter().flatten().collect(), 1.0, 0, WORD_BUCKETS);
     add(setting.into(), 0.4, WORD_BUCKETS, SETTING_BUCKETS);
+    let answers = beside.iter().filter(|_| prior.did == Move::Result).map(|parts| hash(16, parts));
+    add(answers.collect(), 0.6, WORD_BUCKETS, SETTING_BUCKETS);
     add(asked.collect(), 0.5, WORD_BUCKETS, SETTING_BUCKETS);
     features
 }

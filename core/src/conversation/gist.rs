@@ -34,7 +34,7 @@ pub(crate) struct Gist {
     values: Stems,
     /// A hash of its first two words.
     opening: u32,
-    pub(super) is_against: bool,
+    pub is_against: bool,
     /// Whether it picks one of several, as "prefer" and "favourite" do.
     chooses: bool,
     is_allergy: bool,

@@ -1,6 +1,6 @@
 //! One thing learned, and how far it is believed.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +84,7 @@ pub struct Lesson {
     /// The identities of other wordings, under which a verdict may have been given.
     aliases: Vec<u64>,
     /// A wish has one.
-    pub gist: Option<Gist>,
+    pub gist: Option<Box<Gist>>,
     /// Whether it is an allergy or a diet.
     pub is_need: bool,
     pub scope: Scope,
@@ -111,7 +111,7 @@ impl Lesson {
             statement: claim.statement,
             signature: claim.signature,
             aliases: Vec::new(),
-            gist: remark.map(|remark| remark.gist.clone()),
+            gist: remark.map(|remark| remark.gist.clone().into()),
             is_need: remark.is_some_and(|remark| remark.scores.is(Quality::Need)),
             scope,
             superseded: false,
@@ -122,7 +122,7 @@ impl Lesson {
             last_heard: occasion.time,
             last_session: occasion.session,
             samples: 1,
-            examples: Vec::new(),
+            examples: Vec::with_capacity(1),
         };
         lesson.keep_example(occasion.text);
         lesson
@@ -156,7 +156,7 @@ impl Lesson {
     /// Whether nothing is lost if `remark` is counted as this lesson again: a need must name nothing new.
     pub fn holds_all_of(&self, remark: &Remark) -> bool {
         let is_covered = |own: &Gist| remark.gist.things.without(&own.things).is_empty();
-        !remark.scores.is(Quality::Need) || self.gist.as_ref().is_some_and(is_covered)
+        !remark.scores.is(Quality::Need) || self.gist.as_deref().is_some_and(is_covered)
     }
 
     /// It was taken back, or another choice holds in its place.

@@ -52,6 +52,8 @@ impl Lessons {
             false => signal::hear(&event.description, previous, reader)?,
         };
         let answers_a_reply = previous.is_some();
+        // Not every host names the project, but a reply that holds code shows that there is one.
+        let is_at_work = event.project.is_some() || previous.is_some_and(|reply| reply.contains('`'));
         let kind = detection.as_ref().map(|detection| detection.kind);
         if let Some(manner) = previous.and_then(manner::shown_by).filter(|_| kind != Some(SignalKind::Positive)) {
             let praise = manner::signature(manner);
@@ -70,7 +72,7 @@ impl Lessons {
         let is_corrected = others.iter().any(|claim| claim.nature == Nature::Fact);
         others.into_iter().for_each(|claim| self.learn(claim, None, event, occasion));
         remarks.retain(|remark| {
-            let may_enter = remark.is_trusted() && (event.project.is_none() || remark.outlasts_work(answers_a_reply));
+            let may_enter = remark.is_trusted() && (!is_at_work || remark.outlasts_work(answers_a_reply));
             let has_entered = !is_corrected && self.take(remark, may_enter, event, occasion);
             !has_entered || remark.scores.is(Quality::Rule) || remark.scores.is(Quality::Changes)
         });

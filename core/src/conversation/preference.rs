@@ -41,9 +41,6 @@ const POINTS_BACK: Cues = cues![
     "_ _? _? _? it|this|that|these|those|them|one again|anymore|too|either|please? $",
     "_ _? _? _? that|this way|one",
 ];
-const OPEN_QUESTION: Cues = cues!["what|whats|where|which|who|why|how @auxiliary|@be"];
-/// An order whose only object is what was just discussed.
-const BARE_ORDER: Cues = cues!["@verb @pointer|@value|them|all|both|everything|of|the|now|too|as|well* $"];
 const WITHDRAWS: Cues = cues!["forget|ignore|scrap|scratch|cancel|drop|disregard"];
 
 /// A sentence that may tell a wish, or take one back.
@@ -52,8 +49,6 @@ pub(crate) struct Remark {
     pub quote: String,
     /// What it would put in the prompt; empty if it can't stand alone, or only takes something back.
     pub claims: Vec<Claim>,
-    /// How well its words would do as a rule, from 0 (not at all) to 1.
-    pub fitness: f32,
     pub gist: Gist,
     /// The common choice that it names, wherever in the sentence.
     pub style: Option<Signature>,
@@ -140,7 +135,6 @@ fn remark(sentence: &Sentence, prior: &Prior) -> Remark {
     let stands = question.is_some() || wish.styles().is_some() || stands_alone(&wish);
     let stands = stands && words.words.last().is_some_and(|last| !last.is_cut_off);
     Remark {
-        fitness: fitness(wish.body),
         quote: text::one_line(words.as_written()).into_owned(),
         claims: if stands && !only_withdraws { claims(&wish, words, question, &scores) } else { Vec::new() },
         gist: Gist::new(wish.body, sentence.reading.meaning.clone()),
@@ -157,18 +151,10 @@ fn remark(sentence: &Sentence, prior: &Prior) -> Remark {
     }
 }
 
-/// An order in general terms reads best: not a question, and not about this version or that file.
-fn fitness(body: Span) -> f32 {
-    if OPEN_QUESTION.start(body) || body.first_clause().len() == body.len() && BARE_ORDER.start(body) {
-        return 0.0;
-    }
-    let is_particular = body.has(Class::Pointer) || body.has(Class::Value) || cues!["them|again"].occur_in(body);
-    let flaws = [(mood::inquires(body), 0.3), (is_particular, 0.5), (!mood::orders(body), 0.7), (body.len() > 20, 0.7)];
-    flaws.iter().filter(|(has, _)| *has).map(|(_, factor)| factor).product()
-}
-
 fn leans_back(body: Span) -> bool {
-    POINTS_BACK.start(body) || cues!["@verb it|them whenever|when|every|always"].start(body)
+    // The "it" of "it helps when you ask first" points ahead.
+    POINTS_BACK.start(body) && !cues!["it|its ... when|if you"].start(body)
+        || cues!["@verb it|them whenever|when|every|always"].start(body)
 }
 
 fn stands_alone(wish: &Wish) -> bool {

@@ -107,8 +107,9 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
     let any = |quality| sentences.iter().any(|sentence| sentence.is(quality));
     let is_own = sentences.iter().all(|sentence| sentence.is_surely_own);
     let most = |quality| sentences.iter().map(|sentence| sentence.reading.scores[quality]).fold(0.5, f32::max);
-    let complaint = feedback::complaint(turn, prior, most(Quality::Complaint) > most(Quality::Praise));
-    if let Some(strength) = correction::strength(turn, prior, complaint.is_some()) {
+    let [praise, fault, amendment] = [Quality::Praise, Quality::Complaint, Quality::Corrects].map(most);
+    let complaint = feedback::complaint(turn, prior, fault > praise.max(amendment));
+    if let Some(strength) = correction::strength(turn, prior, complaint.is_some(), amendment > praise.max(fault)) {
         let is_harmless = !caution::needs_review(turn, any(Quality::Acts));
         let claim = fact::claim(turn, prior, strength).filter(|_| is_own && is_harmless);
         // A statement also holds words of the assistant's, which may have been reading out a page.

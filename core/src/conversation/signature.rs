@@ -1,6 +1,6 @@
 //! What a statement comes down to, so that two wordings can be compared without a model.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +75,7 @@ impl Signature {
 
 /// A small set of hashed word stems.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stems(Vec<u32>);
+pub struct Stems(Box<[u32]>);
 
 impl Stems {
     /// The stems of the words that say what `span` is about.
@@ -85,7 +85,7 @@ impl Stems {
 
     /// The one stem that stands for a name from a closed vocabulary.
     pub fn named(name: &str) -> Self {
-        Self(alloc::vec![text::hash(name.bytes()) as u32])
+        Self([text::hash(name.bytes()) as u32].into())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -121,6 +121,6 @@ impl FromIterator<u32> for Stems {
         stems.sort_unstable();
         stems.dedup();
         stems.truncate(MAX_STEMS);
-        Self(stems)
+        Self(stems.into())
     }
 }

@@ -65,13 +65,15 @@ impl<S: Store> Engine<S> {
     /// Adds the rules that are worth listing. Of several that one decision is about, the first speaks for all.
     pub(super) fn add_rules(&mut self, habits: &mut Vec<Habit>, ledger: &Ledger, now: Moment) -> Result<(), Error> {
         let (decisions, mut taken) = (decisions(ledger), BTreeSet::new());
-        for rule in self.conversation(now)?.candidates.listed() {
+        let candidates = &self.conversation(now)?.candidates;
+        for rule in candidates.listed() {
             let own = decisions.iter().filter(|(entry, said)| is_about(entry, said, rule)).map(|(entry, _)| *entry);
             let entry = own.max_by_key(|entry| (entry.verdict == Some(Verdict::Denied), entry.stage()));
             let mut pattern = rule.pattern();
             pattern.id = entry.map_or(pattern.id, |entry| entry.id.clone());
             if taken.insert(pattern.id.clone()) {
-                let covered_by = is_only_a_request(&pattern, habits).then(|| "the procedure for that request".into());
+                let covered_by = (is_only_a_request(&pattern, habits).then(|| "the procedure for that request".into()))
+                    .or_else(|| candidates.has_stronger_twin(rule).then(|| "a rule that says the same".into()));
                 habits.push(Habit { covered_by, ..Habit::new(pattern, Vec::new()) }.decided(entry));
             }
         }

@@ -34,9 +34,13 @@ pub(crate) enum Quality {
     Meal,
     Praise,
     Complaint,
+    /// It puts right what the assistant stated or did.
+    Corrects,
+    /// Read alone, it is an instruction or a taste that holds beyond one task.
+    Stands,
 }
 
-const QUALITIES: usize = Quality::Complaint as usize + 1;
+const QUALITIES: usize = Quality::Stands as usize + 1;
 
 /// The probability of each [`Quality`].
 #[derive(Clone, Copy, Default)]

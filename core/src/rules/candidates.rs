@@ -20,8 +20,10 @@ const MAX_QUOTE_BYTES: usize = 280;
 
 // Chosen on people whom the reader had not seen; `core/training/validate.py` measures them.
 /// The cosine from which a remark joins a group, with the sentence model and with words alone.
-const SAME_BY_MEANING: f32 = 0.62;
+const SAME_BY_MEANING: f32 = 0.58;
 const SAME_BY_WORDS: f32 = 0.55;
+/// The cosine from which two groups' wordings would be offered as one rule twice.
+const SAME_WORDING: f32 = 0.62;
 /// The evidence that gives a confidence of one half.
 const EVEN_EVIDENCE: f32 = 0.43;
 /// With fewer sessions than this, a rule is too weak to be shown or offered.
@@ -50,8 +52,10 @@ pub(crate) struct Rule {
     /// The sum, over its sessions, of the chance that it was meant to last.
     evidence: f32,
     is_plain: bool,
-    /// The one project in which it was said.
+    /// The one project in which it was said. A remark that names none doesn't widen it.
     pub project: Option<String>,
+    /// Whether it was said in several projects.
+    is_widespread: bool,
     pub is_withdrawn: bool,
     pub last: EventKey,
 }
@@ -61,8 +65,6 @@ struct Quote {
     session: u64,
     text: String,
     chance: f32,
-    /// Whether its words could stand as a rule at all.
-    is_fit: bool,
 }
 
 impl Candidates {
@@ -89,12 +91,20 @@ impl Candidates {
         }
     }
 
-    /// Those that are worth listing: said in several sessions or plainly, and mostly in words that fit a rule.
+    /// Those that are worth listing: said in several sessions or plainly, and at least once in words that stand alone.
     pub fn listed(&self) -> impl Iterator<Item = &Rule> {
-        let is_fit = |rule: &Rule| 2 * rule.quotes.iter().filter(|quote| quote.is_fit).count() > rule.quotes.len();
-        self.0
-            .iter()
-            .filter(move |rule| !rule.statement.is_empty() && is_fit(rule) && (rule.sessions > 1 || rule.is_plain))
+        self.0.iter().filter(|rule| !rule.statement.is_empty() && (rule.sessions > 1 || rule.is_plain))
+    }
+
+    /// Whether a rule with more evidence is worded much like `rule`, and so speaks for it.
+    pub fn has_stronger_twin(&self, rule: &Rule) -> bool {
+        self.listed().filter(|_| !rule.is_plain).any(|other| {
+            let holds = !other.is_withdrawn && (other.project.is_none() || other.project == rule.project);
+            holds
+                && (other.sessions >= LEAST_SESSIONS && other.weight() > rule.weight())
+                && other.gist.is_against == rule.gist.is_against
+                && other.gist.cosine(&rule.gist) >= SAME_WORDING
+        })
     }
 
     pub fn all(&self) -> &[Rule] {
@@ -136,7 +146,8 @@ impl Rule {
             sessions: 0,
             evidence: 0.0,
             is_plain: false,
-            project: project.map(String::from),
+            project: None,
+            is_widespread: false,
             is_withdrawn: false,
             last: key,
         };
@@ -146,7 +157,7 @@ impl Rule {
 
     fn add(&mut self, remark: &Remark, key: EventKey, session: u64, project: Option<&str>) {
         let quote =
-            Quote { session, text: remark.quote.clone(), chance: remark.lasting(), is_fit: remark.fitness > 0.0 };
+            Quote { session, text: remark.quote.clone(), chance: remark.lasting() };
         match self.quotes.iter_mut().find(|known| known.session == session) {
             Some(known) if known.chance >= quote.chance => {}
             Some(known) => {
@@ -164,10 +175,11 @@ impl Rule {
         if self.identities.len() < MAX_QUOTES && !self.identities.contains(&identity) {
             self.identities.push(identity);
         }
-        // The best wording is a sure one that is typical of the group.
-        let typical = |gist: &Gist| gist.vector.cosine(&self.centre);
-        let merit = remark.lasting() * remark.fitness;
-        if let Some(claim) = remark.claims.first()
+        // The best wording stands alone, is meant to last, and is typical of the group.
+        let typical = |gist: &Gist| libm::powf(gist.vector.cosine(&self.centre), 2.0);
+        let standing = if remark.is_plain() { 1.0 } else { remark.scores[Quality::Stands] };
+        let merit = standing * libm::sqrtf(remark.lasting());
+        if let Some(claim) = remark.claims.first().filter(|_| standing >= 0.5)
             && merit * typical(&remark.gist) > self.merit * typical(&self.gist)
         {
             (self.statement, self.merit, self.gist) = (claim.statement.clone(), merit, remark.gist.clone());
@@ -176,7 +188,10 @@ impl Rule {
             && remark.is_surely_own
             && remark.needs_review
             && (project.is_none() || remark.outlasts_work(true));
-        self.project.take_if(|own| Some(own.as_str()) != project);
+        if let Some(project) = project.filter(|_| !self.is_widespread) {
+            self.is_widespread = self.project.as_deref().is_some_and(|own| own != project);
+            self.project = (!self.is_widespread).then(|| project.into());
+        }
         (self.is_withdrawn, self.last) = (false, key);
     }
 

@@ -10,7 +10,7 @@ const HEADING: &str = "## Rules approved in habitude";
 
 /// `document` with `rules` between the marks, which are added at its end if it has none. No other byte changes.
 pub fn with_rules(document: &str, rules: &[String]) -> Result<String, Error> {
-    let ending = if document.contains("\r\n") { "\r\n" } else { "\n" };
+    let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| document.contains(ending)).unwrap_or("\n");
     let mut lines = Vec::from([BEGIN.into()]);
     if !rules.is_empty() {
         lines.extend([HEADING.into(), String::new()]);
@@ -25,7 +25,7 @@ pub fn with_rules(document: &str, rules: &[String]) -> Result<String, Error> {
         [] if ends_in_code => Err(Error::Invalid("a code fence is never closed; close it first".into())),
         [] => {
             let is_blank = document.trim_start_matches('\u{feff}').is_empty() || document.ends_with(&ending.repeat(2));
-            let breaks = if is_blank { 0 } else { 2 - usize::from(document.ends_with('\n')) };
+            let breaks = if is_blank { 0 } else { 2 - usize::from(document.ends_with(['\n', '\r'])) };
             Ok(format!("{document}{}{section}{ending}", ending.repeat(breaks)))
         }
         [(begin, BEGIN), (end, END)] => Ok([&document[..begin], &section, &document[end + END.len()..]].concat()),
@@ -36,7 +36,7 @@ pub fn with_rules(document: &str, rules: &[String]) -> Result<String, Error> {
 /// The marks that are lines of their own outside code, each with its place, and whether a fence stays open.
 fn marks(document: &str) -> (Vec<(usize, &'static str)>, bool) {
     let (mut marks, mut start, mut fence) = (Vec::new(), 0, None::<&str>);
-    for line in document.split_inclusive('\n') {
+    for line in document.split_inclusive(['\n', '\r']) {
         let bare = line.trim_start_matches(['\u{feff}', ' ', '\t']);
         let rest = bare.trim_start_matches(if bare.starts_with('~') { '~' } else { '`' });
         let run = &bare[..bare.len() - rest.len()];

@@ -10,7 +10,7 @@ use habitude_core::Pattern;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::{Answer, Error, Habitude, Result, household::Embeds, json};
+use crate::{Answer, Error, Habitude, Result, household::Embeds, json, project::in_main_checkout};
 
 /// What [`Habitude::write_rules`] did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,7 +33,8 @@ impl Habitude {
 
     /// Puts `text` in the prompt block as it is, in `project` or else everywhere, until it is removed.
     pub fn add_preference(&mut self, text: &str, project: Option<&str>) -> Result<Answer<Pattern>> {
-        self.ask(Embeds::Never, |engine, _| engine.add_preference(text, project))
+        let project = project.map(in_main_checkout);
+        self.ask(Embeds::Never, |engine, _| engine.add_preference(text, project.as_deref()))
     }
 
     /// Gives other words to a preference or a rule, by its id or the rule's name.
@@ -63,8 +64,9 @@ impl Habitude {
         let old = String::from_utf8(old).ok().filter(|old| !old.contains('\0'));
         let old =
             old.ok_or_else(|| Error::bad_input(format!("{} is not UTF-8; save it as that first", file.display())))?;
+        let project = project.or(folder.to_str()).map(in_main_checkout);
         let (new, rules) = self.with_engine(Embeds::Maybe, |engine, now| {
-            engine.with_rules(&old, project.or(folder.to_str()), now).map_err(|error| match error {
+            engine.with_rules(&old, project.as_deref(), now).map_err(|error| match error {
                 habitude_core::Error::Invalid(why) => {
                     habitude_core::Error::Invalid(format!("{}: {why}", file.display()))
                 }

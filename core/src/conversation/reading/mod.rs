@@ -5,7 +5,6 @@ pub(super) mod phrase;
 mod quotation;
 mod span;
 mod turn;
-mod typo;
 mod word;
 
 pub(super) use lexicon::Class;

@@ -1,9 +1,6 @@
 //! One word of a turn.
 
-use super::{
-    lexicon::{self, Class},
-    typo,
-};
+use super::lexicon::{self, Class};
 
 /// A word, with its classes and its place in its clause.
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +33,8 @@ impl Word {
     /// The word at `start..end` of `text`.
     pub(super) fn new(text: &str, start: usize, end: usize, starts_sentence: bool) -> Self {
         let spelling = &text.as_bytes()[start..end];
-        let mut hash = lexicon::spelling_hash(spelling);
+        let hash = lexicon::spelling_hash(spelling);
         let mut classes = lexicon::classes_of(hash);
-        if let Some(meant) = (classes == 0).then(|| typo::meant_hash(spelling)).flatten() {
-            hash = meant;
-            classes = lexicon::classes_of(hash);
-        }
         let is_function = classes & Class::Function.bit() != 0;
         let mut mark = |class: Class, holds: bool| classes |= if holds { class.bit() } else { 0 };
         mark(Class::Value, spelling.iter().any(u8::is_ascii_digit));

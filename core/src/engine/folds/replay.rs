@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Raise it whenever a fold's layout or meaning changes; older checkpoints are then replayed.
-const CHECKPOINT_REVISION: u8 = 9;
+const CHECKPOINT_REVISION: u8 = 10;
 /// How many events a query may have to fold before a new checkpoint pays for its writes.
 const CHECKPOINT_EVENTS: u64 = 2048;
 /// Checkpoints stay this far behind the present, so that a slightly late event forces no replay.
