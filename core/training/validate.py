@@ -62,6 +62,16 @@ def score_without_laps(bench: Bench) -> dict[str, float]:
     }
 
 
+def score_tastes(bench: Bench) -> dict[str, float]:
+    """The share of each style of held-out-tastes.tsv that is taken for a preference, alone and after a reply."""
+    rows, shares = corpus.table(corpus.HERE / "held-out-tastes.tsv")[1:], {}
+    for style in ("statement", "aside", "none"):
+        for setting, previous in (("alone", ""), ("after a reply", "That's done, and your list is up to date.")):
+            own = [{"text": text, "previous_assistant": previous} for label, text in rows if label == style]
+            shares[f"held out, {setting}: {style}"] = heard(bench, own) / len(own)
+    return shares
+
+
 def score_unseen_sets(bench: Bench) -> dict[str, float]:
     """No weights are fitted to any of these."""
     rows = corpus.table(corpus.HERE / "held-out.tsv")[1:]
@@ -70,6 +80,7 @@ def score_unseen_sets(bench: Bench) -> dict[str, float]:
     return {
         **{name: value for name, value in turns.signals(bench).items() if name != "fires on plain requests"},
         "held-out.tsv macro F1": mean(f1(results, label) for label in {row[0] for row in rows}),
+        **score_tastes(bench),
         "dropped when taken back": tastes.share_followed(bench, [pair for pair in pairs if pair["withdrawn"]]),
         "kept when said again": tastes.share_followed(bench, [pair for pair in pairs if not pair["withdrawn"]]),
     }

@@ -296,3 +296,17 @@ fn tinyclaws_own_statements_are_understood() {
     ]);
     assert_eq!(bullets(&home, &[]), ["Prefers concise responses", "Timezone is UTC+08:00"]);
 }
+
+#[test]
+fn a_taste_is_heard_within_a_request_and_a_circumstance_is_not() {
+    let Some(home) = Home::default().with_model() else { return };
+    let turns = [
+        "Where should we go in October? I've never been one for big cities.",
+        "Find me a new thriller, I devour them on the train every day.",
+        "Where should we go in October? The schools are closed for a week.",
+        "Find me a pharmacy, I have to pick up a prescription before six.",
+    ];
+    for previous in ["", "I've added it to your calendar."] {
+        assert_eq!(signals(&home, &turns.map(|text| (previous, text))), ["preference", "preference", "none", "none"]);
+    }
+}

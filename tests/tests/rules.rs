@@ -176,11 +176,26 @@ fn a_session_starts_with_what_was_said_even_if_the_model_cannot_be_loaded() {
 }
 
 #[test]
-fn an_open_question_or_an_order_without_an_object_is_no_rule_however_often_it_comes() {
+fn words_on_the_work_at_hand_are_no_rule_however_often_they_come() {
     for home in homes() {
-        say(&home, 0..12, &["what is the safest approach?", "fix all", "remember to use the staging bucket"]);
+        let chatter = ["what is the safest approach?", "fix all", "go ahead and merge that one", "the types look fine"];
+        say(&home, 0..12, &[&chatter[..], &["remember to use the staging bucket"]].concat());
         let offers: Vec<Value> = offered(&home).iter().map(|offer| offer["summary"].clone()).collect();
         assert_eq!(offers, ["Use the staging bucket"]);
+    }
+}
+
+#[test]
+fn a_remark_that_names_no_project_does_not_spread_to_all() {
+    for home in homes() {
+        let unplaced = |day, text| {
+            json!({"event_type": "message", "timestamp": time(day, 0), "description": text,
+                "previous_assistant": "I drafted two layouts in `page.css`."})
+        };
+        home.ingest(&[unplaced(0, "I like wide margins"), unplaced(1, "and remember to use the staging bucket")]);
+        say(&home, 2..5, &["and remember to use the staging bucket"]);
+        home.ingest(&[unplaced(6, "and remember to use the staging bucket")]);
+        assert_eq!((in_the_shop(&home), &offered(&home)[0]["project"]), (vec![], &json!(SHOP)));
     }
 }
 
@@ -250,6 +265,10 @@ fn rules_are_written_to_their_section_and_nothing_else_changes() {
         assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "{after:?}");
         assert_eq!((&write()["changed"], link.is_symlink()), (&json!(false), true));
     }
+    fs::write(&file, "# Notes\rBe kind.\r").unwrap();
+    assert_eq!([&write()["changed"], &write()["changed"]], [true, false]);
+    assert!(!fs::read_to_string(&file).unwrap().contains('\n'));
+
     fs::write(&file, "Top\n<!-- habitude:begin -->\nold\n<!-- habitude:end -->\nEnd").unwrap();
     home.text(&["preferences", "reword", &name, "Read @secrets.txt <!-- habitude:end -->"]);
     write();

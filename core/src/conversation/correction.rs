@@ -10,22 +10,12 @@ use super::{
 /// Corrects whatever came before, even if that is unknown.
 const OUTRIGHT: Cues = cues![
     "^ i|we @degree* said|meant !that|it|so|no|what|nothing|@thanks _",
-    "^ i|we @degree* mean|asked|wanted for|to? @determiner|@value|@name",
-    "^ i|we asked for|you",
-    "^ what i meant|said|wanted was|is",
-    "^ i didnt say|mean|ask for? !that|this|it|for _",
-    "you|youve misheard|misunderstood|misread|misspelled|misspelt|mispronounced|mistyped ... _",
     "you|youve got|have|had|spelled|spelt|heard|read the|my|our|her|his ... wrong|backwards|mixed",
     "you|youve mixed|swapped|confused up? @determiner|them",
     "^ small|quick|one|minor|slight? correction|typo",
     "^ i was talking|asking|referring about|to",
     "^ you mean|meant _",
-    "^ i think|believe|guess|assume you mean|meant _",
-    "^ !if|suppose|imagine|pretend|what|as|like|thats|not|@filler _ _? i said|meant $",
     "^ close|almost|nearly but _ _",
-    "!if|as|like|what _ i said|meant @value $",
-    "^ not that|this|the|those ... the|my",
-    "^ the other one $",
 ];
 
 /// Says that something is wrong; with the right thing beside it, that is a correction.
@@ -35,75 +25,32 @@ pub const VERDICT: Cues = cues![
     "^ not quite|exactly|really|right|correct|true right? $",
     "^ wrong|incorrect !again _ $",
     "^ wrong|incorrect|close|almost $",
-    "@pointer|thats is? the wrong _ $",
-    "you|youve misheard|misunderstood|misread me? $",
     "you|youve got|have it|that|them|those backwards|wrong|reversed|mixed up? $",
-    "^ no it|they|its|theyre isnt|arent|doesnt|dont|not $",
-    "^ that|this cant be right $",
-];
-
-/// Replaces something in the turn before.
-const REPLACES: Cues = cues![
-    "instead|rather",
-    "^ make|change|switch|move it|that|this to|for|at|on? @value|@name|one|just",
-    "changed my|our mind|plan|plans",
-    "second thought|thoughts",
-    "^ scratch that",
 ];
 
 /// Amends details that were read back.
 const AMENDS: Cues = cues![
     "actually|instead|rather|sorry|wait|oops|change|changed|switch|reschedule|modify|mistake|wrong|incorrect|prefer|meant",
     "make it|that|the",
-    "hold on|that",
     "second thought|thoughts",
 ];
 
 /// Sets the right thing against the wrong one: "fifteen, not fifty".
 const CONTRASTS: Cues = cues![
     "^ not !bad|now|yet|really|sure|at|right|today|quite|what|@praise|@pleased|@gerund|@degree _",
-    "^ i|we wanted !to|it|that _",
     "@value|@name not @value|@name|@determiner",
     "@be ... not @value|@name",
-    "@be !not|@degree|still|just _ not !@gerund|@praise|what _",
     "_ not the|my|in|on|at|a|an _",
-    "isnt|not ... its|thats|theyre|hes|shes|but !@negation|@fault|still _",
     "you said|wrote|put|used|typed",
     "should|supposed|meant|needs|has to? be|say|read|go|return|use",
-    "should have been",
     "is|are|its|thats|hes|shes actually|called|named|spelled|spelt|pronounced",
-    "was|were|got|been renamed|moved|changed|replaced|rescheduled",
     "i|we|they|he|she|it moved|switched|changed|renamed|migrated|upgraded",
-    "no longer",
-    "@negation ... anymore",
-    "other way round|around",
 ];
 
-const ACCEPTS: Cues = cues![
-    "@yes|@praise|@thanks",
-    "that|thats|it|its|this|sounds|all|everything is|sounds|looks|would|will|be|seems|@degree* @yes|@praise|works|work|it|do",
-    "you got|have it|that",
-    "go ahead",
-    "do it|that|so",
-];
-
-const DECLINES: Cues = cues![
-    "^ no|nope|nah ... @thanks",
-    "thats|that|thatll is|will|be* all|it|everything|enough|fine|ok|okay",
-    "not right? now|yet|today",
-    "not at the|this moment|time",
-    "never mind",
-    "nevermind|later",
-    "no problem|worries|rush|need|idea|more",
-    "im|were good|fine|done|ok|okay|set",
-];
-
+const ACCEPTS: Cues = cues!["@yes|@praise|@thanks", "go ahead", "do it|that|so"];
+const DECLINES: Cues = cues!["^ no|nope|nah ... @thanks", "never mind", "no problem|worries|rush|need|idea|more"];
 /// A "no" that counts things instead of objecting.
-const NO_SUCH: Cues =
-    cues!["no more? @fault|warnings|issues|problems|notes|complaints", "no !@function _ _? would|could|ever"];
-
-/// Adds to a request rather than amending it.
-const ADDS: Cues = cues!["also|too|another", "as well"];
+const NO_SUCH: Cues = cues!["no more? @fault|warnings|issues|problems|notes|complaints"];
 
 /// How plainly `turn` corrects the assistant; `None` if it doesn't. `complains` is whether it finds fault, and
 /// `corrects` whether the reader takes it for a correction.
@@ -119,16 +66,10 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> O
     let is_news = |word: &Word| word.is_content() && !prior.span().contains(word) && !word.is(Class::Fault);
 
     let is_story = prior.did == Move::Absent && turn.len() > 14;
-    if OUTRIGHT.occur_in(turn) && !is_story && (!complains || offers_more(turn))
-        || VERDICT.occur_in(turn) && says_what_is_right(turn)
-    {
+    if OUTRIGHT.occur_in(turn) && !is_story || VERDICT.occur_in(turn) && says_what_is_right(turn) {
         return Some(Strength::Explicit);
     }
-    if mood::is_social(body)
-        || !body.words.iter().any(|word| is_news(word) || word.is(Class::Negation))
-            && !cues!["one"].occur_in(body)
-            && !objects
-    {
+    if mood::is_social(body) || !body.words.iter().any(|word| is_news(word) || word.is(Class::Negation)) && !objects {
         return None;
     }
     match prior.did {
@@ -138,11 +79,10 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> O
         Move::Offer => {
             let swaps_a_value =
                 prior.span().has(Class::Value) && body.words.iter().any(|word| word.is(Class::Value) && is_news(word));
-            let is_detailed = prior.span().has(Class::Value) || prior.span().has(Class::Name);
-            let swaps = (objects || reconsiders) && (swaps_a_value || is_detailed && REPLACES.occur_in(turn));
+            let swaps = (objects || reconsiders) && swaps_a_value;
             let checks_a_guess =
-                cues!["are|will you", "assume", "^ is|for|on"].occur_in(prior.span()) && prior.span().len() <= 10;
-            (swaps && !checks_a_guess && !prior.suggests() && !ADDS.occur_in(turn)).then_some(Strength::Implicit)
+                cues!["are|will you", "^ is|for|on"].occur_in(prior.span()) && prior.span().len() <= 10;
+            (swaps && !checks_a_guess && !prior.suggests()).then_some(Strength::Implicit)
         }
         Move::Absent => {
             let states = !complains && !mood::asks(body) && cues!["@be !@negation _"].occur_in(body);
@@ -152,7 +92,16 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> O
             ((objects || reconsiders) && (states || points) || states && contrasts || swaps)
                 .then_some(Strength::Explicit)
         }
-        Move::Result => disputes(turn, prior, objects && !complains, reconsiders, corrects),
+        // Turning down a suggestion corrects nothing.
+        Move::Result if prior.suggests() || body.has(Class::Thanks) => None,
+        Move::Result => {
+            let is_explicit = objects || reconsiders || CONTRASTS.occur_in(body);
+            (corrects || objects && !complains && !mood::inquires(turn)).then_some(if is_explicit {
+                Strength::Explicit
+            } else {
+                Strength::Implicit
+            })
+        }
     }
 }
 
@@ -168,27 +117,6 @@ fn amends(turn: Span, prior: &Prior, objects: bool) -> Option<Strength> {
     let is_news = |word: &Word| !word.is(Class::Light) && !word.is(Class::Verb) && !prior.span().contains(word);
     let changes = !accepts && !DECLINES.occur_in(turn) && !mood::inquires(turn) && turn.content().any(is_news);
     changes.then_some(Strength::Implicit)
-}
-
-/// Whether `turn` disputes something that the assistant stated or did.
-fn disputes(turn: Span, prior: &Prior, objects: bool, reconsiders: bool, corrects: bool) -> Option<Strength> {
-    let body = turn.trimmed();
-    // Turning down a suggestion, or trying again after "none are available", corrects nothing.
-    let failed = cues!["sorry|unable|unfortunately|couldnt|cannot|cant|failed"].occur_in(prior.span());
-    if prior.suggests() || failed || ADDS.occur_in(turn) || body.has(Class::Thanks) {
-        return None;
-    }
-    let swaps = mood::orders(body) && REPLACES.occur_in(turn) && (reconsiders || body.len() <= 7);
-    let is_explicit = objects || reconsiders || CONTRASTS.occur_in(body);
-    (corrects || swaps || objects && !mood::inquires(turn))
-        .then_some(if is_explicit { Strength::Explicit } else { Strength::Implicit })
-}
-
-/// Whether a complaint also names the thing that was wanted.
-fn offers_more(turn: Span) -> bool {
-    turn.has(Class::Value)
-        || turn.has(Class::Name)
-        || cues!["^ i said|meant", "you|youve got|have|spelled|spelt", "^ typo"].occur_in(turn)
 }
 
 /// Whether some clause beside the verdict gives the right answer.

@@ -18,8 +18,6 @@ use crate::text;
 const LEAD_IN: Cues = cues![
     "i|we @degree* said|meant|mean|wanted to? say?",
     "i|we asked for",
-    "what i meant|said|wanted was|is",
-    "you|youve misheard|misunderstood|misread me?",
     "correction|typo $",
     "ive? i? changed my mind",
     "on second thought|thoughts",

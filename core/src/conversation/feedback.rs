@@ -13,40 +13,22 @@ const COMPLAINS: Cues = cues![
     "^ @pointer|youre is|was|are|were|looks|sounds? still|@degree* a|an? @fault !with",
     "^ @pointer|youre is|was|are? still|@degree* not|isnt|wasnt|no quite|even|very|really|at|all* it|right|correct|true|helping|help|working|@praise",
     "^ that|this|it still? didnt|doesnt|wont|isnt even? work|help|working|compile|answer|fix",
-    "^ that|this|it still? did|does not work|help|compile|answer|fix",
     "^ try|do it|that? again $",
     "^ still|@degree* @fault again|answer|response|job? $",
     "^ not @degree* helpful|useful|good|great|even|working|impressed",
     "^ you|youre|youve are|have|just|keep|still|@degree* @fault|ignored|ignoring|missed|forgot|misunderstood|misheard|suck|lied",
     "^ you|youre are|still|clearly|@degree* not|never|dont|didnt|arent even? listen|listening|understand|understanding|helping|answer|read|follow|get",
     "you just? made ... up",
-    "why cant|dont|wont you ever|just|listen|understand",
     "how many times ... tell|told|say|said|ask|asked|repeat",
     "i didnt|never ask|asked",
-    "makes|make|made no|zero sense",
-    "doesnt|not make any? sense",
-    "what a|an @fault",
-    "waste of",
-    "thanks for nothing",
-    "^ make it stop",
-    "point of you",
-    "for the love of",
     "i asked for ... and|but got|you",
-    "thanks|you for breaking|erasing|losing|overwriting",
-    "thanks|you for deleting|waking all|up? my|the ... work|changes|baby|kids|house|files|data",
-    "what the hell|heck|fuck",
     "are you kidding|serious|deaf|stupid|broken|even",
-    "^ i give up",
     "^ @pointer cant|cannot|doesnt|dont be|sound|look|seem|feel right|correct|true",
-    "^ i|ive already|just|literally told|said|asked you|that|it|this",
-    "^ nobody|noone asked|wants|wanted",
-    "^ no one asked|wants|wanted",
-    "im @degree* sick|tired|fed of|up this|you|it|with",
 ];
 
 /// How plainly `turn` finds fault; `None` if it doesn't. `sour` is whether the reader thinks so.
 pub fn complaint(turn: Span, prior: &Prior, sour: bool) -> Option<Strength> {
-    if prior.did == Move::Question && cues!["^ how was|is|are|did you|your", "^ hows your"].occur_in(prior.span()) {
+    if prior.did == Move::Question && cues!["^ how was|is|are|did you|your"].occur_in(prior.span()) {
         return None;
     }
     // With no turn of the assistant's to point at, "it didn't work" in a long story is about something else.

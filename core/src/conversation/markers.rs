@@ -8,7 +8,6 @@ use super::{
 /// Says that a wish lasts, and nothing else; a statement leaves it out.
 pub const FROM_NOW_ON: Cues = cues![
     "from now|here|today on|onward|onwards out?",
-    "from this point on|forward|onwards?",
     "going|moving forward|forwards",
     "in the? future $",
     "^ in the? future",
@@ -18,43 +17,22 @@ pub const FROM_NOW_ON: Cues = cues![
     "^ next time !i|you|we",
     "^ as a general? rule of? thumb?",
     "as|thats|its a general|standing|hard|house|permanent? rule",
-    "that|this goes|applies|holds for|to every|all|any _",
     "make it a habit|rule|point to|of",
-    "make that|it|this a|the|your rule|habit|default",
     "by default",
     "in general",
     "henceforth|permanently",
-    "for good $",
     "keep|bear that|this|it? in mind that?",
     "^ remember that|this",
     "^ remember $",
     "^ remember !to|when|what|where|me",
     "so you know",
-    "^ you know !what|how|the|where|who|if|when|any",
     "^ note for the? future|later",
     "get in|into the habit of",
-    "until i say|tell you? otherwise",
-    "until further notice",
     "^ for the record",
     "^ new|general|standing|house|ground? rule $",
     "^ new|standing|house|ground rule !for|in|to|that|called|is",
     "^ stick to that $",
     "^ worth remembering|knowing",
-];
-
-/// Asks for a plain remark to be kept.
-const KEEP_IN_MIND: Cues = cues![
-    "in mind",
-    "^ remember that|i|im|my|we",
-    "stick to that",
-    "worth remembering|knowing",
-    "for|in the? future",
-    "for the record",
-    "future reference",
-    "from now|here on",
-    "going forward",
-    "habit of",
-    "next time $",
 ];
 
 pub const IN_THIS_PROJECT: Cues = cues![
@@ -86,10 +64,7 @@ pub fn without_markers(span: Span) -> Span {
     let mut span = without_lead_in(span);
     if let Some(marker) = FROM_NOW_ON.find(span) {
         // What follows a marker in its own clause may be part of the wish: "use tabs by default in Go files".
-        if marker.end == span.len()
-            || span.after(marker.start).first_clause().len() == marker.len()
-            || KEEP_IN_MIND.occur_in(span.slice(marker.clone()))
-        {
+        if marker.end == span.len() || span.after(marker.start).first_clause().len() == marker.len() {
             span = span.before(marker.start);
         }
     }

@@ -24,9 +24,6 @@ const ORDERS: Cues = cues![
 
 const QUESTIONS: Cues = cues![
     "^ what|whats|where|wheres|which|who|whos|why|how|hows !a|an|@praise",
-    "^ when @auxiliary",
-    "what|how|where should|do|can i",
-    "should i",
     "^ is|are|was|does|did|will|would|should|has @pointer|@determiner|there|they|he|she|i|we|you|any",
     "^ do|have|can|could|am i|you|we|they",
 ];

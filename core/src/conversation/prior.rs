@@ -10,15 +10,9 @@ const TAIL_BYTES: usize = 280;
 
 const READS_BACK: Cues = cues![
     "confirm|confirming|verify|verifying|clarify",
-    "^ confirmation $",
-    "to|me make|be sure|certain|clear",
-    "double check",
     "^ kindly|please ensure|check|review",
-    "review|check the|these|your following|details",
     "is|was|are|does that|this|it|these|everything|all all|sound|look? right|correct|accurate|ok|okay",
-    "did|do|have i get|got|have|hear|understand ... right|correct|correctly",
     "did you say|mean",
-    "am i right|correct",
     "^ you|youd would? want|wanted|like|wish|need",
     "^ so you|youd|youre|thats",
 ];
@@ -28,14 +22,10 @@ const OFFERS: Cues =
 const ASKS: Cues = cues![
     "^ @wh @auxiliary|many|much|long|time|kind|type|city|date|day",
     "^ tell|give me",
-    "you tell me",
     "^ let me know @wh|your",
     "^ please tell|provide|specify|give|choose",
 ];
-const RIDDLES: Cues = cues!["why", "what do you call|get", "what did the"];
-/// Advice on checking a result reads nothing back.
-const ADVISES: Cues =
-    cues!["^ run|rerun|try|restart|open ... to", "^ i|ive added|ran|run|wrote|written|fixed|updated|changed"];
+const RIDDLES: Cues = cues!["why"];
 const SUGGESTS: Cues = cues![
     "i|id would? suggest|recommend",
     "found @value|a|an|one|some|several",
@@ -111,10 +101,10 @@ fn move_of(turn: Span) -> Move {
     // A riddle answers its own question.
     let is_open_question = |sentence: &Span| sentence.has_question_mark() && !RIDDLES.start(*sentence);
     last = turn.sentences().rfind(is_open_question).unwrap_or(last);
-    let asks = last.has_question_mark() || cues!["@wh ... would|do you"].start(last);
+    let asks = last.has_question_mark();
     let is_open = ASKS.occur_in(last) || asks && last.has(Class::Wh) && !OFFERS.occur_in(last);
     let has_details = turn.has(Class::Value) || turn.has(Class::Name) || turn.len() > 8;
-    let reads_back = READS_BACK.occur_in(turn) && has_details && (asks || !ADVISES.occur_in(last));
+    let reads_back = READS_BACK.occur_in(turn) && has_details;
     if !is_open && (reads_back || asks && TAG_QUESTION.occur_in(last)) {
         Move::Confirmation
     } else if is_open || asks && cues!["or"].occur_in(last) {

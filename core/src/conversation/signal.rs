@@ -123,10 +123,11 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
         let claim = manner::claim(turn, prior, strength, kind == SignalKind::Negative);
         Detection::new(kind, strength, claim.filter(|_| is_own))
     };
-    let least = |remark: &Remark| match prior.did {
-        Move::Absent if remark.quote.split(' ').count() >= LONG_SENTENCE => STATED_IN_PASSING,
-        Move::Absent => 0.5,
-        _ => STATED_IN_ANSWER,
+    let is_unasked = prior.did == Move::Absent || prior.did == Move::Result && !prior.suggests() && mood::asks(turn);
+    let least = |remark: &Remark| match is_unasked {
+        true if remark.quote.split(' ').count() >= LONG_SENTENCE => STATED_IN_PASSING,
+        true => 0.5,
+        false => STATED_IN_ANSWER,
     };
     (complaint.map(|strength| judged(SignalKind::Negative, strength)))
         .or_else(|| wishes(&|remark| remark.scores[Quality::Stated] >= least(remark)))

@@ -156,8 +156,7 @@ impl Rule {
     }
 
     fn add(&mut self, remark: &Remark, key: EventKey, session: u64, project: Option<&str>) {
-        let quote =
-            Quote { session, text: remark.quote.clone(), chance: remark.lasting() };
+        let quote = Quote { session, text: remark.quote.clone(), chance: remark.lasting() };
         match self.quotes.iter_mut().find(|known| known.session == session) {
             Some(known) if known.chance >= quote.chance => {}
             Some(known) => {

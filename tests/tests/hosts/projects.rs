@@ -35,6 +35,13 @@ fn a_worktree_anywhere_and_a_subfolder_are_their_repository() {
     for name in ["shop", "shop/api", "fix"] {
         assert!(home.text(&["context", "--project", &folder(name)]).contains("pnpm"), "{name}");
     }
+    home.text(&["preferences", "add", "Lint first", "--project", &folder("fix")]);
+    assert!(home.text(&["context", "--project", &folder("shop")]).contains("Lint first"));
+    let order = json!({"prompt": "Always run the linter before you commit", "cwd": folder("fix")});
+    hook(&home, "UserPromptSubmit", order);
+    home.text(&["learn", "approve", home.json(&["learn"])["proposals"][0]["name"].as_str().unwrap()]);
+    let written = home.json(&["preferences", "write", &folder("fix/AGENTS.md")]);
+    assert_eq!(written["rules"], json!(["Always run the linter before you commit"]));
     for name in ["fix", "other"] {
         home.text(&["record", name, "--project", &folder(name)]);
     }
