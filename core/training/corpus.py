@@ -15,7 +15,7 @@ QUALITIES = (
 )  # fmt: skip
 """In the order of `Quality` in core/src/reader."""
 FOLLOWS = {
-    "plain": "stands",
+    "plain": "stands?",
     "stated": "stands?",
     "plain?": "stands?",
     "rule": "stands?",
@@ -186,7 +186,7 @@ def tastes(data: Path, rng: random.Random) -> Iterator[Turn]:
             yield Turn(row["text"], row["previous_assistant"], labels, "laps", weight, folds[row["text"]])
     for row in rng.sample(records(data / "training/films.jsonl"), 1200):
         is_plain = bool(NAMES_A_TASTE.search(row["text"]))
-        labels = labelled(f"stated {'plain stands?' if is_plain else 'plain?'} praise? complaint?")
+        labels = labelled(f"stated {'plain' if is_plain else 'plain?'} praise? complaint?")
         yield Turn(row["text"], row["previous_assistant"], labels, "films", 0.5 if is_plain else 0.15)
 
 

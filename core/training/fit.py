@@ -31,9 +31,9 @@ FAVOUR = {
     "corrects": 2.0,
 }
 """How much more a missed sentence costs than a false alarm."""
-PENALTIES = {"rule": 1.0, "stands": 0.5}
+PENALTIES = {"rule": 1.0, "stands": 1.0}
 """Rules differ from person to person, so what one of them said must count for less."""
-MEANING_GAINS = {"rule": 2.0, "plain": 2.0, "changes": 1.2, "stands": 1.5}
+MEANING_GAINS = {"rule": 2.0, "plain": 2.0, "changes": 1.2, "stands": 1.0}
 BY_WORDS_ALONE = {"hands", "acts", "changes", "meal", "rule", "praise", "stands"}
 """These qualities don't depend on the assistant's turn."""
 

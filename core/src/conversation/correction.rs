@@ -10,6 +10,8 @@ use super::{
 /// Corrects whatever came before, even if that is unknown.
 const OUTRIGHT: Cues = cues![
     "^ i|we @degree* said|meant !that|it|so|no|what|nothing|@thanks _",
+    "^ i|we asked for @determiner",
+    "you|youve misheard|misunderstood|misread ... _",
     "you|youve got|have|had|spelled|spelt|heard|read the|my|our|her|his ... wrong|backwards|mixed",
     "you|youve mixed|swapped|confused up? @determiner|them",
     "^ small|quick|one|minor|slight? correction|typo",
@@ -66,7 +68,9 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> O
     let is_news = |word: &Word| word.is_content() && !prior.span().contains(word) && !word.is(Class::Fault);
 
     let is_story = prior.did == Move::Absent && turn.len() > 14;
-    if OUTRIGHT.occur_in(turn) && !is_story || VERDICT.occur_in(turn) && says_what_is_right(turn) {
+    if OUTRIGHT.occur_in(turn) && !is_story && !cues!["and|but got|you"].occur_in(turn)
+        || VERDICT.occur_in(turn) && says_what_is_right(turn)
+    {
         return Some(Strength::Explicit);
     }
     if mood::is_social(body) || !body.words.iter().any(|word| is_news(word) || word.is(Class::Negation)) && !objects {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{
     mood,
     prior::{Move, Prior},
-    reading::{Class, Span, Word},
+    reading::{Class, Cues, Span, Word, cues},
     wish::Wish,
 };
 use crate::{
@@ -22,6 +22,23 @@ const CLASSES: [Class; 12] = {
     use Class::*;
     [Value, Name, Negation, Thanks, Praise, Fault, Pleased, Padding, Degree, Verb, Gerund, Plural]
 };
+
+/// How a wish opens, and what shows that it is general or particular. The weights say which is which.
+const OPENINGS: [Cues; 5] = [
+    cues!["@verb"],
+    cues!["always|never|dont|no", "do not"],
+    cues!["i|im|my"],
+    cues!["the|a|this|it|@wh"],
+    cues!["!@verb|always|never|dont|no|do _"],
+];
+const SIGNS: [Cues; 6] = [
+    cues!["should|must|ensure"],
+    cues!["before|after|when|whenever|each|every|per|any|first"],
+    cues!["@pointer|them"],
+    cues!["the"],
+    cues!["@value"],
+    cues!["@name"],
+];
 
 /// The features of `sentence`, which is one of `sentences` in a turn that follows `prior`.
 pub fn of(sentence: Span, sentences: usize, prior: &Prior) -> Features {
@@ -61,7 +78,12 @@ pub fn of(sentence: Span, sentences: usize, prior: &Prior) -> Features {
     };
     add(words.collect(), 1.5, 0, WORD_BUCKETS);
     add(form.into_iter().chain(classes).collect(), 0.5, 0, WORD_BUCKETS);
-    let style = Wish::new(sentence).styles().map(|_| [hash(14, &[]), hash(15, &shapes[1..2])]);
+    let wish = Wish::new(sentence);
+    let signs = OPENINGS.iter().map(|cues| cues.start(wish.body)).chain(SIGNS.map(|cues| cues.occur_in(wish.body)));
+    for (sign, _) in (0..).zip(signs.chain([sentence.has_question_mark()])).filter(|(_, holds)| *holds) {
+        add([hash(17, &[sign])].into(), 0.4, 0, WORD_BUCKETS);
+    }
+    let style = wish.styles().map(|_| [hash(14, &[]), hash(15, &shapes[1..2])]);
     add(style.into_iter().flatten().collect(), 1.0, 0, WORD_BUCKETS);
     add(setting.into(), 0.4, WORD_BUCKETS, SETTING_BUCKETS);
     let answers = beside.iter().filter(|_| prior.did == Move::Result).map(|parts| hash(16, parts));

@@ -36,7 +36,7 @@ pub(crate) enum Quality {
     Complaint,
     /// It puts right what the assistant stated or did.
     Corrects,
-    /// Read alone, it is an instruction or a taste that holds beyond one task.
+    /// Read alone, it is an instruction that holds beyond one task.
     Stands,
 }
 

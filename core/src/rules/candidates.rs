@@ -24,6 +24,8 @@ const SAME_BY_MEANING: f32 = 0.58;
 const SAME_BY_WORDS: f32 = 0.55;
 /// The cosine from which two groups' wordings would be offered as one rule twice.
 const SAME_WORDING: f32 = 0.62;
+/// The chance of standing alone that a wording needs. A stricter one finds too few of the rules that are repeated.
+const STANDS_ALONE: f32 = 0.4;
 /// The evidence that gives a confidence of one half.
 const EVEN_EVIDENCE: f32 = 0.43;
 /// With fewer sessions than this, a rule is too weak to be shown or offered.
@@ -176,17 +178,15 @@ impl Rule {
         }
         // The best wording stands alone, is meant to last, and is typical of the group.
         let typical = |gist: &Gist| libm::powf(gist.vector.cosine(&self.centre), 2.0);
-        let standing = if remark.is_plain() { 1.0 } else { remark.scores[Quality::Stands] };
+        let is_plain = remark.is_plain() && (project.is_none() || remark.outlasts_work(true));
+        let standing = if is_plain { 1.0 } else { remark.scores[Quality::Stands] };
         let merit = standing * libm::sqrtf(remark.lasting());
-        if let Some(claim) = remark.claims.first().filter(|_| standing >= 0.5)
+        if let Some(claim) = remark.claims.first().filter(|_| standing >= STANDS_ALONE)
             && merit * typical(&remark.gist) > self.merit * typical(&self.gist)
         {
             (self.statement, self.merit, self.gist) = (claim.statement.clone(), merit, remark.gist.clone());
         }
-        self.is_plain |= remark.is_plain()
-            && remark.is_surely_own
-            && remark.needs_review
-            && (project.is_none() || remark.outlasts_work(true));
+        self.is_plain |= is_plain && remark.is_surely_own && remark.needs_review;
         if let Some(project) = project.filter(|_| !self.is_widespread) {
             self.is_widespread = self.project.as_deref().is_some_and(|own| own != project);
             self.project = (!self.is_widespread).then(|| project.into());
