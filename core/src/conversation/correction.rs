@@ -99,12 +99,10 @@ pub fn strength(turn: Span, prior: &Prior, complains: bool, corrects: bool) -> O
         // Turning down a suggestion corrects nothing.
         Move::Result if prior.suggests() || body.has(Class::Thanks) => None,
         Move::Result => {
-            let is_explicit = objects || reconsiders || CONTRASTS.occur_in(body);
-            (corrects || objects && !complains && !mood::inquires(turn)).then_some(if is_explicit {
-                Strength::Explicit
-            } else {
-                Strength::Implicit
-            })
+            let is_pleased = turn.has(Class::Praise) || turn.has(Class::Pleased);
+            let insists = objects || !is_pleased && !mood::orders(body) && (reconsiders || CONTRASTS.occur_in(body));
+            let strength = if insists { Strength::Explicit } else { Strength::Implicit };
+            (corrects || insists && !complains && !mood::inquires(turn)).then_some(strength)
         }
     }
 }
