@@ -107,8 +107,9 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
     let any = |quality| sentences.iter().any(|sentence| sentence.is(quality));
     let is_own = sentences.iter().all(|sentence| sentence.is_surely_own);
     let most = |quality| sentences.iter().map(|sentence| sentence.reading.scores[quality]).fold(0.5, f32::max);
-    let complaint = feedback::complaint(turn, prior, most(Quality::Complaint) > most(Quality::Praise));
-    if let Some(strength) = correction::strength(turn, prior, complaint.is_some()) {
+    let [praise, fault, amendment] = [Quality::Praise, Quality::Complaint, Quality::Corrects].map(most);
+    let complaint = feedback::complaint(turn, prior, fault > praise.max(amendment));
+    if let Some(strength) = correction::strength(turn, prior, complaint.is_some(), amendment > praise.max(fault)) {
         let is_harmless = !caution::needs_review(turn, any(Quality::Acts));
         let claim = fact::claim(turn, prior, strength).filter(|_| is_own && is_harmless);
         // A statement also holds words of the assistant's, which may have been reading out a page.
@@ -122,10 +123,11 @@ fn detect(turn: Span, sentences: &[Sentence], remarks: &[Remark], prior: &Prior)
         let claim = manner::claim(turn, prior, strength, kind == SignalKind::Negative);
         Detection::new(kind, strength, claim.filter(|_| is_own))
     };
-    let least = |remark: &Remark| match prior.did {
-        Move::Absent if remark.quote.split(' ').count() >= LONG_SENTENCE => STATED_IN_PASSING,
-        Move::Absent => 0.5,
-        _ => STATED_IN_ANSWER,
+    let is_unasked = prior.did == Move::Absent || prior.did == Move::Result && !prior.suggests() && mood::asks(turn);
+    let least = |remark: &Remark| match is_unasked {
+        true if remark.quote.split(' ').count() >= LONG_SENTENCE => STATED_IN_PASSING,
+        true => 0.5,
+        false => STATED_IN_ANSWER,
     };
     (complaint.map(|strength| judged(SignalKind::Negative, strength)))
         .or_else(|| wishes(&|remark| remark.scores[Quality::Stated] >= least(remark)))

@@ -2,7 +2,10 @@
 
 #[cfg(feature = "alloc")]
 use {
-    super::{ActKind, Cue, Guess, REMEMBERED_ACTS, Step, cues::Cues, offsets::Offsets, schedule::Subject},
+    super::{
+        ActKind, Cue, Guess, REMEMBERED_ACTS, Step, cues::Cues, offsets::Offsets, schedule::Subject,
+        when::ruled_out::RuledOut,
+    },
     alloc::vec::Vec,
 };
 
@@ -72,6 +75,8 @@ pub struct Miner<'a> {
     pub(super) cues: Cues<'a>,
     #[cfg(feature = "alloc")]
     pub(super) offsets: Offsets,
+    #[cfg(feature = "alloc")]
+    pub(super) ruled_out: RuledOut,
     /// Where the sun is seen from. Only findings depend on it.
     #[cfg(feature = "alloc")]
     pub(crate) place: Option<crate::Place>,
@@ -93,6 +98,7 @@ impl Miner<'static> {
             predictor: Predictor::new(Table::owned(REMEMBERED_ACTS)),
             sessions: Sessions::default(),
             cues: Cues::owned(),
+            ruled_out: RuledOut::for_jobs(JOBS),
             offsets: Offsets::default(),
             place: None,
         }
@@ -153,6 +159,8 @@ impl<'a> Miner<'a> {
             sessions: Sessions::default(),
             #[cfg(feature = "alloc")]
             cues: Cues::none(),
+            #[cfg(feature = "alloc")]
+            ruled_out: RuledOut::default(),
             #[cfg(feature = "alloc")]
             offsets: Offsets::default(),
             #[cfg(feature = "alloc")]

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Confidence, MinuteOfDay,
     mining::{
-        Miner,
+        JobSlot, Miner,
         calibration::{self, doubted},
         cues::Cue,
         schedule::{Calendar, Timeline},
@@ -115,21 +115,35 @@ impl Contest {
     }
 
     /// The monthly habits and the interval in `history`, which are proven or of a kind that another job has proven.
-    fn by_the_calendar(&self, miner: &Miner<'_>, history: &History, calendar: &Calendar) -> Vec<Candidate> {
+    fn by_the_calendar(
+        &self,
+        miner: &Miner<'_>,
+        slot: JobSlot,
+        history: &History,
+        calendar: &Calendar,
+    ) -> Vec<Candidate> {
         let kinds: [fn(&History, f64) -> Vec<Candidate>; 2] =
             [monthly::find, |history, allowance| interval::find(history, allowance).into_iter().collect()];
+        let likely = |slot: JobSlot, history: &History| {
+            miner.ruled_out.unless_known(slot, history.fingerprint(self.allowance), || {
+                kinds.map(|find| {
+                    let mut found = find(history, FURTHER_HABITS * self.allowance);
+                    found.retain(|found| found.confidence >= Confidence::SHOWN);
+                    found
+                })
+            })
+        };
         let mut all = Vec::new();
-        for (find, has_proven) in kinds.into_iter().zip(&self.has_proven) {
-            let proven =
-                |history: &History| find(history, self.allowance).iter().any(|found| found.is_proven(self.allowance));
+        for (kind, mut found) in likely(slot, history).into_iter().enumerate() {
             let any_proven = || {
                 let jobs = miner.jobs.iter().filter(|(_, job)| job.samples() as usize >= LEAST_KEPT);
-                let mut timelines = jobs.filter_map(|(slot, _)| miner.schedules.timeline(slot.index()));
-                timelines.any(|timeline| proven(&History::of(timeline, calendar)))
+                let mut timelines = jobs.filter_map(|(slot, _)| Some((slot, miner.schedules.timeline(slot.index())?)));
+                timelines.any(|(slot, timeline)| {
+                    let found = likely(slot, &History::of(timeline, calendar));
+                    found[kind].iter().any(|found| found.is_proven(self.allowance))
+                })
             };
-            let mut found = find(history, FURTHER_HABITS * self.allowance);
-            found.retain(|found| found.confidence >= Confidence::SHOWN);
-            found.retain(|found| found.is_proven(self.allowance) || *has_proven.get_or_init(any_proven));
+            found.retain(|found| found.is_proven(self.allowance) || *self.has_proven[kind].get_or_init(any_proven));
             all.append(&mut found);
         }
         all
@@ -152,7 +166,7 @@ impl Contest {
     pub fn winners(
         &self,
         miner: &Miner<'_>,
-        id: u64,
+        (slot, id): (JobSlot, u64),
         timeline: &Timeline,
         calendar: &Calendar,
         windows: impl FnOnce() -> Vec<(Candidate, f32)>,
@@ -161,7 +175,7 @@ impl Contest {
         if history.days.len() < LEAST_KEPT {
             return None;
         }
-        let mut all = self.by_the_calendar(miner, &history, calendar);
+        let mut all = self.by_the_calendar(miner, slot, &history, calendar);
         all.extend(days::find(&history, calendar, self.allowance));
         all.extend(self.by_the_sun(&history, calendar));
         all.extend(self.triggers.iter().filter(|(job, _)| *job == id).map(|(_, found)| found.clone()));

@@ -16,6 +16,8 @@ mod interval;
 #[cfg(feature = "alloc")]
 mod monthly;
 #[cfg(feature = "alloc")]
+pub(super) mod ruled_out;
+#[cfg(feature = "alloc")]
 mod sun;
 #[cfg(feature = "alloc")]
 mod trigger;
