@@ -112,7 +112,7 @@ pub use time::{DaySet, LocalDay, MinuteOfDay, Moment, Timestamp, UtcOffset, Week
 pub use {
     engine::{
         Approval, Backtest, Claimed, Engine, Expected, Explanation, Forecast, Forgotten, Job, JobChange, JobCorrection,
-        JobList, LearningStats, Likely, Message, Review, Run, Selection, Slot, Trial,
+        JobList, LearningStats, Likely, Message, Playbook, Review, Run, Selection, Slot, Trial,
     },
     error::{Error, ErrorKind},
     event::Event,

@@ -16,6 +16,8 @@ pub struct Settings {
     pub min_samples: u32,
     /// When false, patterns are detected but no skill is proposed.
     pub auto_propose: bool,
+    /// How many skills may await review at once. A longer queue gets dismissed unread.
+    pub max_proposals: usize,
     /// How far back occurrences count as evidence.
     pub lookback_days: u16,
     /// Overrides the embedder's own cosine for "the same job".
@@ -37,6 +39,7 @@ impl Default for Settings {
             min_confidence: Confidence::new(0.7),
             min_samples: 3,
             auto_propose: true,
+            max_proposals: 8,
             lookback_days: 90,
             similarity_threshold: None,
             ignore: Vec::new(),

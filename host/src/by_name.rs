@@ -6,7 +6,10 @@ use habitude_core::{Approval, Layout, Outcome, Selection, Times, conversation::L
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::to_raw_value};
 
-use crate::{Answer, Error, ErrorKind, Habitude, ImportOptions, Result, Stop, event_json::quoted};
+use crate::{
+    Answer, Error, ErrorKind, Habitude, ImportOptions, Result, Stop, event_json::quoted,
+    import::home_assistant::acts_among,
+};
 
 /// Declares the calls, each with its arguments. An argument that is an `Option` may be left out.
 macro_rules! calls {
@@ -41,6 +44,8 @@ impl Habitude {
     /// |---|---|
     /// | `record` | An event's fields |
     /// | `ingest` | **`files`**, `format`, `dry_run`, `columns`, `date_order`, `author` |
+    /// | `ingest_events` | **`events`**: a list |
+    /// | `home_assistant_acts` | **`states`**: rows of a recorder. It stores nothing, and gives the `events` that they amount to |
     /// | `patterns` | `id`, `all` |
     /// | `confirm`, `deny`, `propose` | **`id`** |
     /// | `jobs` | `id` |
@@ -53,7 +58,7 @@ impl Habitude {
     /// | `approve` | **`name`**, `new_name`, `schedule`, `accept_risk`, `at`, `days`, `when` |
     /// | `skills` | `query` |
     /// | `schedule` | **`name`**, `at` (a list of times of day), `days`, `when`, `accept_risk` |
-    /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run` | **`name`** |
+    /// | `undismiss`, `pause`, `resume`, `unschedule`, `retire`, `reinstate`, `run`, `automations` | **`name`** |
     /// | `install` | **`name`**, **`to`**, `nested` |
     /// | `poll` | `run_skills` |
     /// | `finish_run` | **`id`**, **`outcome`** (`completed`, `failed` or `canceled`), `detail` |
@@ -102,6 +107,8 @@ calls! { this;
         };
         json(this.ingest(&files, &options)?)
     },
+    "ingest_events"(events: Vec<Value>) => json(this.ingest_events(&events)?),
+    "home_assistant_acts"(states: Vec<Value>) => listed("events", acts_among(&states, &this.session.zone)?),
     "events"() => events(this),
     "patterns"(id: Text, all: Flag) => match id {
         Some(id) => listed("patterns", [this.explain(&id)?]),
@@ -170,6 +177,7 @@ calls! { this;
     "install"(name: String, to: PathBuf, nested: Flag) => {
         json(this.install(&name, &to, if nested == Some(true) { Layout::Nested } else { Layout::Flat })?)
     },
+    "automations"(name: String) => json(this.automations(&name)?),
     "poll"(run_skills: Flag) => json(this.poll(run_skills == Some(true))?),
     "finish_run"(id: u64, outcome: String, detail: Text) => {
         let outcome = Outcome::from_name(&outcome);

@@ -34,11 +34,14 @@ struct Given {
     user: Option<String>,
     tz: Option<String>,
     now: Option<String>,
+    place: Option<(f64, f64)>,
+    max_proposals: Option<usize>,
 }
 
 impl Handle {
     /// Opens a data directory. `options` is empty, or a JSON object with any of `data_dir`, `model_dir`, `user`, `tz`
-    /// and `now`, which mean what they do for the command and have the same defaults.
+    /// and `now`, which mean what they do for the command and have the same defaults. [`place`](Options::place), a
+    /// list of two numbers, and [`max_proposals`](Options::max_proposals) may be given too.
     pub fn open(options: &str) -> Result<Self> {
         let given = Given::deserialize(serde_json::Value::from(read_arguments(options)?));
         let given = given.map_err(|cause| Error::bad_input(cause).context("the options"))?;
@@ -58,6 +61,8 @@ impl Handle {
         let options = given.model_dir.map(absolute).transpose()?.into_iter().fold(options, Options::model_dir);
         let options = given.tz.as_deref().into_iter().try_fold(options, Options::zone)?;
         let options = given.now.as_deref().into_iter().try_fold(options, Options::now)?;
+        let options = given.place.into_iter().try_fold(options, |options, (north, east)| options.place(north, east))?;
+        let options = given.max_proposals.into_iter().fold(options, Options::max_proposals);
         Ok(Self { habitude: Mutex::new(Some(contained(|| options.open())?)), warnings })
     }
 

@@ -21,6 +21,7 @@
 //! and `stores` the readers of SQLite databases and Zstandard archives.
 #![warn(missing_docs, unnameable_types)]
 
+mod automation;
 mod by_name;
 mod calls;
 mod child;
@@ -53,6 +54,7 @@ pub use habitude_core::{self, Approval, ErrorKind, Event, EventKind, Layout, Mes
 pub use habitude_redb::{BackupSummary, Checkup, Repair, Sizes, silence_caught_panics};
 
 pub use crate::{
+    automation::Automations,
     calls::{
         backtest::Backtest,
         data::{LoggedEvent, Rebuilt},

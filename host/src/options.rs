@@ -2,6 +2,7 @@
 
 use std::{env, fmt, path::PathBuf, sync::Arc};
 
+use habitude_core::Place;
 use habitude_redb::DataDir;
 use jiff::tz::TimeZone;
 
@@ -24,6 +25,8 @@ pub struct Options {
     pub(crate) model_dir: model::Folder,
     pub(crate) user: Option<String>,
     pub(crate) zone: Option<TimeZone>,
+    pub(crate) place: Option<Place>,
+    pub(crate) max_proposals: Option<usize>,
     pub(crate) now: Option<String>,
     pub(crate) despite_config: bool,
     pub(crate) on_warning: Option<OnWarning>,
@@ -53,6 +56,17 @@ impl Options {
     /// An IANA zone such as `Europe/Berlin`, in place of the config's or the system's.
     pub fn zone(self, name: &str) -> Result<Self> {
         Ok(Self { zone: Some(config::parse_zone(name).map_err(Error::bad_input)?), ..self })
+    }
+
+    /// Where the sun is seen from, in degrees, in place of the config's `[place]`.
+    pub fn place(self, latitude: f64, longitude: f64) -> Result<Self> {
+        let nowhere = || Error::bad_input("a place has a latitude from -90 to 90 and a longitude from -180 to 180");
+        Ok(Self { place: Some(Place::new(latitude, longitude).ok_or_else(nowhere)?), ..self })
+    }
+
+    /// How many skills may await review, in place of 8. It is for a host that shows only some of them.
+    pub fn max_proposals(self, most: usize) -> Self {
+        Self { max_proposals: Some(most), ..self }
     }
 
     /// Acts as if it were this time, written like an event's `timestamp`.

@@ -36,6 +36,8 @@ impl Session {
             Err(mistake) if !options.despite_config => return Err(mistake),
             read => read.err(),
         };
+        config.settings.place = options.place.or(config.settings.place);
+        config.settings.max_proposals = options.max_proposals.unwrap_or(config.settings.max_proposals);
         let zone = options.zone.clone().or_else(|| config.timezone.clone()).unwrap_or_else(TimeZone::system);
         let fixed_now = options.now.as_deref().map(|now| when::parse(now, &zone));
         Ok(Self {

@@ -69,6 +69,14 @@ enum Action {
     },
     /// Copy a skill into a host's skills folder
     Install(InstallArgs),
+    /// Print a skill or a proposal as Home Assistant automations
+    Automations {
+        /// The skill
+        name: String,
+        /// Print them although they have a risk
+        #[arg(long)]
+        accept_risk: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -147,6 +155,7 @@ fn act(action: Action, session: &mut Session) -> Result<()> {
         Action::Retire { name } => return print_move("Retired", &habitude.retire(&name)?, session),
         Action::Reinstate { name } => return print_move("Reinstated", &habitude.reinstate(&name)?, session),
         Action::Install(args) => return install(args, session),
+        Action::Automations { name, accept_risk } => return print_automations(&name, accept_risk, session),
     };
     if session.json {
         return output::print_json(&skill);
@@ -165,6 +174,19 @@ fn install(args: InstallArgs, session: &mut Session) -> Result<()> {
     let folder = folder.context("there is no home folder; name a skills folder with --to")?;
     let layout = if args.nested { Layout::Nested } else { Layout::Flat };
     print_move("Installed", &session.habitude.install(&args.name, &folder, layout)?, session)
+}
+
+fn print_automations(name: &str, accept_risk: bool, session: &mut Session) -> Result<()> {
+    let automations = session.habitude.automations(name)?;
+    if let Some(risk) = automations.risk.as_ref().filter(|_| !accept_risk) {
+        bail!("{risk} Accept that risk before {name} runs by itself; {ACCEPT_RISK}");
+    }
+    automations.left_out.iter().for_each(|why| output::warn(format_args!("left out: {why}")));
+    if session.json {
+        return output::print_json(&automations);
+    }
+    say!("{}", automations.yaml.trim_end());
+    Ok(())
 }
 
 fn list(query: &str, session: &mut Session) -> Result<()> {

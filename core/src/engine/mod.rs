@@ -25,7 +25,7 @@ pub use foresight::{Backtest, Expected, Forecast, Likely, Slot, Trial};
 pub use forget::{Forgotten, Selection};
 pub use jobs::{Job, JobChange, JobCorrection, JobList};
 pub use patterns::Explanation;
-pub use skills::{Approval, Claimed, Review, Run};
+pub use skills::{Approval, Claimed, Playbook, Review, Run};
 
 use self::folds::{ConversationFold, HabitsFold, ModelFreeFold, Replay, Vectors};
 use crate::{

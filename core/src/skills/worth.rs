@@ -13,8 +13,6 @@ use crate::{
     occurrences, privacy,
 };
 
-/// A longer queue of proposals gets dismissed unread.
-pub(crate) const MOST_WAITING: usize = 8;
 /// Rules have places of their own. One is a line, and quick to answer.
 pub(crate) const MOST_WAITING_RULES: usize = 16;
 /// How much a dismissed habit's confidence must rise before it is proposed again.
@@ -127,7 +125,7 @@ pub(crate) fn standing(habit: &Habit, ledger: &Ledger, settings: &Settings) -> S
             format!("It is ready: learning proposes it once fewer than {MOST_WAITING_RULES} rules wait.")
         }
         (_, None) => {
-            format!("It is ready: learning proposes it once fewer than {MOST_WAITING} proposals wait.")
+            format!("It is ready: learning proposes it once fewer than {} proposals wait.", settings.max_proposals)
         }
     }
 }

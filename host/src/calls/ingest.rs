@@ -12,6 +12,7 @@ use habitude_core::{
     store::{EventLog, Imported, Store},
 };
 use habitude_redb::DataDir;
+use serde_json::Value;
 
 use crate::{
     DateOrder, Error, ErrorKind, Format, Habitude, ImportReport, Mapping, Result,
@@ -78,13 +79,14 @@ impl Habitude {
     ///
     /// Bad records and unreadable files fail no import: the report counts them, and each is a warning.
     pub fn ingest(&mut self, files: &[impl AsRef<Path>], options: &ImportOptions) -> Result<ImportReport> {
-        let session = self.session.clone();
-        self.ingest_with(files, options, &mut |step| {
-            if let ImportProgress::Rejected(why) = step {
-                session.warn(&Error::bad_input(why));
-            }
-            ControlFlow::Continue(())
-        })
+        self.ingest_with(files, options, &mut warn_of_rejections(self.session.clone()))
+    }
+
+    /// [`ingest`](Self::ingest), for events that are in no file.
+    pub(crate) fn ingest_events(&mut self, events: &[Value]) -> Result<ImportReport> {
+        let options = ImportOptions { format: Some(Format::Jsonl), ..ImportOptions::default() };
+        let progress = &mut warn_of_rejections(self.session.clone());
+        self.run_import(&options, progress, |sink| import::import_objects(events, sink))
     }
 
     /// [`ingest`](Self::ingest), telling `progress` of each step and each rejection. If that breaks, the
@@ -94,6 +96,15 @@ impl Habitude {
         files: &[impl AsRef<Path>],
         options: &ImportOptions,
         progress: &mut dyn FnMut(ImportProgress) -> ControlFlow<()>,
+    ) -> Result<ImportReport> {
+        self.run_import(options, progress, |sink| files.iter().try_for_each(|file| import::import(file.as_ref(), sink)))
+    }
+
+    fn run_import(
+        &mut self,
+        options: &ImportOptions,
+        progress: &mut dyn FnMut(ImportProgress) -> ControlFlow<()>,
+        read: impl FnOnce(&mut Sink) -> anyhow::Result<()>,
     ) -> Result<ImportReport> {
         let ImportOptions { format, dry_run, columns, date_order, author } = options.clone();
         let (folder, user) = (self.folder(), self.user().map(String::from));
@@ -109,7 +120,7 @@ impl Habitude {
         };
         let mut sink = Sink::new(&options, &mut stores);
         sink.senders = Senders::of(&folder, self.session.config.senders.clone())?;
-        let mut read = files.iter().try_for_each(|file| import::import(file.as_ref(), &mut sink));
+        let mut read = read(&mut sink);
         if !dry_run {
             read = read.and(sink.senders.save(&folder).map_err(Into::into));
         }
@@ -133,6 +144,15 @@ impl Habitude {
             Ok(self.session.for_user(user)?.engine_with(self.household.embedder()?)?.catch_up(self.now())?)
         };
         mine().map_err(|error| error.context("the events are stored, but mining them failed"))
+    }
+}
+
+fn warn_of_rejections(session: Session) -> impl FnMut(ImportProgress) -> ControlFlow<()> {
+    move |step| {
+        if let ImportProgress::Rejected(why) = step {
+            session.warn(&Error::bad_input(why));
+        }
+        ControlFlow::Continue(())
     }
 }
 

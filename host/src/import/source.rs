@@ -7,12 +7,15 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitude_core::text::one_line;
+use serde_json::Value;
 
 use super::{
-    activitywatch, folder,
+    activitywatch,
+    events::Events,
+    folder,
     format::Format,
     git,
-    json::{self, Records},
+    json::{self, Reader, Records},
     lines::{self, Lines},
     objects::{self, Wanted},
     shell,
@@ -39,6 +42,24 @@ pub fn import(path: &Path, sink: &mut Sink) -> Result<()> {
     } else {
         import_file(path, Wanted::Anything, sink)
     }
+}
+
+/// Imports events that a host has in memory. Each counts as a line.
+pub fn import_objects(events: &[Value], sink: &mut Sink) -> Result<()> {
+    read_source(Path::new("<events>"), None, sink, |sink| {
+        sink.recognised(Format::Jsonl);
+        // A host that gives an event again may have another name for its device by then.
+        sink.trust_ids();
+        take_all(&mut Events, events, sink)
+    })
+}
+
+pub(super) fn take_all(reader: &mut dyn Reader, objects: &[Value], sink: &mut Sink) -> Result<()> {
+    for (line, json) in (1..).zip(objects.iter().map(Value::to_string)) {
+        let outcome = reader.take(line, &json, sink);
+        sink.end_record(line, json.len(), outcome)?;
+    }
+    reader.finish(sink)
 }
 
 fn import_folder(folder: &Path, sink: &mut Sink) -> Result<()> {

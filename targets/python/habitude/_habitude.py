@@ -55,11 +55,16 @@ class Habitude:
         tz: ZoneInfo | str | None = None,
         model_dir: AnyPath | None = None,
         now: Moment | None = None,
+        place: tuple[float, float] | None = None,
+        max_proposals: int | None = None,
     ) -> None:
-        """The defaults are those of the `habitude` command. `now` acts as if it were that time, for tests."""
+        """The defaults are those of the `habitude` command. `now` acts as if it were that time, for tests.
+
+        `place` is a latitude and a longitude, for habits that follow the sun. `max_proposals` may await review at once.
+        """
         zone = None if tz is None else str(tz)
         options = {"data_dir": data_dir, "user": user, "tz": zone, "model_dir": model_dir, "now": now}
-        self._connection = Connection(options)
+        self._connection = Connection(options | {"place": place, "max_proposals": max_proposals})
         self._user: str | None = None
 
     def __enter__(self) -> Self:
@@ -135,6 +140,15 @@ class Habitude:
         mapped = [f"{field}={column}" for field, column in (columns or {}).items()]
         options = {"format": format, "dry_run": dry_run, "date_order": date_order, "author": author}
         return self._ask(results.Imported, "ingest", files=files, columns=mapped, **options)
+
+    def ingest_events(self, events: Iterable[Mapping[str, object]]) -> results.Imported:
+        """Imports events that are in no file, each with the fields of a line of JSON. A known `id` adds nothing."""
+        return self._ask(results.Imported, "ingest_events", events=list(events))
+
+    def home_assistant_acts(self, states: Iterable[Mapping[str, object]]) -> list[dict[str, Any]]:
+        """The events that an import would make of these rows of a recorder, with an account's id as `user`."""
+        events: list[dict[str, Any]] = self._call("home_assistant_acts", states=list(states))["events"]
+        return events
 
     def events(self) -> list[results.Event]:
         """The whole log, in time order."""
@@ -295,6 +309,10 @@ class Habitude:
     def install(self, name: str, to: AnyPath, *, nested: bool = False) -> Path:
         """Copies a skill into an agent's skills folder, and returns its SKILL.md there."""
         return Path(self._call("install", name=name, to=to, nested=nested)["path"])
+
+    def automations(self, name: str) -> results.Automations:
+        """A proposal or a skill whose steps are service calls, as Home Assistant automations."""
+        return self._ask(results.Automations, "automations", name=name)
 
     def try_skill(self, name: str) -> None:
         """Starts a skill through the config's runner now, and waits for it."""

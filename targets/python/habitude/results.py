@@ -178,6 +178,16 @@ class Document:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Automations:
+    """A skill as a list for Home Assistant's `automations.yaml`, and the times of it that aren't in that list."""
+
+    name: str
+    yaml: str
+    risk: str | None
+    left_out: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Context:
     """The block for a system prompt, and its parts."""
 

@@ -12,6 +12,7 @@ mod matching;
 mod names;
 mod new_steps;
 mod planning;
+mod playbook;
 mod proposals;
 mod refit;
 mod registry;
@@ -21,4 +22,5 @@ mod scripts;
 
 pub use approval::Approval;
 pub use claiming::{Claimed, Run};
+pub use playbook::Playbook;
 pub use review::Review;

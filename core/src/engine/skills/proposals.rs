@@ -74,7 +74,8 @@ impl<S: Store> Engine<S> {
             .skills()
             .filter(|(_, skill)| (skill.kind, skill.stage) == (SkillKind::Rule, Stage::Proposed))
             .count();
-        let mut queues = [(left.saturating_sub(rules), worth::MOST_WAITING), (rules, worth::MOST_WAITING_RULES)];
+        let mut queues =
+            [(left.saturating_sub(rules), self.settings.max_proposals), (rules, worth::MOST_WAITING_RULES)];
         for habit in worth::best_first(&survey.habits, &self.settings) {
             let (waiting, most) = &mut queues[usize::from(habit.is_rule())];
             let entry = ledger.entry_of(habit);

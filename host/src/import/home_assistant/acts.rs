@@ -118,6 +118,18 @@ pub(super) fn details(argument: Lookup) -> Vec<(&'static str, String)> {
     DETAILS.into_iter().filter_map(|name| Some((name, plain(argument(name)?)?))).collect()
 }
 
+/// The states that `service` leads `entity` to, if it switches such a thing. None of them means any new state.
+pub fn states_after(entity: &str, service: &str) -> Option<&'static [&'static str]> {
+    let act = ACTS.iter().find(|(domains, _, own, _)| *own == service && domains.contains(&split(entity).0));
+    act.map(|(_, states, ..)| *states)
+}
+
+/// The attribute of `entity` that shows the `argument` of `service`, if that is a setting.
+pub fn attribute_set_by(entity: &str, service: &str, argument: &str) -> Option<&'static str> {
+    let own = SETTINGS.iter().filter(|(domains, own, _)| *own == service && domains.contains(&split(entity).0));
+    own.flat_map(|(.., names)| names.iter().copied()).find(|name| name.trim_start_matches("current_") == argument)
+}
+
 /// Whether each new state of `entity` is another use of it.
 pub(super) fn is_momentary(entity: &str) -> bool {
     ACTS.iter().any(|(domains, states, ..)| states.is_empty() && domains.contains(&split(entity).0))

@@ -4,6 +4,7 @@
 //! So the states of things that can be controlled are kept, in a few bytes each, until the end.
 
 mod acts;
+mod live;
 mod punctuality;
 #[cfg(feature = "stores")]
 pub(super) mod recorder;
@@ -16,8 +17,10 @@ use std::{
 };
 
 use acts::{Act, Lookup};
+pub use acts::{attribute_set_by, states_after};
 use anyhow::{Context, Result, ensure};
 use habitude_core::{Actor, Event, EventKind};
+pub use live::acts_among;
 use sequence::Change;
 
 use super::{
@@ -95,6 +98,8 @@ pub(super) struct Changes {
     /// Minimal history names an entity only in its first state.
     last_entity: Option<String>,
     date_order: Option<DateOrder>,
+    /// Whether each event's `user` is its account's id, for a caller that chooses the stores.
+    names_accounts: bool,
 }
 
 impl Reader for Changes {
@@ -141,7 +146,7 @@ impl Reader for Changes {
             let automatic = users::automatic(&changes);
             entities.push((entity.as_str(), changes, automatic));
         }
-        let stores = users::stores(&entities, sink);
+        let stores = if self.names_accounts { users::accounts(&entities) } else { users::stores(&entities, sink) };
         let (mut untraced, mut punctual, mut by_token) = (0, 0, 0);
         for (entity, changes, automatic) in entities {
             for (change, is_automatic) in changes.iter().zip(automatic) {

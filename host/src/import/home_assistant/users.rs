@@ -35,6 +35,12 @@ pub(super) fn automatic(changes: &[Change]) -> Vec<bool> {
     automatic
 }
 
+/// Each user under the id of their account.
+pub(super) fn accounts<'a>(entities: &[(&str, Vec<Change<'a>>, Vec<bool>)]) -> BTreeMap<&'a str, Whose> {
+    let users = entities.iter().flat_map(|(_, changes, _)| changes).filter_map(user);
+    users.map(|user| (user, Whose::Other(user.into()))).collect()
+}
+
 /// Whose store each user's changes go to, from the entities with their changes and which of those are automatic.
 ///
 /// While no two users work the same device, and none is known as the importing user, nobody's habit can be
