@@ -1,5 +1,6 @@
 //! The right call at the right time, as the daemon gives it to a real runner.
 
+mod automations;
 mod calendar;
 mod cases;
 mod edits;
