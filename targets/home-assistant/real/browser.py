@@ -23,10 +23,10 @@ class Browser:
         self._page.get_by_role("button", name=button, exact=True).last.click()
 
     def _choose(self, text: str) -> None:
-        self._page.get_by_text(text, exact=True).last.click()
+        self._page.get_by_text(text, exact=True).filter(visible=True).last.click()
 
     def _see(self, text: str) -> None:
-        expect(self._page.get_by_text(text).last).to_be_visible()
+        expect(self._page.get_by_text(text).filter(visible=True).last).to_be_visible()
 
     def log_in(self) -> None:
         self._page.goto(f"{URL}/config/integrations/dashboard")
@@ -89,11 +89,11 @@ class Browser:
 
 @contextmanager
 def browsing(shots: Path) -> Iterator[Browser]:
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=45_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = chromium.new_page(viewport={"width": 1000, "height": 900}, locale="en-GB", service_workers="block")
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(45_000)
         browser = Browser(page, shots)
         try:
             yield browser

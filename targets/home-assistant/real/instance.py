@@ -95,3 +95,6 @@ class Instance:
     def resident_megabytes(self) -> dict[str, float]:
         status = Path(f"/proc/{self._pid}/status").read_text()
         return {name: int(size) / 1024 for name, size in re.findall(r"(RssAnon|RssFile):\s+(\d+)", status)}
+
+    def has_loaded(self, folder: Path) -> bool:
+        return str(folder) in Path(f"/proc/{self._pid}/maps").read_text()

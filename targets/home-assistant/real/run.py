@@ -53,7 +53,10 @@ def set_up_and_review(home: Instance, shots: Path) -> None:
         began = time.monotonic()
         wait_for("the proposals", lambda: home.state(PROPOSALS).isdigit())
         print(f"The proposals came {time.monotonic() - began:.1f} s after set-up.")
-        print("Added megabytes:", {key: round(size - before[key], 1) for key, size in home.resident_megabytes().items()})
+        print(
+            "Added megabytes:", {key: round(size - before[key], 1) for key, size in home.resident_megabytes().items()}
+        )
+        check("the archive's own wheel runs", home.has_loaded(home.folder / "custom_components/habitude/lib"), True)
         check("the proposals", browser.proposals(), {LAMP_1, LAMP_2, HALL, STUDY, BLINDS, GARAGE, BINS})
         browser.show("config/dashboard", "Automate this?", "settings")
         for title in (HALL, STUDY, BLINDS, GARAGE, LAMP_1):
@@ -66,7 +69,9 @@ def set_up_and_review(home: Instance, shots: Path) -> None:
         browser.review(BINS)
         browser.dismiss()
     check("no proposal waits", home.state(PROPOSALS), "0")
-    check("the hand-written automation is untouched", (home.folder / "automations.yaml").read_text()[: len(PORCH)], PORCH)
+    check(
+        "the hand-written automation is untouched", (home.folder / "automations.yaml").read_text()[: len(PORCH)], PORCH
+    )
 
 
 def live_on(home: Instance) -> None:
@@ -89,7 +94,9 @@ def live_on(home: Instance) -> None:
 
 
 def run_without_habitude(home: Instance) -> None:
-    made = {each["alias"]: each["triggers"][0] for each in yaml.safe_load((home.folder / "automations.yaml").read_text())}
+    made = {
+        each["alias"]: each["triggers"][0] for each in yaml.safe_load((home.folder / "automations.yaml").read_text())
+    }
 
     def house() -> dict[str, object]:
         lamps = {f"lamp {number}": home.state(f"light.lamp_{number}", "brightness") for number in (1, 2)}

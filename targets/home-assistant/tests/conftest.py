@@ -1,5 +1,6 @@
 """A Home Assistant with a recorder, real devices and a config folder of its own. The engine is the real one."""
 
+import logging
 import shutil
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -23,6 +24,9 @@ import custom_components.habitude  # noqa: F401
 
 from .home import Home
 from .house import ANNA, BEN, PORCH, at
+
+# The plugin has every query logged.
+logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
 
 DOMAINS = ("homeassistant", "input_boolean", "input_button", "input_select", "template", "climate", "script")
 

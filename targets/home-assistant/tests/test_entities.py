@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from homeassistant.core import Event, EventStateChangedData, callback
-from homeassistant.helpers.event import async_track_state_change_event
+import yaml
 
 from .home import Home
 from .house import BEN, BINS, Doing, at
-
 
 
 async def with_bins(home: Home) -> None:
@@ -29,17 +28,15 @@ async def agenda(home: Home, days: int) -> list[tuple[str, str]]:
     return [(event["start"][:13], event["summary"]) for event in found[asked["entity_id"]]["events"]]
 
 
-def listen(home: Home) -> list[str]:
-    told, last = [], ["unknown"]
-
-    @callback
-    def note(event: Event[EventStateChangedData]) -> None:
-        state = event.data["new_state"]
-        if state and state.state not in ("unavailable", *last):
-            last.append(state.state)
-            told.append(state.attributes["habit"])
-
-    async_track_state_change_event(home.hass, "event.habitude_missed_habit", note)
+async def listen(home: Home) -> list[object]:
+    """Sets up the manual's automation. The list gets each message that it sends."""
+    manual = (Path(__file__).parents[3] / "docs/home-assistant.md").read_text()
+    example = manual.split("## Entities")[1].split("```")[1].removeprefix("yaml")
+    await home.write_automations(yaml.safe_dump([yaml.safe_load(example)]))
+    told: list[object] = []
+    home.hass.services.async_register(
+        "persistent_notification", "create", lambda call: told.append(call.data["message"])
+    )
     return told
 
 
@@ -52,19 +49,19 @@ async def test_the_calendar_lists_what_is_expected(home: Home) -> None:
 
 async def test_a_missed_habit_is_told_once(home: Home) -> None:
     await with_bins(home)
-    told = listen(home)
+    told = await listen(home)
     await home.reload(at(0, "19:30"))
     assert told == []
     await home.reload(at(0, "21:00"))
     await home.wait(70)
     await home.reload(at(0, "23:00"))
-    assert told == [BINS]
-    assert home.state("event.habitude_missed_habit").attributes["entities"] == ["input_button.bins"]
+    assert told == ["The bins haven't gone out."]
+    assert home.state("event.habitude_missed_habit").attributes["habit"] == BINS
 
 
 async def test_a_habit_kept_at_the_last_moment_is_not_missed(home: Home) -> None:
     await with_bins(home)
-    told, data = listen(home), home.entry.runtime_data.data
+    told, data = await listen(home), home.entry.runtime_data.data
     assert data
     closes = data.habits[0].slot.closes
     await home.wait_until(closes - home.minutes(0.2, 0.2))

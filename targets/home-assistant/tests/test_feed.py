@@ -18,7 +18,7 @@ async def test_calls_wall_switches_and_cues_are_learned_live(home: Home) -> None
     await home.set_up()
     for do in (
         partial(home.call, ANNA, "turn_on", "light.lamp_2", brightness_pct=30),
-        partial(home.report, "light.porch", "on"),
+        partial(home.report, "light.lamp_1", "on"),
         partial(home.report, "binary_sensor.front", "on"),
         partial(home.report, "binary_sensor.battery", "on"),
         partial(home.report, "binary_sensor.front", "unavailable"),
@@ -33,7 +33,7 @@ async def test_calls_wall_switches_and_cues_are_learned_live(home: Home) -> None
             "Turn on Lamp 2 light to 30 percent",
             {"service": "light.turn_on", "data": {"entity_id": "light.lamp_2", "brightness_pct": 30}},
         ),
-        ("integration", "Turn on Porch light", {"service": "light.turn_on", "data": {"entity_id": "light.porch"}}),
+        ("integration", "Turn on Lamp 1 light", {"service": "light.turn_on", "data": {"entity_id": "light.lamp_1"}}),
         ("state", "binary_sensor.front on", None),
     ]
 

@@ -6,7 +6,6 @@ from .home import Home
 from .house import BINS, BLINDS, GARAGE, HALL, LAMP_1, LAMP_2, PORCH, STUDY, at
 
 
-
 async def test_the_habits_become_automations_that_outlive_habitude(home: Home) -> None:
     await home.live(home.five_weeks())
     await home.set_up()

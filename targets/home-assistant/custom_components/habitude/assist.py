@@ -75,7 +75,7 @@ class Listener:
                     "event_type": "message",
                     "timestamp": request.time,
                     "description": request.text,
-                    "assistant": answer["content"],
+                    "assistant": answer.get("content"),
                     "channel": "assist",
                     "session": conversation,
                     "user": user,
@@ -85,4 +85,4 @@ class Listener:
 
 def _is_last_word(content: dict[str, Any]) -> bool:
     """A language model may also speak before it calls its tools."""
-    return content.get("role") == "assistant" and bool(content.get("content")) and not content.get("tool_calls")
+    return content.get("role") == "assistant" and not content.get("tool_calls")

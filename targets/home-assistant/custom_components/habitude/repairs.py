@@ -105,8 +105,9 @@ class Review(RepairsFlow):
         )
 
     async def async_step_dismiss(self, user_input: Answers = None) -> FlowResult:
+        coordinator, _ = self._waiting()
         try:
-            async with self._waiting()[0].async_changing() as engine:
+            async with coordinator.async_changing() as engine:
                 await self.hass.async_add_executor_job(engine.for_user(self._offer.store).dismiss, self._offer.name)
         except HomeAssistantError as error:
             return self.async_abort(reason="failed", description_placeholders={"error": wording.inert(str(error))})
@@ -114,8 +115,9 @@ class Review(RepairsFlow):
 
     async def _async_approve(self) -> FlowResult:
         by_hand, is_made = {"yaml": wording.code_block(as_yaml(self._automations))}, False
+        coordinator, _ = self._waiting()
         try:
-            async with self._waiting()[0].async_changing() as engine:
+            async with coordinator.async_changing() as engine:
                 # The same proposal may be open in two browsers.
                 if Existing(self.hass).has_id_with(self.issue_id):
                     return self.async_abort(reason="gone")
