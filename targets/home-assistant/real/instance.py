@@ -2,11 +2,12 @@
 
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -98,3 +99,7 @@ class Instance:
 
     def has_loaded(self, folder: Path) -> bool:
         return str(folder) in Path(f"/proc/{self._pid}/maps").read_text()
+
+    def has_recorded(self, entity: str) -> bool:
+        with closing(sqlite3.connect(f"file:{self.folder}/home-assistant_v2.db?mode=ro", uri=True)) as database:
+            return bool(database.execute("SELECT 1 FROM states_meta WHERE entity_id = ?", [entity]).fetchone())

@@ -46,6 +46,9 @@ def furnish(folder: Path, archive: Path) -> None:
 
 def set_up_and_review(home: Instance, shots: Path) -> None:
     home.api("states/person.ben", {"state": "home", "attributes": {"friendly_name": "Ben"}})
+    # The recorder first compiles statistics for the weeks that it was given.
+    home.api("states/sensor.marker", {"state": "1"})
+    wait_for("the recorder", lambda: home.has_recorded("sensor.marker"))
     with browsing(shots) as browser:
         browser.log_in()
         before = home.resident_megabytes()

@@ -1,5 +1,6 @@
 """Approving, mending and dismissing, and what goes wrong on the way."""
 
+import asyncio
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from homeassistant.helpers import issue_registry as ir
+from pytest_homeassistant_custom_component.common import async_fire_time_changed
 
 from .home import Home
 from .house import ANNA, BEN, PORCH, Doing, at
@@ -204,3 +206,29 @@ async def test_people_who_are_learned_apart_get_their_own_proposals(home: Home) 
     assert "Ben" in review["description_placeholders"]["evidence"]
     await home.answer(review, "approve")
     assert set(home.proposals()) == {"Set Hall to 21 degrees"}
+
+
+async def test_a_routine_of_several_steps_runs_whole(home: Home) -> None:
+    def mornings() -> Iterator[Doing]:
+        for day in range(-21, 0):
+            when = home.around(day, "06:45")
+            for pause, service, entity in (
+                (0, "turn_on", "light.lamp_1"),
+                (1, "open_cover", "cover.blinds"),
+                (8, "turn_off", "light.lamp_1"),
+            ):
+                yield when + home.minutes(pause, pause + 0.5), partial(home.call, ANNA, service, entity)
+            yield home.around(day, "17:00", 300), partial(home.call, ANNA, "close_cover", "cover.blinds")
+
+    await home.live(mornings())
+    await home.set_up()
+    await home.approve("Turn on Lamp 1 light, Open Blinds, Turn off Lamp 1 light")
+    seen = []
+    for clock in ("06:30", "06:50", "06:53", "07:10"):
+        home.clock.move_to(at(0, clock))
+        async_fire_time_changed(home.hass)
+        # An automation that is waiting is never done.
+        for _ in range(50):
+            await asyncio.sleep(0)
+        seen.append((home.state("light.lamp_1").state, home.state("cover.blinds").state))
+    assert seen == [("off", "closed"), ("on", "open"), ("on", "open"), ("off", "open")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import time
 from hashlib import sha256
 
 import yaml
@@ -57,6 +58,7 @@ def _evidence(proposal: results.Proposal, patterns: list[results.Pattern]) -> li
     own = [pattern for pattern in patterns if pattern.id == proposal.pattern]
     if own and proposal.starts:
         own = [pattern for pattern in patterns if pattern.schedule and pattern.tasks == own[0].tasks] or own
+        own.sort(key=lambda pattern: pattern.schedule.start if pattern.schedule else time.min)
     return [f"{pattern.evidence} (confidence {pattern.confidence:.0%})" for pattern in own]
 
 

@@ -89,7 +89,7 @@ def _read(hass: HomeAssistant, part: Mapping[str, Any], days: frozenset[str]) ->
         yield Trigger(days)
     else:
         named = part.get("entity_id") or part.get("target", {}).get("entity_id")
-        for name in cv.ensure_list(named):
+        for name in (each.strip() for text in cv.ensure_list(named) for each in text.split(",")):
             entity = er.async_resolve_entity_id(er.async_get(hass), name) or name
             is_clock = entity.startswith(("schedule.", "calendar.", "sun.", "sensor.time"))
             yield Trigger(days) if is_clock else Trigger(days, entity=entity, states=_states(part))

@@ -10,6 +10,7 @@ from homeassistant.helpers import config_validation as cv
 from .timing import Config, band_of, days_of, time_condition
 
 DAY_SETS = {frozenset(WEEKDAYS): "every day", frozenset(WEEKDAYS[:5]): "weekdays", frozenset(WEEKDAYS[5:]): "weekends"}
+CHANGES = {"home": "comes home", "not home": "goes away", "used": "is used"}
 
 
 def inert(text: str) -> str:
@@ -53,4 +54,6 @@ def _cue(hass: HomeAssistant, trigger: Config) -> str:
     state = hass.states.get(trigger["entity_id"])
     name = state.name if state else trigger["entity_id"]
     to = str(next(iter(cv.ensure_list(trigger.get("to"))), "used")).replace("_", " ")
-    return f"when {name} has been {to} for {trigger['for']}" if "for" in trigger else f"when {name} is {to}"
+    if "for" in trigger:
+        return f"when {name} has been {to} for {trigger['for']}"
+    return f"when {name} {CHANGES.get(to, f'changes to {to}')}"
