@@ -9,6 +9,7 @@ use habitude_tests::{Home, binary, workspace};
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     docs.chain(["README.md", "CONTRIBUTING.md"].map(|name| workspace().join(name))).collect()
 }
 

@@ -16,6 +16,8 @@ from .house import ANNA, BEN, PORCH, Doing, at
 
 LAMP = "Turn on Lamp 1 light to 40 percent"
 
+type Call = tuple[str, dict[str, object]]
+
 
 async def test_the_review_shows_the_evidence_and_the_exact_call(home: Home) -> None:
     await home.with_lamp_habit()
@@ -232,3 +234,35 @@ async def test_a_routine_of_several_steps_runs_whole(home: Home) -> None:
             await asyncio.sleep(0)
         seen.append((home.state("light.lamp_1").state, home.state("cover.blinds").state))
     assert seen == [("off", "closed"), ("on", "open"), ("on", "open"), ("off", "open")]
+
+
+@pytest.mark.parametrize(
+    ("entity", "cue", "opposite"),
+    [
+        ("cover.blinds", ("close_cover", {}), ("open_cover", {})),
+        ("climate.hall", ("set_temperature", {"temperature": 22}), ("set_temperature", {"temperature": 16})),
+        ("input_button.bins", ("press", {}), None),
+    ],
+)
+async def test_one_act_sets_off_another(home: Home, entity: str, cue: Call, opposite: Call | None) -> None:
+    async def reset() -> None:
+        await home.call(BEN, "turn_off", "light.lamp_2")
+        if opposite:
+            await home.call(BEN, opposite[0], entity, **opposite[1])
+
+    def evenings() -> Iterator[Doing]:
+        for day in range(-21, 0):
+            when = home.around(day, "16:00", 360)
+            yield when, partial(home.call, ANNA, cue[0], entity, **cue[1])
+            yield when + home.minutes(1, 3), partial(home.call, ANNA, "turn_on", "light.lamp_2")
+            yield when - home.minutes(120, 480), reset
+
+    await home.live(evenings())
+    await home.set_up(None, ignored_users=[BEN])
+    await home.approve("Turn on Lamp 2 light")
+    await reset()
+    await home.wait_until(at(0, "16:00"))
+    assert home.state("light.lamp_2").state == "off"
+    await home.call(ANNA, cue[0], entity, **cue[1])
+    await home.settle()
+    assert home.state("light.lamp_2").state == "on"
