@@ -71,8 +71,10 @@ impl<S: Store> Engine<S> {
     }
 }
 
+type Runs = Vec<(Option<Start>, Vec<SkillStep>)>;
+
 /// One start is parted where its days have different steps.
-fn weekly_runs(starts: &[Start], all: &[SkillStep]) -> Result<Vec<(Option<Start>, Vec<SkillStep>)>, String> {
+fn weekly_runs(starts: &[Start], all: &[SkillStep]) -> Result<Runs, String> {
     let mut groups: Vec<(Vec<Start>, Vec<SkillStep>)> = Vec::new();
     for slot in starts.iter().flat_map(|start| start.by_day()) {
         let own = steps::at(all, slot)?;
@@ -81,8 +83,8 @@ fn weekly_runs(starts: &[Start], all: &[SkillStep]) -> Result<Vec<(Option<Start>
             None => groups.push((vec![slot], own)),
         }
     }
-    let runs = groups.into_iter().flat_map(|(slots, steps)| {
-        tidied(slots.into_iter()).into_iter().map(move |start| (Some(start), steps.clone()))
-    });
+    let runs = groups
+        .into_iter()
+        .flat_map(|(slots, steps)| tidied(slots).into_iter().map(move |start| (Some(start), steps.clone())));
     Ok(runs.collect())
 }
