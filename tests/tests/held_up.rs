@@ -46,7 +46,8 @@ fn late_events_count_while_the_habits_wait_for_the_model() {
     engine(root).catch_up(now).unwrap();
     import(root, EventKind::Task, "a request with no vector", [14 * DAY].into_iter());
     import(root, EventKind::Tool, "Read", 14 * DAY + 1..14 * DAY + 3000);
-    let checkpoint = || std::fs::read(root.join("cache/habits.checkpoint")).unwrap();
+    let checkpoint =
+        || ["habits", "habits-0"].map(|name| std::fs::read(root.join(format!("cache/{name}.checkpoint"))).ok());
     let before = checkpoint();
     assert!(context().contains("read me the news"));
     let after = checkpoint();

@@ -1,6 +1,6 @@
 //! The calls that learn from conversation and build the prompt block.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
 use super::{
     Engine,
@@ -8,7 +8,7 @@ use super::{
     rules,
 };
 use crate::{
-    Error, Event, EventKind, Moment, Pattern, Status,
+    Error, Event, EventKind, Moment, Pattern, Status, Timestamp,
     conversation::{ContextBuilder, LearnedContext, Signal, Verdicts, read_alone},
     ledger::Ledger,
     project,
@@ -69,6 +69,19 @@ impl<S: Store> Engine<S> {
     /// routines are those of the requests before them.
     pub fn context(&mut self, project: Option<&str>, budget: usize, now: Moment) -> Result<LearnedContext, Error> {
         self.call(|engine| Ok(engine.block_lines(project, now)?.finish(budget)))
+    }
+
+    /// [`Self::context`], for a caller who can't wait for a replay of thousands of events. Such a replay asks
+    /// `is_time_up` with each event's instant, and the next call goes on where it stopped. Until then, the block is that of
+    /// the newest checkpoint, without the events that came late, or else that of the events replayed so far.
+    pub fn context_in_time(
+        &mut self,
+        project: Option<&str>,
+        budget: usize,
+        now: Moment,
+        is_time_up: impl Fn(Timestamp) -> bool + Send + Sync + 'static,
+    ) -> Result<LearnedContext, Error> {
+        self.hurried(Box::new(is_time_up), |engine| engine.context(project, budget, now))
     }
 
     /// [`Self::context`], with the lines that bear on `request` first. The request is not stored.

@@ -27,7 +27,7 @@ pub use jobs::{Job, JobChange, JobCorrection, JobList};
 pub use patterns::Explanation;
 pub use skills::{Approval, Claimed, Review, Run};
 
-use self::folds::{ConversationFold, HabitsFold, ModelFreeFold, Replay, Vectors};
+use self::folds::{ConversationFold, HabitsFold, Hurry, ModelFreeFold, Replay, Vectors};
 use crate::{
     Error, Settings,
     embed::{Embedder, EmbedderInfo},
@@ -49,6 +49,8 @@ pub struct Engine<S> {
     model_free: Option<Replay<ModelFreeFold>>,
     habits: Option<Replay<HabitsFold>>,
     conversation: Option<Replay<ConversationFold>>,
+    /// Set during a call that must answer in time.
+    hurry: Option<Box<Hurry>>,
 }
 
 impl<S: Store> Engine<S> {
@@ -62,6 +64,7 @@ impl<S: Store> Engine<S> {
             model_free: None,
             habits: None,
             conversation: None,
+            hurry: None,
         }
     }
 

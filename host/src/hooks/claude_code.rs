@@ -1,10 +1,6 @@
 //! Claude Code's hook payloads.
 
-use std::{
-    env,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{env, path::Path};
 
 use habitude_core::{Actor, ErrorKind, Event, EventKind, Outcome, store::Imported};
 use serde::{Deserialize, Serialize};
@@ -26,9 +22,6 @@ use crate::{
     repository::Repository,
     side_file,
 };
-
-/// A session waits for its hook, so the model gets only this long. The next call goes on where it stopped.
-const EMBEDDING_TIME: Duration = Duration::from_millis(1500);
 
 /// What the next hook of a session must know of the turn under way. A person's ordinary turn has the default.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -55,10 +48,7 @@ impl Habitude {
         if name == "SessionStart" {
             // A full disk should not cost the session its context.
             let recorded = self.record_hooked(scope.session_start());
-            self.household.embed_until(Some(Instant::now() + EMBEDDING_TIME))?;
-            let context = self.context(scope.folder.as_deref(), None);
-            self.household.embed_until(None)?;
-            let context = context?;
+            let context = self.prompt_context(scope.folder.as_deref())?;
             if !context.text.is_empty() {
                 add_context(&context.text);
             }

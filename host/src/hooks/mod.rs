@@ -1,6 +1,7 @@
 //! Recording what a coding agent or a shell reports as it happens. Neither loads the model.
 
 mod claude_code;
+mod session_context;
 mod shell;
 
 use habitude_core::Event;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ModelUse, Replay, Vectors,
-    replay::{Fold, Saving},
+    replay::{Fold, Pace, Saving, hurry_after, is_up},
     visit_log,
 };
 use crate::{
@@ -29,8 +29,6 @@ pub(in crate::engine) struct ConversationFold {
 }
 
 impl Fold for ConversationFold {
-    const CHECKPOINT: &'static str = "conversation";
-
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         writer.put(self)
     }
@@ -69,12 +67,16 @@ impl<S: Store> Engine<S> {
         look: impl FnOnce(&ConversationFold) -> T,
     ) -> Result<T, Error> {
         let (replay, is_held_up) = self.fold_conversation(now, ModelUse::Avoided, Saving::WhenDue)?;
-        if !is_held_up {
+        if !is_held_up || replay.is_cut_off() {
             return Ok(look(&replay.state));
         }
-        let (mut copy, last) = (replay.state.clone(), replay.last());
-        let Self { store, vectors, .. } = self;
+        let (mut copy, last, events) = (replay.state.clone(), replay.last(), replay.events());
+        let Self { store, vectors, hurry, .. } = self;
+        let hurry = hurry_after(store, events, hurry.as_deref())?;
         visit_log(store, last, now.instant, |store, key, event| {
+            if is_up(hurry, key) {
+                return Ok(ControlFlow::Break(()));
+            }
             copy.observe(key, event, &mut vectors.reader(store, ModelUse::Avoided)).map(ControlFlow::Continue)
         })?;
         Ok(look(&copy))
@@ -87,13 +89,17 @@ impl<S: Store> Engine<S> {
         model: ModelUse,
         saving: Saving,
     ) -> Result<(&Replay<ConversationFold>, bool), Error> {
-        let Self { store, vectors, settings, conversation, .. } = self;
+        let Self { store, vectors, settings, conversation, hurry, .. } = self;
+        let pace = Pace { now: now.instant, saving, hurry: hurry.as_deref() };
         let (kept, embedder, mut is_held_up) = (conversation.take(), vectors.info(), false);
         let recipe = || format!("{} {embedder:?}", settings.enabled);
-        let replay = conversation.insert(Replay::resume(kept, store, now.instant, recipe, ConversationFold::default)?);
+        // Some calls read by words even where there is a model, and must not replace its checkpoints.
+        let name = if embedder.costly { "conversation" } else { "conversation-by-words" };
+        let replay =
+            conversation.insert(Replay::resume(kept, name, store, now.instant, recipe, ConversationFold::default)?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |conversation, store, key, event| {
+            replay.advance(store, pace, ConversationFold::default, |conversation, store, key, event| {
                 let embed = |text: &str| {
                     let vector = vectors.of(store, text, model)?;
                     is_held_up = vector.is_none();

@@ -3,11 +3,13 @@
 mod bonds;
 mod checkpoint;
 mod conversation;
+mod ladder;
 mod recent;
 mod replay;
+mod saved;
 mod vectors;
 
-use alloc::{format, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
@@ -16,12 +18,12 @@ pub(super) use self::{
     bonds::{Bonds, exact_key},
     conversation::ConversationFold,
     recent::Routines,
-    replay::{Replay, visit_log},
+    replay::{Hurry, Replay, visit_log},
     vectors::{ModelUse, Vectors},
 };
 use self::{
     recent::Quotes,
-    replay::{Fold, Saving},
+    replay::{Fold, Pace, Saving},
 };
 use super::Engine;
 use crate::{
@@ -39,6 +41,7 @@ use crate::{
     skills::{evaluator::Remarks, health::Health},
     state::{StateError, StateReader, StateWriter},
     store::Store,
+    text,
     wire::EventView,
 };
 
@@ -53,8 +56,6 @@ pub(super) struct ModelFreeFold {
 }
 
 impl Fold for ModelFreeFold {
-    const CHECKPOINT: &'static str = "conduct";
-
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         writer.put(self)
     }
@@ -124,8 +125,6 @@ impl HabitsFold {
 }
 
 impl Fold for HabitsFold {
-    const CHECKPOINT: &'static str = "habits";
-
     fn save(&self, writer: &mut impl StateWriter) -> Result<(), StateError> {
         self.miner.save(writer)?;
         writer.put(&self.episodes)?;
@@ -141,6 +140,10 @@ impl Fold for HabitsFold {
         let (fields, passing) = reader.take()?;
         (self.fields, self.bonds) = (fields, Bonds::new(passing, &self.corrections));
         reader.take().map(|replies| self.replies = replies)
+    }
+
+    fn assumption(&self) -> u64 {
+        text::hash(format!("{:?}", self.bonds.passing).bytes())
     }
 }
 
@@ -217,6 +220,17 @@ impl<S: Store> Engine<S> {
         })
     }
 
+    /// Runs `query` with long replays cut off once `hurry` says so. No state that was cut off outlives it.
+    pub(super) fn hurried<T>(&mut self, hurry: Box<Hurry>, query: impl FnOnce(&mut Self) -> T) -> T {
+        self.hurry = Some(hurry);
+        let answer = query(self);
+        self.hurry = None;
+        self.model_free.take_if(|replay| replay.is_cut_off());
+        self.habits.take_if(|replay| replay.is_cut_off());
+        self.conversation.take_if(|replay| replay.is_cut_off());
+        answer
+    }
+
     /// The model-free fold as of `now`.
     pub(super) fn model_free(&mut self, now: Moment) -> Result<&ModelFreeFold, Error> {
         self.fold_model_free(now, Saving::WhenDue)
@@ -228,12 +242,14 @@ impl<S: Store> Engine<S> {
     }
 
     fn fold_model_free(&mut self, now: Moment, saving: Saving) -> Result<&ModelFreeFold, Error> {
-        let Self { store, settings, model_free, .. } = self;
+        let Self { store, settings, model_free, hurry, .. } = self;
+        let pace = Pace { now: now.instant, saving, hurry: hurry.as_deref() };
         let kept = model_free.take();
         let recipe = || format!("{} {:?}", settings.enabled, settings.tools);
-        let replay = model_free.insert(Replay::resume(kept, store, now.instant, recipe, ModelFreeFold::default)?);
+        let replay =
+            model_free.insert(Replay::resume(kept, "conduct", store, now.instant, recipe, ModelFreeFold::default)?);
         if settings.enabled {
-            replay.advance(store, now.instant, saving, |model_free, _, key, event| {
+            replay.advance(store, pace, ModelFreeFold::default, |model_free, _, key, event| {
                 if event.kind == EventKind::State || model_free.echoes.observe(event) {
                     return Ok(ControlFlow::Continue(()));
                 }
@@ -248,7 +264,8 @@ impl<S: Store> Engine<S> {
     }
 
     fn fold_habits(&mut self, now: Moment, model: ModelUse, saving: Saving) -> Result<Mined<'_, S>, Error> {
-        let Self { store, vectors, settings, habits, .. } = self;
+        let Self { store, vectors, settings, habits, hurry, .. } = self;
+        let pace = Pace { now: now.instant, saving, hurry: hurry.as_deref() };
         let (info, threshold, corrections) = (vectors.info(), settings.similarity_threshold, Corrections::load(store)?);
         let kept = habits.take().filter(|kept| kept.state.corrections.regroupings().eq(corrections.regroupings()));
         let recipe = || {
@@ -267,19 +284,21 @@ impl<S: Store> Engine<S> {
             routines: None,
             quotes: Quotes::default(),
         };
-        let replay =
-            habits.insert(Replay::resume(kept, store, now.instant, recipe, || blank(PassingFields::default()))?);
+        let replay = habits
+            .insert(Replay::resume(kept, "habits", store, now.instant, recipe, || blank(PassingFields::default()))?);
         vectors.enter_epoch(replay.epoch());
         if settings.enabled {
             let mut observe = |habits: &mut HabitsFold, store: &mut S, key, event: &Event| {
                 habits.observe(key, event, settings, |text| vectors.of(store, text, model))
             };
-            replay.advance(store, now.instant, saving, &mut observe)?;
+            replay.advance(store, pace, || blank(PassingFields::default()), &mut observe)?;
             // What is learned of a field holds for its past too. A fold that may be held up has not seen enough.
             let passing = replay.state.fields.passing();
-            if passing != replay.state.bonds.passing && (model == ModelUse::Allowed || !info.costly) {
-                replay.restart(blank(passing));
-                replay.advance(store, now.instant, saving, &mut observe)?;
+            let has_seen_all = !replay.is_cut_off() && (model == ModelUse::Allowed || !info.costly);
+            if passing != replay.state.bonds.passing && has_seen_all {
+                let blank = || blank(passing.clone());
+                replay.restart(store, now.instant, blank)?;
+                replay.advance(store, pace, blank, &mut observe)?;
             }
         }
         vectors.flush_if_due(store);
