@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use habitude_core::{Moment, Outcome, Run, Timing};
+use habitude_core::{Moment, Outcome, Timing};
 use serde::Serialize;
 
 use crate::{
@@ -16,6 +16,7 @@ use crate::{
     child::{Failure, Stop, planner, runner},
     household::Household,
     json,
+    running::{self, Interrupted, Running},
     session::Session,
     watch::Watch,
 };
@@ -61,7 +62,7 @@ pub enum DaemonEvent {
         #[serde(serialize_with = "json::moment")]
         slot: Moment,
     },
-    /// A run has ended.
+    /// A run has ended. One that a power cut interrupted is told afterwards, as canceled.
     #[non_exhaustive]
     Run {
         /// The skill's name.
@@ -212,8 +213,13 @@ impl Daemon {
         let (mut runs, mut folders) = (Vec::new(), Vec::new());
         self.for_each_user(|session| {
             let (mut engine, now) = (session.engine_without_model()?, self.now(&session));
+            for run in Interrupted::find(&session) {
+                run.note(engine.store());
+                let (outcome, detail) = (Outcome::Canceled, Some(running::CAUSE.into()));
+                self.report(&session, DaemonEvent::Run { skill: run.skill, slot: run.slot, outcome, detail });
+            }
             let Some(runner) = session.config.runner.clone() else { return Ok(()) };
-            let claimed = engine.claim_due(now, session.config.grace_minutes)?;
+            let (claimed, started) = running::claim(&mut engine, now, session.config.grace_minutes)?;
             // Imports and decisions are written in the user's folder, and recorded events in the inbox.
             let written = [session.folder()].into_iter().chain(claimed.awaits_cue.then(|| engine.store().inbox_path()));
             folders.extend(written.filter(|folder| folder.is_dir()));
@@ -230,7 +236,7 @@ impl Daemon {
                 self.report(&session, DaemonEvent::Missed { skill, slot });
             }
             let session = Arc::new(session);
-            for run in claimed.runs {
+            for run in started {
                 let (daemon, session, runner) = (Arc::clone(self), Arc::clone(&session), runner.clone());
                 runs.push(thread::spawn(move || {
                     daemon.carry_out(&run, &runner, &session).unwrap_or_else(|error| _ = daemon.complain(error));
@@ -241,7 +247,8 @@ impl Daemon {
         (runs, folders)
     }
 
-    fn carry_out(&self, run: &Run, runner: &[String], session: &Session) -> Result<()> {
+    fn carry_out(&self, running: &Running, runner: &[String], session: &Session) -> Result<()> {
+        let run = &running.run;
         let (outcome, detail) = match runner::carry_out(&run.skill, run.slot, runner, session, &self.stop) {
             Ok(()) => (Outcome::Completed, None),
             Err(Failure::Stopped) => (Outcome::Canceled, None),
@@ -249,7 +256,7 @@ impl Daemon {
         };
         let skill = run.skill.name.clone();
         self.report(session, DaemonEvent::Run { skill, slot: run.slot, outcome, detail: detail.clone() });
-        store_run(session, run, outcome, detail.as_deref())
+        running.finish(session, outcome, detail.as_deref())
     }
 
     /// Beside the main loop, so that mining a large import makes no slot late.
@@ -284,16 +291,6 @@ impl Daemon {
         self.report(session, DaemonEvent::Mined { proposals });
         planner::plan_proposals(&mut engine, session, now, &self.stop)
     }
-}
-
-/// Stores how `run` ended, and lists a failure among the problems.
-pub(crate) fn store_run(session: &Session, run: &Run, outcome: Outcome, detail: Option<&str>) -> Result<()> {
-    let mut engine = session.engine_without_model()?;
-    if outcome == Outcome::Failed {
-        let why = detail.map(|why| format!(": {why}")).unwrap_or_default();
-        engine.store().note_problem(&habitude_core::redact(&format!("the skill {} failed{why}", run.skill.name)));
-    }
-    Ok(engine.finish_run(run, outcome, detail)?)
 }
 
 fn join(runs: Vec<JoinHandle<()>>) {

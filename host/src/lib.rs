@@ -43,6 +43,7 @@ mod own_commands;
 mod pauses;
 mod project;
 mod repository;
+mod running;
 mod session;
 mod side_file;
 pub mod time;

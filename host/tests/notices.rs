@@ -129,6 +129,23 @@ fn a_run_goes_to_one_host_that_asked_for_it_and_is_stored_when_it_ends() {
 }
 
 #[test]
+fn a_run_whose_host_is_gone_is_told_once() {
+    let home = lived_in();
+    schedule_all(&home);
+    let mut runner = open(&home, "28T09:00");
+    assert_eq!(kinds(&told(&mut runner, true).0), ["run"]);
+    call(&mut runner, "record", json!({"description": "read me the news"}));
+    assert_eq!(told(&mut runner, true).0, [] as [Value; 0]);
+    assert_eq!(told(&mut open(&home, "28T09:01"), true).0, [] as [Value; 0]);
+
+    drop(runner);
+    let [notice] = told(&mut open(&home, "28T09:02"), true).0.try_into().unwrap();
+    assert!(notice["message"].as_str().unwrap().contains("interrupted in its run of 2026-03-28T09:00"), "{notice}");
+    assert_eq!(told(&mut open(&home, "28T09:03"), true).0, [] as [Value; 0]);
+    assert_eq!(open(&home, "28T09:03").status(false).unwrap().problems, [notice["message"].as_str().unwrap()]);
+}
+
+#[test]
 fn it_wakes_for_a_run_that_was_done_by_hand_and_says_so() {
     let home = lived_in();
     schedule_all(&home);

@@ -10,7 +10,7 @@ use habitude_core::{
 use habitude_redb::{Checkup, DataDir, Sizes};
 use serde::{Serialize, Serializer};
 
-use crate::{Error, ErrorKind, Habitude, Recording, Result, json, model, session::Session};
+use crate::{Error, ErrorKind, Habitude, Recording, Result, json, model, running::Interrupted, session::Session};
 
 /// The state of one user's data.
 #[derive(Clone, Debug)]
@@ -100,6 +100,9 @@ impl Habitude {
             }
         };
         let mut problems = if counts.is_some() { store.problems()? } else { Vec::new() };
+        if counts.is_some() {
+            problems.extend(Interrupted::find(&self.session).iter().map(Interrupted::problem));
+        }
         if let Some(mistake) = self.config_mistake().map(ToString::to_string) {
             problems.retain(|problem| !problem.ends_with(&mistake));
             problems.push(mistake);
@@ -125,7 +128,9 @@ impl Habitude {
 
     /// Empties the list of [problems](Status::problems).
     pub fn clear_problems(&mut self) -> Result<()> {
-        Ok(DataDir::open(self.folder())?.clear_problems()?)
+        let mut store = DataDir::open(self.folder())?;
+        Interrupted::find(&self.session).iter().for_each(|run| run.note(&mut store));
+        Ok(store.clear_problems()?)
     }
 }
 

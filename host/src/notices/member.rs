@@ -6,9 +6,15 @@ use habitude_core::{
     Moment, Slot, Timestamp,
     store::{Shelf, SkillShelves},
 };
+use habitude_redb::DataDir;
 
 use super::{News, RETRY_MINUTES};
-use crate::{Error, Habitude, Result, household::Embeds, when};
+use crate::{
+    Error, Habitude, Result,
+    household::Embeds,
+    running::{self, Interrupted},
+    when,
+};
 
 /// How far a look reaches, and so the longest rest.
 const DAYS_AHEAD: u16 = 1;
@@ -40,17 +46,27 @@ impl Member {
         self.problems.insert(error.to_string()).then_some(News::Problem(error))
     }
 
+    /// Tells of the runs that some process claimed and will never finish.
+    pub fn interrupted_runs(&mut self, habitude: &mut Habitude, _: Moment) -> Result<Vec<News>> {
+        let tell = |run: &Interrupted| {
+            run.note(&mut DataDir::open(habitude.folder())?);
+            Ok(News::Problem(Error::other(run.problem())))
+        };
+        Interrupted::find(&habitude.session).iter().map(tell).collect()
+    }
+
     /// It needs no model, so a damaged one stops no run.
     pub fn claim_runs(&mut self, habitude: &mut Habitude, now: Moment) -> Result<Vec<News>> {
         let grace_minutes = habitude.config().grace_minutes;
-        let claimed = habitude.with_engine(Embeds::Never, |engine, _| engine.claim_due(now, grace_minutes))?;
+        let (claimed, runs) =
+            habitude.with_engine(Embeds::Never, |engine, _| running::claim(engine, now, grace_minutes))?;
         self.owes_run = !claimed.errors.is_empty();
         let mut news: Vec<_> = claimed.errors.into_iter().filter_map(|error| self.problem(error.into())).collect();
         for (slots, done_by_hand) in [(claimed.missed, false), (claimed.done_by_hand, true)] {
             news.extend(slots.into_iter().map(|(skill, slot)| News::Skipped { skill, slot, done_by_hand }));
         }
-        for run in claimed.runs {
-            let (skill, slot) = (run.skill.clone(), run.slot);
+        for run in runs {
+            let (skill, slot) = (run.run.skill.clone(), run.run.slot);
             let id = habitude.listener.give_out(habitude.session.options.user.clone(), run);
             news.push(News::Run { id, skill, slot });
         }

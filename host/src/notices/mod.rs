@@ -11,18 +11,12 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use habitude_core::{Moment, Outcome, Run};
+use habitude_core::{Moment, Outcome};
 use serde::Serialize;
 
 use self::member::Member;
 pub use self::notice::{News, Notice};
-use crate::{
-    Error, ErrorKind, Habitude, Result, Stop,
-    daemon::{LOOK_GAP, store_run},
-    json,
-    watch::Watch,
-    when,
-};
+use crate::{Error, ErrorKind, Habitude, Result, Stop, daemon::LOOK_GAP, json, running::Running, watch::Watch, when};
 
 /// How soon a look that failed is tried again, and the longest rest where writes can't be watched for.
 const RETRY_MINUTES: i64 = 1;
@@ -76,7 +70,7 @@ pub(crate) struct Listener {
     start: Option<(Instant, Option<Arc<Watch>>)>,
     runs_skills: bool,
     members: BTreeMap<Option<String>, Member>,
-    runs: BTreeMap<u64, (Option<String>, Run)>,
+    runs: BTreeMap<u64, (Option<String>, Running)>,
     last_run_id: u64,
 }
 
@@ -144,7 +138,7 @@ impl Habitude {
     pub fn finish_run(&mut self, id: u64, outcome: Outcome, detail: Option<&str>) -> Result<()> {
         let unknown = || Error::new(ErrorKind::NotFound, format!("there is no unfinished run {id}"));
         let (user, run) = self.listener.runs.get(&id).ok_or_else(unknown)?;
-        store_run(&self.session.of_member(user.as_deref())?, run, outcome, detail)?;
+        run.finish(&self.session.of_member(user.as_deref())?, outcome, detail)?;
         self.listener.runs.remove(&id);
         Ok(())
     }
@@ -184,6 +178,7 @@ impl Habitude {
         if !notices.iter().any(|notice| matches!(notice.news, News::Run { .. })) {
             each(self, &mut notices, Member::look_ahead);
         }
+        each(self, &mut notices, Member::interrupted_runs);
         notices
     }
 }
@@ -192,7 +187,7 @@ type Step = fn(&mut Member, &mut Habitude, Moment) -> Result<Vec<News>>;
 
 impl Listener {
     /// Keeps `run` until it is finished, and returns its id.
-    fn give_out(&mut self, user: Option<String>, run: Run) -> u64 {
+    fn give_out(&mut self, user: Option<String>, run: Running) -> u64 {
         self.last_run_id += 1;
         self.runs.insert(self.last_run_id, (user, run));
         self.last_run_id

@@ -49,6 +49,7 @@ pub enum News {
         done_by_hand: bool,
     },
     /// Something keeps notices or runs from coming. It is tried again every minute.
+    /// A run that a power cut interrupted is told this way too, once.
     Problem(Error),
 }
 

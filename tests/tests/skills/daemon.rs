@@ -246,3 +246,33 @@ fn denying_a_scheduled_habit_says_that_its_skill_goes_on() {
     let said = home.text(&["deny", &id]).replace('\n', " ");
     assert!(said.contains("still scheduled") && said.contains(&name), "{said}");
 }
+
+#[test]
+fn an_interrupted_run_is_reported_once_and_not_while_it_runs() {
+    let (mut home, name) = scheduled_porch("echo run >> runs; echo $$ > runner; exec sleep 300", "");
+    set_clock(&mut home, 21, 420);
+    let mut daemon = home.command(&["daemon"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let runner = await_file(&home.path().join("runner"));
+    assert!(tick(&mut home, 21, 421).is_empty());
+    assert_eq!(home.json(&["status"])["problems"], json!([]));
+
+    daemon.kill().and_then(|()| daemon.wait()).unwrap();
+    assert!(Command::new("sh").args(["-c", "kill $0", &runner]).status().unwrap().success());
+    let problems = home.json(&["status"])["problems"].take();
+    assert!(problems[0].as_str().unwrap().contains(&format!("{name} was interrupted")), "{problems}");
+    let [report] = tick(&mut home, 21, 422).try_into().unwrap();
+    assert_eq!([&report["skill"], &report["outcome"]], [&json!(name), &json!("canceled")]);
+    assert!(tick(&mut home, 21, 423).is_empty() && runs(&home) == 1);
+    assert_eq!(home.json(&["status"])["problems"], problems);
+}
+
+#[test]
+fn a_run_that_ended_just_before_a_power_cut_is_not_reported() {
+    let (mut home, _) = scheduled_porch("cp -r data/running kept", "");
+    assert_eq!(tick(&mut home, 21, 420)[0]["outcome"], "completed");
+    let running = home.data_dir().join("running");
+    fs::rename(home.path().join("kept"), &running).unwrap();
+    assert_eq!(fs::read_dir(&running).unwrap().count(), 1);
+    assert!(tick(&mut home, 21, 421).is_empty());
+    assert_eq!(fs::read_dir(&running).unwrap().count(), 0);
+}

@@ -53,11 +53,24 @@ impl<S: Store> Engine<S> {
     /// `grace_minutes` late or were just done by hand. A claim is stored before this returns, so no slot is given out
     /// twice, to this process or any other. With nothing due it writes nothing. It never loads the model.
     pub fn claim_due(&mut self, now: Moment, grace_minutes: u32) -> Result<Claimed, Error> {
+        self.claim_due_with(now, grace_minutes, |_| ())
+    }
+
+    /// [`Engine::claim_due`], showing `prepare` each run just before its claim is stored, so that no crash can come
+    /// between a claim and the caller's own note of it. Another process may still win that claim.
+    pub fn claim_due_with(
+        &mut self,
+        now: Moment,
+        grace_minutes: u32,
+        mut prepare: impl FnMut(&Run),
+    ) -> Result<Claimed, Error> {
         self.call(|engine| {
             let (ledger, mut claimed) = (engine.healed_ledger()?, Claimed::default());
             for (entry, record) in ledger.skills() {
                 // One failure must not lose the slots that were claimed before it.
-                if let Err(error) = engine.claim(&ledger, (entry, record), now, grace_minutes, &mut claimed) {
+                if let Err(error) =
+                    engine.claim(&ledger, (entry, record), now, grace_minutes, &mut claimed, &mut prepare)
+                {
                     claimed.errors.push(error);
                 }
             }
@@ -92,6 +105,7 @@ impl<S: Store> Engine<S> {
         now: Moment,
         grace_minutes: u32,
         claimed: &mut Claimed,
+        prepare: &mut dyn FnMut(&Run),
     ) -> Result<(), Error> {
         let Some(timer) = running(record) else { return Ok(()) };
         let mut after = timer.clone();
@@ -119,6 +133,7 @@ impl<S: Store> Engine<S> {
                 }
             }
         }
+        run.iter().for_each(prepare);
         let mut is_ours = false;
         Ledger::update_skill(&mut self.store, &entry.id, |record| {
             // Otherwise another process has claimed it, or has changed its times and the next look finds the slot.
