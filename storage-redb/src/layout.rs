@@ -1,7 +1,9 @@
 //! The names in a data directory.
 
 pub(crate) const FORMAT: &str = "format";
-pub(crate) const CONFIG: &str = "config.toml";
+const CONFIG: &str = "config.toml";
+/// The single files of a person that a backup holds: the config, and the host's notes of pauses and of senders.
+pub(crate) const SETTINGS: [&str; 3] = [CONFIG, "pauses.json", "senders.json"];
 pub(crate) const INBOX: &str = "inbox";
 pub(crate) const STORE: &str = "store.redb";
 pub(crate) const CACHE: &str = "cache";

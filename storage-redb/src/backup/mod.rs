@@ -1,7 +1,7 @@
 //! A backup: one file of frames, the same on every architecture.
 //!
 //! After a `Start` item, each person has a `Person` item, the store's own records, an `EndOfStore`,
-//! and a `File` item with its chunks for the config and each file of a skill. `End` closes it.
+//! and a `File` item with its chunks for each file of settings and each file of a skill. `End` closes it.
 
 mod read;
 mod write;
@@ -18,7 +18,7 @@ pub struct BackupSummary {
     pub events: u64,
     /// Everybody's decisions.
     pub decisions: u64,
-    /// Config files, and the files of skills.
+    /// Config files, lists of pauses and of senders, and the files of skills.
     pub files: u64,
     /// What was passed over, and why.
     pub skipped: Vec<String>,

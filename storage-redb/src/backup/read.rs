@@ -17,13 +17,13 @@ use crate::fault::{At, Fault, Result};
 use crate::format;
 use crate::frames::FrameReader;
 use crate::inbox::Inbox;
-use crate::layout::{CACHE, CONFIG, SKILLS, STORE};
+use crate::layout::{CACHE, SETTINGS, SKILLS, STORE};
 use crate::records::{self, Decision, Gap, Logged, Meta, Record, Tombstones, kind};
 use crate::rewrite::{Filling, NewStore};
 
 impl DataDir {
     /// Restores the backup `file` into `root`, where nobody in the backup may have events, decisions
-    /// or skills yet. A config file that is there already is kept.
+    /// or skills yet. A config, or a list of pauses or of senders, that is there already is kept.
     pub fn restore(root: &Path, file: &Path) -> Result<BackupSummary, StoreError> {
         let mut directory = Self::open(root)?;
         directory.attempt(|directory| {
@@ -96,9 +96,9 @@ fn place(staged: &Path, target: &Path, summary: &mut BackupSummary) -> Result<()
         return refuse_if_in_use(target);
     }
     disk::remove(&target.join(CACHE))?;
-    for name in [CONFIG, SKILLS, STORE] {
+    for name in SETTINGS.into_iter().chain([SKILLS, STORE]) {
         let (from, to) = (staged.join(name), target.join(name));
-        if name == CONFIG && from.exists() && to.exists() {
+        if SETTINGS.contains(&name) && from.exists() && to.exists() {
             summary.skipped.push(format!("{} was there already, and is kept", to.display()));
         } else if from.exists() {
             disk::publish(&from, &to)?;
@@ -184,11 +184,11 @@ fn item(frame: Frame<'_>) -> Result<Item> {
     if frame.kind == kind::BACKUP { Ok(records::decode(frame.payload)?) } else { Err(out_of_order()) }
 }
 
-/// A backup may come from anywhere, so it may name only the config and files under `skills/`.
+/// A backup may come from anywhere, so it may name only the settings and files under `skills/`.
 fn allowed_path(bytes: &[u8]) -> Result<PathBuf> {
     let path = Path::new(OsStr::from_bytes(bytes));
     let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-    if stays_inside && (path == Path::new(CONFIG) || disk::parent(path).starts_with(SKILLS)) {
+    if stays_inside && (SETTINGS.map(Path::new).contains(&path) || disk::parent(path).starts_with(SKILLS)) {
         Ok(path.into())
     } else {
         Err(Fault::damaged_store("it names a file outside the data directory"))
@@ -200,8 +200,8 @@ mod tests {
     use super::allowed_path;
 
     #[test]
-    fn only_the_config_and_skills_can_be_named() {
-        for path in ["config.toml", "skills/user/a/SKILL.md"] {
+    fn only_settings_and_skills_can_be_named() {
+        for path in ["config.toml", "pauses.json", "skills/user/a/SKILL.md"] {
             assert!(allowed_path(path.as_bytes()).is_ok());
         }
         for path in ["", "skills", "store.redb", "/skills/a", "skills/../../a"] {

@@ -15,7 +15,7 @@ use crate::backlog::Backlog;
 use crate::disk::{self, Lock, Staged};
 use crate::fault::{At, Fault, Result};
 use crate::frames::FrameWriter;
-use crate::layout::{CONFIG, SKILLS};
+use crate::layout::{SETTINGS, SKILLS};
 use crate::records::{self, Meta, Record, kind};
 use crate::rows::Snapshot;
 
@@ -24,7 +24,7 @@ const CHUNK_LEN: u64 = 32 << 10;
 const SKILL_DEPTH: usize = 3;
 
 impl DataDir {
-    /// Writes the events, decisions, tombstones, skills and config of `root` and of all its users
+    /// Writes the events, decisions, tombstones, skills, config, pauses and senders of `root` and of all its users
     /// to `file`, which is replaced all at once or not at all. It holds all acknowledged before the call.
     pub fn backup(root: &Path, file: &Path) -> Result<BackupSummary, StoreError> {
         let explain = |fault: Fault| fault.explain(Path::new(""));
@@ -77,7 +77,7 @@ impl Backup {
         // Skills come second, as an approval moves its skill first: a backup taken between the
         // two steps is like a store after a power cut there.
         let _skills = Lock::shared(&person.root.join(SKILLS))?;
-        self.tree(&person.root, Path::new(CONFIG))?;
+        SETTINGS.iter().try_for_each(|name| self.tree(&person.root, Path::new(name)))?;
         self.tree(&person.root, Path::new(SKILLS))
     }
 

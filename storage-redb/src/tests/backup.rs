@@ -19,10 +19,11 @@ fn backed_up() -> (TempDir, DataDir, PathBuf) {
     fs::write(&script, "#".repeat(100_000)).unwrap();
     fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
     fs::write(store.path().join("config.toml"), "[patterns]").unwrap();
+    ["pauses.json", "senders.json"].iter().for_each(|name| fs::write(store.path().join(name), name).unwrap());
     DataDir::open(DataDir::user_path(store.path(), "Ana")).unwrap().append(&undated("hers")).unwrap();
     let file = folder.path().join("backup");
     let summary = DataDir::backup(store.path(), &file).unwrap();
-    assert_eq!((summary.users, summary.events, summary.decisions, summary.files), (1, 4, 1, 3));
+    assert_eq!((summary.users, summary.events, summary.decisions, summary.files), (1, 4, 1, 5));
     (folder, store, file)
 }
 
@@ -39,6 +40,9 @@ fn a_restore_brings_back_everything() {
     assert!(files(&root.join("skills")) == files(&store.path().join("skills")));
     assert_eq!(fs::metadata(root.join("skills/user/brief/run.sh")).unwrap().permissions().mode() & 0o777, 0o700);
     assert_eq!(fs::read(root.join("config.toml")).unwrap(), b"[patterns]");
+    for name in ["pauses.json", "senders.json"] {
+        assert_eq!(fs::read_to_string(root.join(name)).unwrap(), name);
+    }
     assert_eq!(texts(&mut DataDir::open(DataDir::user_path(&root, "Ana")).unwrap()), ["hers"]);
     assert_eq!(restored.check().unwrap(), Default::default());
     assert!(DataDir::restore(&root, &file).unwrap_err().to_string().contains("already holds events"));
