@@ -51,6 +51,18 @@ pub trait EventLog {
     /// drops the cache. No byte stays of those events, nor of ledger records replaced or removed
     /// earlier. Importing them again gives [`Imported::Forgotten`]; new occurrences are stored.
     fn erase(&mut self, matches: &mut dyn FnMut(EventKey, &Event) -> bool) -> Result<u64, StoreError>;
+
+    /// Like [`EventLog::erase`], but each event for which `revised` gives another is replaced by that one, under the
+    /// same key. All are replaced at once or none is. A store that can't do so refuses.
+    fn replace(&mut self, _revised: &mut dyn FnMut(EventKey, &Event) -> Option<Event>) -> Result<u64, StoreError> {
+        Err(StoreError::new("this store can't replace events; erase them instead"))
+    }
+
+    /// Whether an [`EventLog::erase`] that picks no event might still remove something: data that can't be searched,
+    /// or leftover bytes of a text for which `is_banned` holds. It changes nothing.
+    fn may_hold_remnants(&mut self, _is_banned: Option<&dyn Fn(&str) -> bool>) -> Result<bool, StoreError> {
+        Ok(true)
+    }
 }
 
 /// What became of an imported event.
@@ -67,6 +79,8 @@ pub enum Imported {
     Forgotten,
     /// The settings keep it out.
     Ignored,
+    /// It is not stored yet. Only a store that its owner has allowed to defer says so, and it tells the rest later.
+    Deferred,
 }
 
 /// A count of events. Within one epoch events are only added, so an unchanged count means

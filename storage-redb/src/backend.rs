@@ -19,11 +19,17 @@ type Result<T> = std::result::Result<T, BackendError>;
 pub(crate) struct OnDisk {
     file: File,
     locks: FileBackend,
+    /// Once set, every read and write fails.
+    is_shut: Arc<AtomicBool>,
 }
 
 impl OnDisk {
-    pub(crate) fn new(file: File) -> io::Result<Self> {
-        Ok(Self { locks: FileBackend::new(file.try_clone()?), file })
+    pub(crate) fn new(file: File, is_shut: Arc<AtomicBool>) -> io::Result<Self> {
+        Ok(Self { locks: FileBackend::new(file.try_clone()?), file, is_shut })
+    }
+
+    fn file(&self) -> io::Result<&File> {
+        if self.is_shut.load(Ordering::Relaxed) { Err(io::ErrorKind::InvalidData.into()) } else { Ok(&self.file) }
     }
 }
 
@@ -41,11 +47,11 @@ impl StorageBackend for OnDisk {
     }
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<()> {
-        Ok(self.file.read_exact_at(out, offset)?)
+        Ok(self.file()?.read_exact_at(out, offset)?)
     }
 
     fn set_len(&self, len: u64) -> Result<()> {
-        Ok(disk::resize(&self.file, len)?)
+        Ok(disk::resize(self.file()?, len)?)
     }
 
     fn sync_data(&self) -> Result<()> {
@@ -53,7 +59,7 @@ impl StorageBackend for OnDisk {
     }
 
     fn write(&self, offset: u64, data: &[u8]) -> Result<()> {
-        Ok(disk::write_at(&self.file, offset, data)?)
+        Ok(disk::write_at(self.file()?, offset, data)?)
     }
 
     fn close(&self) -> Result<()> {

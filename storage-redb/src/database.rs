@@ -15,6 +15,7 @@ use redb::{
 use crate::backend::{OnDisk, Overlay};
 use crate::disk;
 use crate::fault::{At, Fault, Result, contain};
+use crate::free_list;
 use crate::records::Meta;
 use crate::rows::Tables;
 
@@ -31,7 +32,43 @@ fn builder(mode: ConcurrencyMode) -> Builder {
 
 /// Opens `file` beside other processes, recovering from a crash. An empty file becomes a database.
 pub(crate) fn writable(file: File, path: &Path) -> Result<Database> {
-    Ok(builder(ConcurrencyMode::MultiWriter).create_with_backend(OnDisk::new(file).at(path)?)?)
+    shuttable(file, path, Arc::default())
+}
+
+fn shuttable(file: File, path: &Path, is_shut: Arc<AtomicBool>) -> Result<Database> {
+    Ok(builder(ConcurrencyMode::MultiWriter).create_with_backend(OnDisk::new(file, is_shut).at(path)?)?)
+}
+
+/// A database that is written only while its list of free pages is sound.
+struct Writer {
+    database: Database,
+    is_shut: Arc<AtomicBool>,
+}
+
+impl Writer {
+    fn open(path: &Path) -> Result<Self> {
+        let file = disk::open_to_write(path).at(path)?;
+        // Whoever published the file may have been killed before its name was durable.
+        disk::sync_folder(disk::parent(path))?;
+        let is_shut = Arc::default();
+        Ok(Self { database: shuttable(file, path, Arc::clone(&is_shut))?, is_shut })
+    }
+
+    /// For a reader that finds the file as a crash left it. Closing commits, so this too verifies the list.
+    fn recover(path: &Path) -> Result<Self> {
+        let writer = Self::open(path)?;
+        writer.begin_write(path)?.abort()?;
+        Ok(writer)
+    }
+
+    fn begin_write(&self, path: &Path) -> Result<WriteTransaction> {
+        let begun = contain(|| {
+            let transaction = self.database.begin_write()?;
+            free_list::verify(path).map(|()| transaction)
+        });
+        // A failed read ends the commit that redb makes as it closes.
+        begun.inspect_err(|_| self.is_shut.store(true, Ordering::Relaxed))
+    }
 }
 
 /// Opens a database that nobody is writing, without changing it. `verify` checks every page first.
@@ -81,7 +118,7 @@ pub(crate) fn blank() -> Result<ReadTransaction> {
 
 enum Handle {
     Reader(ReadOnlyDatabase),
-    Writer(Database),
+    Writer(Writer),
     /// Recovered from a crash in memory only.
     Recovered(Untouched),
 }
@@ -101,7 +138,7 @@ impl Connection {
             let handle =
                 match builder(ConcurrencyMode::MultiWriter).set_cache_size(READER_CACHE_BYTES).open_read_only(path) {
                     Ok(database) => Handle::Reader(database),
-                    Err(DatabaseError::RepairAborted) => match open_writer(path) {
+                    Err(DatabaseError::RepairAborted) => match Writer::recover(path) {
                         Err(Fault::Io(..)) => Handle::Recovered(untouched(path, false)?),
                         opened => Handle::Writer(opened?),
                     },
@@ -116,7 +153,7 @@ impl Connection {
     pub(crate) fn begin_read(&self) -> Result<ReadTransaction> {
         match &self.open {
             Some((_, Handle::Reader(database))) => Ok(database.begin_read()?),
-            Some((_, Handle::Writer(database))) => Ok(database.begin_read()?),
+            Some((_, Handle::Writer(writer))) => Ok(writer.database.begin_read()?),
             Some((_, Handle::Recovered(database))) => database.begin_read(),
             None => blank(),
         }
@@ -125,15 +162,15 @@ impl Connection {
     /// Waits for other writers, and starts a transaction on a file that exists.
     pub(crate) fn begin_write(&mut self, path: &Path) -> Result<WriteTransaction> {
         self.drop_if_replaced(path)?;
-        if let Some((_, Handle::Writer(database))) = &self.open {
-            return Ok(database.begin_write()?);
+        if let Some((_, Handle::Writer(writer))) = &self.open {
+            return writer.begin_write(path);
         }
         self.close();
         let inode = fs::metadata(path).at(path)?.ino();
-        let database = open_writer(path)?;
-        let transaction = database.begin_write()?;
-        self.open = Some((inode, Handle::Writer(database)));
-        Ok(transaction)
+        let writer = Writer::open(path)?;
+        let transaction = writer.begin_write(path);
+        self.open = Some((inode, Handle::Writer(writer)));
+        transaction
     }
 
     /// Whether closing will write to the file.
@@ -174,11 +211,4 @@ impl Drop for Connection {
 /// redb would take an empty file for a new database.
 fn emptied(path: &Path) -> Fault {
     Fault::Damaged(path.into(), "it is empty".into())
-}
-
-fn open_writer(path: &Path) -> Result<Database> {
-    let file = disk::open_to_write(path).at(path)?;
-    // Whoever published the file may have been killed before its name was durable.
-    disk::sync_folder(disk::parent(path))?;
-    writable(file, path)
 }

@@ -31,7 +31,7 @@ impl Fault {
         Self::Damaged(STORE.into(), what.into())
     }
 
-    fn kind(&self) -> ErrorKind {
+    pub(crate) fn kind(&self) -> ErrorKind {
         match self {
             Self::Io(_, error) if is_full_disk(error) => ErrorKind::FullDisk,
             Self::Io(_, error) if error.kind() == io::ErrorKind::NotFound => ErrorKind::NotFound,

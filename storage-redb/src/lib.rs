@@ -30,6 +30,7 @@ mod drain;
 mod fault;
 mod format;
 mod frames;
+mod free_list;
 mod import;
 mod inbox;
 mod layout;
@@ -38,12 +39,13 @@ mod records;
 mod repair;
 mod rewrite;
 mod rows;
+mod spool;
 #[cfg(test)]
 mod tests;
 mod tombstones;
 
 pub use backup::BackupSummary;
 pub use check::{Checkup, Sizes};
-pub use data_dir::DataDir;
+pub use data_dir::{DataDir, OldVectors};
 pub use fault::silence_caught_panics;
 pub use repair::Repair;

@@ -205,6 +205,12 @@ pub(crate) struct IdEntry {
 }
 postcard_record!(IdEntry, kind::ID, "ids", |entry| entry.id.as_bytes());
 
+impl IdEntry {
+    pub(crate) fn of(logged: Logged) -> Option<Self> {
+        Some(Self { event: logged.event_key(), id: logged.event.id? })
+    }
+}
+
 /// A ledger record.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Decision {

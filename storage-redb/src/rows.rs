@@ -15,6 +15,9 @@ use crate::records::{Decision, Gap, IdEntry, Logged, Meta, Record, Tombstones, k
 
 type Bytes = &'static [u8];
 
+/// Fewer records between two rows are put one by one.
+const SHORTEST_RUN: usize = 8;
+
 /// A table of either kind of transaction.
 pub(crate) trait Readable: ReadableTable<Bytes, Bytes> {}
 impl<T: ReadableTable<Bytes, Bytes>> Readable for T {}
@@ -126,17 +129,25 @@ impl<R: Record> Rows<R, Table<'_, Bytes, Bytes>> {
         Ok(())
     }
 
-    /// Puts records that are in key order. Those beyond the last row fill their pages, and fast.
-    fn put_sorted(&mut self, records: &[R]) -> Result<()> {
-        let last = self.last()?;
-        let among = records
-            .partition_point(|record| last.as_ref().is_some_and(|last| record.key().as_ref() <= last.key().as_ref()));
-        records[..among].iter().try_for_each(|record| self.put(record))?;
-        let mut end = self.0.upper_bound_mut(Bound::<&[u8]>::Unbounded)?;
-        for record in &records[among..] {
-            end.insert_before(record.key().as_ref(), &record.to_frame()?[..])?;
+    /// Puts records that are in key order. Those beyond the last row, or many between two rows, fill their pages, and fast.
+    pub(crate) fn put_sorted(&mut self, mut records: &[R]) -> Result<()> {
+        while let Some(first) = records.first() {
+            let key = first.key();
+            let next = self.entries(Bound::Included(key.as_ref()))?.next().transpose()?;
+            let fit = next.map(|next| records.partition_point(|record| record.key().as_ref() < next.key()));
+            let (run, rest) = records.split_at(fit.unwrap_or(records.len()).max(1));
+            if fit.is_some_and(|fit| fit < SHORTEST_RUN) {
+                run.iter().try_for_each(|record| self.put(record))?;
+            } else {
+                let mut gap = self.0.upper_bound_mut(Bound::Excluded(key.as_ref()))?;
+                for record in run {
+                    gap.insert_before(record.key().as_ref(), &record.to_frame()?[..])?;
+                }
+                gap.close()?;
+            }
+            records = rest;
         }
-        Ok(end.close()?)
+        Ok(())
     }
 }
 
@@ -212,10 +223,7 @@ impl<'t> Draft<'t> {
         events.sort_by_cached_key(Logged::event_key);
         events.dedup_by_key(|logged| logged.event_key());
         self.events.put_sorted(&events)?;
-        let mut ids: Vec<_> = events
-            .into_iter()
-            .filter_map(|logged| Some(IdEntry { event: logged.event_key(), id: logged.event.id? }))
-            .collect();
+        let mut ids: Vec<_> = events.into_iter().filter_map(IdEntry::of).collect();
         ids.sort_unstable_by(|a, b| a.id.cmp(&b.id));
         ids.dedup_by(|a, b| a.id == b.id);
         self.ids.put_sorted(&ids)

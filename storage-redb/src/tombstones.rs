@@ -60,7 +60,7 @@ pub(crate) fn hashes(salt: Salt, event: &Event) -> impl Iterator<Item = Result<H
 
 /// A short hash of an undated event, which means something only in a sequence of them.
 pub(crate) fn mark(salt: Salt, event: &Event) -> Result<u32> {
-    let [a, b, c, d, ..] = hash(salt, &Subject::Undated(Identity::of(event)))?;
+    let [a, b, c, d, ..] = of_line(salt, event)?;
     Ok(u32::from_le_bytes([a, b, c, d]) >> 2)
 }
 
@@ -73,7 +73,7 @@ fn bucket(hash: &Hash) -> u16 {
 pub(crate) fn history_hashes(salt: Salt, event: &Event) -> Result<Vec<Hash>> {
     let hash_of = |line: &Event| match line.time {
         Some(time) => hash(salt, &Subject::Dated(time.instant.millis(), Identity::of(line))),
-        None => hash(salt, &Subject::Undated(Identity::of(line))),
+        None => of_line(salt, line),
     };
     twins::in_history(event).iter().map(hash_of).collect()
 }
@@ -88,9 +88,14 @@ pub(crate) fn is_forgotten(tables: &Tables<impl Readable>, event: &Event) -> Res
     Ok(false)
 }
 
-/// Whether an undated line is a command that was hooked and then erased.
-pub(crate) fn was_hooked(tables: &Tables<impl Readable>, line: &Event) -> Result<bool> {
-    tables.meta.salt.map_or(Ok(false), |salt| holds(tables, hash(salt, &Subject::Undated(Identity::of(line)))?))
+/// The hash of an undated line, wherever it stands.
+pub(crate) fn of_line(salt: Salt, line: &Event) -> Result<Hash> {
+    hash(salt, &Subject::Undated(Identity::of(line)))
+}
+
+/// Whether an undated line is a command that was hooked and then erased, or is the old text of a replaced line.
+pub(crate) fn is_forgotten_line(tables: &Tables<impl Readable>, line: &Event) -> Result<bool> {
+    tables.meta.salt.map_or(Ok(false), |salt| holds(tables, of_line(salt, line)?))
 }
 
 fn holds(tables: &Tables<impl Readable>, hash: Hash) -> Result<bool> {

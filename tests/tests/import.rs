@@ -199,3 +199,16 @@ fn each_event_goes_to_its_user() {
     assert_eq!([of("ada"), of("ben")], [json!(["a", "c"]), json!(["b", "d"])]);
     assert_eq!(home.events(), Vec::<Value>::new());
 }
+
+#[test]
+fn a_long_file_in_no_order_is_counted_and_its_bad_lines_are_named() {
+    let row = |id: i64, text: &str| json!({"id": id.to_string(), "timestamp": habitude_tests::time(0, id), "event_type": "tool", "description": text});
+    let mut rows: Vec<_> = (0..9000).map(|number| row(number * 3571 % 9000, "Read")).collect();
+    rows.extend([row(17, "Read"), row(18, "Edit")]);
+    let (home, lines) = (Home::on_day(9), rows.iter().map(|row| format!("{row}\n")).collect::<String>());
+    let output = home.feed(&["--json", "ingest", "-"], lines);
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!([&report["stored"], &report["duplicates"], &report["rejected"]], [9000, 1, 1]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains(":9002: conflict"));
+    assert_eq!(home.json(&["status", "--check"])["events"], 9000);
+}

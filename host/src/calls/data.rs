@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, ops::ControlFlow, path::Path};
 
-use habitude_core::{Event, Forgotten, Selection};
+use habitude_core::{
+    Engine, Event, Forgotten, Moment, Selection,
+    store::{EventLog, Store},
+};
 use habitude_redb::{BackupSummary, DataDir, Repair};
 use serde::{Serialize, Serializer};
 
@@ -77,24 +80,41 @@ impl Habitude {
     /// Erases events and all that came of them, for good and without asking. A project that is given as a folder
     /// of a git repository stands for all of that repository.
     pub fn forget(&mut self, selection: &Selection) -> Result<Answer<Forgotten>> {
-        let forgotten =
-            self.ask(embeds_for(selection), |engine, now| engine.forget(&with_whole_project(selection), now))?;
-        self.learn_again();
-        Ok(forgotten)
+        self.erase(embeds_for(selection), |engine, now| engine.forget(&with_whole_project(selection), now))
     }
 
     /// Redacts what is stored by today's rules, and erases what was learned from the old text.
     pub fn redact_stored(&mut self) -> Result<Answer<Forgotten>> {
-        let redacted = self.ask(Embeds::Never, |engine, _| engine.redact_stored())?;
-        self.learn_again();
-        Ok(redacted)
+        self.erase(Embeds::Never, |engine, _| engine.redact_stored())
     }
 
-    fn learn_again(&mut self) {
-        // `context` and hooks never load the model, so they need the vectors made again.
-        if let Err(error) = self.with_engine(Embeds::Maybe, |engine, now| engine.catch_up(now)) {
-            self.session.warn(&error.context("erased, but not yet learned again from the rest"));
+    /// Lets `erase` change the log, and if it does, learns again with the vectors that there were.
+    fn erase(
+        &mut self,
+        embeds: Embeds,
+        erase: impl FnOnce(&mut Engine<DataDir>, Moment) -> Result<Forgotten, habitude_core::Error>,
+    ) -> Result<Answer<Forgotten>> {
+        let epoch = |engine: &mut Engine<DataDir>| {
+            let count = engine.store().count_through(None);
+            engine.store().release();
+            count.map(|count| count.epoch)
+        };
+        let (forgotten, vectors, is_changed) = self.with_engine(embeds, |engine, now| {
+            let (before, vectors) = (epoch(engine)?, engine.store().old_vectors());
+            Ok((erase(engine, now)?, vectors, epoch(engine) != Ok(before)))
+        })?;
+        if is_changed {
+            let learned = self.with_engine(Embeds::Maybe, |engine, now| {
+                engine.store().reuse_vectors(vectors);
+                let learned = engine.catch_up(now);
+                engine.store().reuse_vectors(None);
+                learned
+            });
+            learned.unwrap_or_else(|error| {
+                self.session.warn(&error.context("erased, but not yet learned again from the rest"));
+            });
         }
+        Ok(self.answer(forgotten))
     }
 
     /// Writes one portable file with every user's events, decisions, skills and config. It is not encrypted.

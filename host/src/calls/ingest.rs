@@ -164,7 +164,8 @@ impl Stores<'_> {
             }
             Entry::Vacant(new) => {
                 // Storing needs no model, so a damaged one can't lose events.
-                let engine = self.session.for_user(user)?.engine_without_model()?;
+                let mut engine = self.session.for_user(user)?.engine_without_model()?;
+                engine.store().allow_deferring();
                 Ok(new.insert(Member { engine, has_begun_source: false, has_new_events: false }))
             }
         }
@@ -215,6 +216,16 @@ impl Destination for Stores<'_> {
         }
         let fates = member.engine.import(events)?;
         member.has_new_events |= fates.contains(&Ok(Imported::Stored));
+        Ok(fates)
+    }
+
+    fn store_deferred(&mut self, user: Option<&str>) -> Result<Vec<Imported>> {
+        if self.is_canceled {
+            return Err(Error::other("it was canceled"));
+        }
+        let member = self.member(user)?;
+        let fates = member.engine.store().store_deferred()?;
+        member.has_new_events |= fates.contains(&Imported::Stored);
         Ok(fates)
     }
 

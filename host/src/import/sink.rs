@@ -30,6 +30,8 @@ const BATCH_INPUT_BYTES: usize = 2 << 20;
 /// How many events may wait for a date that shows whether the day or the month comes first.
 const MAX_WAITING_EVENTS: usize = 20_000;
 const MAX_WAITING_INPUT_BYTES: usize = 8 << 20;
+/// How many events may wait in the stores to be sorted. Each costs 13 bytes of memory, and each round rewrites a store.
+const MAX_DEFERRED_EVENTS: usize = 1 << 19;
 const MAX_IGNORED_KEYS_NAMED: usize = 12;
 pub(super) const PASSED_OVER: &str = "files in the folder that aren't transcripts (name one to import it)";
 
@@ -58,6 +60,11 @@ pub trait Destination {
 
     /// Takes one user's next events and says what became of each. An error ends the import.
     fn take(&mut self, user: Option<&str>, events: Vec<Event>) -> crate::Result<Vec<Result<Imported, Error>>>;
+
+    /// Stores the events of `user` that were [deferred](Imported::Deferred), and says what became of each.
+    fn store_deferred(&mut self, _user: Option<&str>) -> crate::Result<Vec<Imported>> {
+        Ok(Vec::new())
+    }
 
     /// The commands that a shell's hook has recorded for the user who imports.
     fn hooked_commands(&mut self) -> crate::Result<Hooked>;
@@ -106,12 +113,14 @@ pub struct Sink<'a> {
     queue: BTreeMap<Option<String>, Batch>,
     queued_events: usize,
     queued_input_bytes: usize,
+    /// The line and kind of each event that a user's store has deferred.
+    deferred: BTreeMap<Option<String>, Vec<(u32, EventKind)>>,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(options: &'a Options, destination: &'a mut dyn Destination) -> Self {
-        let (senders, report, source, queue) = Default::default();
-        Self { options, destination, senders, report, source, queue, queued_events: 0, queued_input_bytes: 0 }
+        let (senders, report, source, queue, deferred) = Default::default();
+        Self { options, destination, senders, report, source, queue, queued_events: 0, queued_input_bytes: 0, deferred }
     }
 
     pub fn into_report(self) -> ImportReport {
@@ -231,7 +240,11 @@ impl<'a> Sink<'a> {
 
     /// Stores what is queued and notes what was odd about the source.
     pub(super) fn end_source(&mut self) -> Result<()> {
-        self.flush()?;
+        let flushed = self.flush();
+        if !flushed.as_ref().is_err_and(|cause| cause.is::<Stopped>()) {
+            self.store_deferred()?;
+        }
+        flushed?;
         let Source { undated, dated, at_midnight, implausible, .. } = self.source;
         if !self.source.ignored_keys.is_empty() {
             let keys: Vec<_> = self.source.ignored_keys.iter().map(|key| quoted(key)).collect();
@@ -259,7 +272,21 @@ impl<'a> Sink<'a> {
                  give --date-order dmy or --date-order mdy"
             );
         }
-        queue.into_iter().try_for_each(|(user, batch)| self.store(user.as_deref(), batch))
+        queue.into_iter().try_for_each(|(user, batch)| self.store(user.as_deref(), batch))?;
+        let deferred: usize = self.deferred.values().map(Vec::len).sum();
+        if deferred + BATCH_EVENTS > MAX_DEFERRED_EVENTS { self.store_deferred() } else { Ok(()) }
+    }
+
+    fn store_deferred(&mut self) -> Result<()> {
+        for (user, origins) in mem::take(&mut self.deferred) {
+            let user = user.as_deref();
+            let fates = self.destination.store_deferred(user).map_err(|cause| anyhow!(cause).context(Stopped))?;
+            origins
+                .into_iter()
+                .zip(fates)
+                .for_each(|((line, kind), fate)| self.tally(user, line.into(), kind, Ok(fate)));
+        }
+        Ok(())
     }
 
     fn store(&mut self, user: Option<&str>, Batch { mut events, mut origins, unsettled }: Batch) -> Result<()> {
@@ -276,26 +303,31 @@ impl<'a> Sink<'a> {
         let mut are_paused = events.iter().map(|event| pauses.cover(event));
         origins.retain(|_| are_paused.next() != Some(true));
         events.extract_if(.., |event| pauses.cover(event)).for_each(|_| self.skip("events during a pause"));
-        let other = user.filter(|user| Some(*user) != self.options.user.as_deref());
         let fates = self.destination.take(user, events).map_err(|cause| anyhow!(cause).context(Stopped))?;
-        for ((line, kind), fate) in origins.into_iter().zip(fates) {
-            match fate {
-                Ok(Imported::Stored) => {
-                    *self.report.stored.entry(kind).or_default() += 1;
-                    other.into_iter().for_each(|user| *self.report.users.entry(user.to_owned()).or_default() += 1);
-                }
-                Ok(Imported::Duplicate) => self.report.duplicates += 1,
-                Ok(Imported::Conflict) if self.source.trusts_ids => self.report.duplicates += 1,
-                Ok(Imported::Conflict) => self.reject(
-                    line,
-                    &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),
-                ),
-                Ok(Imported::Forgotten) => self.skip("events that you had asked to forget"),
-                Ok(_) => self.skip("events that config.toml keeps out"),
-                Err(cause) => self.reject(line, &cause.into()),
-            }
-        }
+        origins.into_iter().zip(fates).for_each(|((line, kind), fate)| self.tally(user, line, kind, fate));
         Ok(())
+    }
+
+    fn tally(&mut self, user: Option<&str>, line: u64, kind: EventKind, fate: Result<Imported, Error>) {
+        let other = user.filter(|user| Some(*user) != self.options.user.as_deref());
+        match fate {
+            Ok(Imported::Stored) => {
+                *self.report.stored.entry(kind).or_default() += 1;
+                other.into_iter().for_each(|user| *self.report.users.entry(user.to_owned()).or_default() += 1);
+            }
+            Ok(Imported::Deferred) => {
+                self.deferred.entry(other.map(String::from)).or_default().push((line.try_into().unwrap_or(0), kind));
+            }
+            Ok(Imported::Duplicate) => self.report.duplicates += 1,
+            Ok(Imported::Conflict) if self.source.trusts_ids => self.report.duplicates += 1,
+            Ok(Imported::Conflict) => self.reject(
+                line,
+                &anyhow!("conflict: its id belongs to an event with another description; give it a new id"),
+            ),
+            Ok(Imported::Forgotten) => self.skip("events that you had asked to forget"),
+            Ok(_) => self.skip("events that config.toml keeps out"),
+            Err(cause) => self.reject(line, &cause.into()),
+        }
     }
 }
 

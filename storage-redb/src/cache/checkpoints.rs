@@ -12,29 +12,22 @@ use crate::layout::{CACHE, escape};
 use crate::records::kind;
 
 const PIECE_LEN: usize = 32 << 10;
+const ENDING: &str = ".checkpoint";
 
 fn path(root: &Path, name: &str) -> PathBuf {
-    root.join(CACHE).join(format!("{}.checkpoint", escape(name)))
+    root.join(CACHE).join(format!("{}{ENDING}", escape(name)))
 }
 
 pub(crate) fn save(root: &Path, name: &str, write: &mut dyn FnMut(ChunkSink<'_>)) -> Result<()> {
     let staged = Staged::new(root)?;
     let mut file = FrameWriter::create(staged.path())?;
-    let mut piece = Vec::with_capacity(PIECE_LEN);
     let mut outcome = Ok(());
     write(&mut |bytes| {
-        for part in bytes.chunks(PIECE_LEN) {
-            piece.extend_from_slice(part);
-            if piece.len() >= PIECE_LEN {
-                if outcome.is_ok() {
-                    outcome = file.write(kind::CHUNK, &piece);
-                }
-                piece.clear();
-            }
+        if outcome.is_ok() {
+            outcome = bytes.chunks(PIECE_LEN).try_for_each(|piece| file.write(kind::CHUNK, piece));
         }
     });
     outcome?;
-    file.write(kind::CHUNK, &piece)?;
     file.finish()?;
     // The name needn't be durable: after a power cut the older checkpoint serves as well.
     disk::rename(staged.path(), &path(root, name))
@@ -45,4 +38,11 @@ pub(crate) fn load(root: &Path, name: &str) -> Option<impl Iterator<Item = Vec<u
     let mut file = FrameReader::new(File::open(path(root, name)).ok()?);
     let pieces = std::iter::from_fn(move || Some(file.next_frame().ok()??.payload.to_vec()));
     Some(pieces.fuse().filter(|piece| !piece.is_empty()))
+}
+
+/// Removes every checkpoint, and leaves the vectors.
+pub(crate) fn remove_all(root: &Path) -> Result<()> {
+    let folder = root.join(CACHE);
+    let names = disk::names(&folder)?;
+    names.iter().filter(|name| name.ends_with(ENDING)).try_for_each(|name| disk::remove(&folder.join(name)))
 }

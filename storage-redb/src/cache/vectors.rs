@@ -64,10 +64,16 @@ impl Vectors {
         self.index.close();
     }
 
-    pub(crate) fn get(&mut self, key: u128) -> Option<Vector> {
+    /// Opens the files until the next close, and says whether there are any.
+    pub(crate) fn open(&mut self) -> bool {
         if self.open.is_none() {
             self.open = Some(self.open_files().ok());
         }
+        matches!(self.open, Some(Some(_)))
+    }
+
+    pub(crate) fn get(&mut self, key: u128) -> Option<Vector> {
+        self.open();
         let open = self.open.as_ref()?.as_ref()?;
         let indexed = || {
             let offsets = open.offsets.as_ref()?;

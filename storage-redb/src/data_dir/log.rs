@@ -1,13 +1,16 @@
 //! The event log: the store's rows merged with the inbox's backlog.
 
+use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use habitude_core::store::{EventLog, Imported, LogCount, StoreError};
 use habitude_core::{Event, EventKey, Timestamp};
 
+use super::erase::Fate;
+use super::remnants;
 use crate::DataDir;
 use crate::fault::{Fault, Result};
-use crate::import::Source;
+use crate::import::{Source, is_scattered};
 use crate::inbox::Inbox;
 use crate::records::{Meta, key_bytes};
 use crate::rows::Snapshot;
@@ -19,6 +22,30 @@ pub(crate) struct FullScan {
     meta: Meta,
     reached: Option<EventKey>,
     rows_seen: u64,
+}
+
+/// How many rows follow some keys, in one commit. Each fold asks about the same few keys, the latest first.
+#[derive(Default)]
+pub(crate) struct Counted {
+    meta: Meta,
+    rows_after: BTreeMap<EventKey, u64>,
+}
+
+impl Counted {
+    const MOST_KEYS: usize = 64;
+
+    fn rows_after(&mut self, snapshot: &Snapshot, key: EventKey) -> Result<u64> {
+        if self.meta != snapshot.meta || self.rows_after.len() > Self::MOST_KEYS {
+            *self = Self { meta: snapshot.meta, rows_after: BTreeMap::new() };
+        }
+        let rows = match self.rows_after.range(key..).next() {
+            Some((known, rows)) if *known == key => *rows,
+            Some((known, rows)) => rows + rows_between(snapshot, Some(key), Some(*known))?,
+            None => rows_between(snapshot, Some(key), None)?,
+        };
+        self.rows_after.insert(key, rows);
+        Ok(rows)
+    }
 }
 
 impl EventLog for DataDir {
@@ -42,7 +69,14 @@ impl EventLog for DataDir {
         }
         self.attempt(|this| {
             let mut source = std::mem::take(&mut this.source);
-            let outcomes = this.write(|draft| source.import(draft, events))?;
+            let outcomes = match &mut source.deferred {
+                Some(deferred) => deferred.add(events).map(|()| vec![Imported::Deferred; events.len()])?,
+                None => this.write(|draft| source.import(draft, events))?,
+            };
+            if this.may_defer && source.deferred.is_none() && is_scattered(events, &outcomes) {
+                // With no room to wait in, the import goes on as it began.
+                source.deferred = this.start_deferring().ok();
+            }
             this.source = source;
             Ok(outcomes)
         })
@@ -72,7 +106,9 @@ impl EventLog for DataDir {
             if let Some(scan) = &mut full_scan {
                 scan.rows_seen += events.iter().filter(|(key, _)| !backlog.events.contains_key(key)).count() as u64;
                 scan.reached = events.last().map(|(key, _)| *key).or(after);
-                if events.len() < limit && scan.rows_seen + rows_after(snapshot, scan.reached)? != scan.meta.events {
+                if events.len() < limit
+                    && scan.rows_seen + rows_between(snapshot, scan.reached, None)? != scan.meta.events
+                {
                     return Err(Fault::damaged_store("events are missing from the log"));
                 }
             }
@@ -90,19 +126,37 @@ impl EventLog for DataDir {
     }
 
     fn count_through(&mut self, key: Option<EventKey>) -> Result<LogCount, StoreError> {
-        self.query(|snapshot, backlog| {
+        let mut counted = std::mem::take(&mut self.counted);
+        let count = self.query(|snapshot, backlog| {
             let all = snapshot.meta.events + backlog.events.len() as u64;
             let later = match key {
-                Some(_) => rows_after(snapshot, key)? + backlog.events.range(keys_after(key)).count() as u64,
+                Some(last) => {
+                    counted.rows_after(snapshot, last)? + backlog.events.range(keys_after(key)).count() as u64
+                }
                 None => 0,
             };
             let events = all.checked_sub(later).ok_or_else(|| Fault::damaged_store("it has too many events"))?;
             Ok(LogCount { epoch: snapshot.meta.epoch, events })
-        })
+        })?;
+        self.counted = counted;
+        Ok(count)
     }
 
     fn erase(&mut self, matches: &mut dyn FnMut(EventKey, &Event) -> bool) -> Result<u64, StoreError> {
-        self.attempt(|this| this.erase_matching(matches))
+        let mut judge = |key, event: &Event| if matches(key, event) { Fate::Erased } else { Fate::Kept };
+        self.attempt(|this| this.rewrite_log(&mut judge))
+    }
+
+    fn replace(&mut self, revised: &mut dyn FnMut(EventKey, &Event) -> Option<Event>) -> Result<u64, StoreError> {
+        let mut judge = |key, event: &Event| revised(key, event).map_or(Fate::Kept, |new| Fate::Replaced(new.into()));
+        self.attempt(|this| this.rewrite_log(&mut judge))
+    }
+
+    fn may_hold_remnants(&mut self, is_banned: Option<&dyn Fn(&str) -> bool>) -> Result<bool, StoreError> {
+        self.attempt(|this| {
+            let _lock = this.lock_shared()?;
+            remnants::are_possible(&this.root, is_banned)
+        })
     }
 }
 
@@ -132,7 +186,15 @@ fn stored_events(
     Ok(events)
 }
 
-fn rows_after(snapshot: &Snapshot, key: Option<EventKey>) -> Result<u64> {
-    let mut entries = snapshot.events.entries(bound_after(key.map(key_bytes).as_ref()))?;
-    entries.try_fold(0, |count, entry| entry.map(|_| count + 1))
+/// The rows after `after`, up to and including `through`.
+fn rows_between(snapshot: &Snapshot, after: Option<EventKey>, through: Option<EventKey>) -> Result<u64> {
+    let (through, mut count) = (through.map(key_bytes), 0);
+    for entry in snapshot.events.entries(bound_after(after.map(key_bytes).as_ref()))? {
+        let entry = entry?;
+        if through.is_some_and(|through| entry.key() > &through[..]) {
+            break;
+        }
+        count += 1;
+    }
+    Ok(count)
 }

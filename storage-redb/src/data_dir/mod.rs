@@ -4,10 +4,12 @@
 //! replaces the store's file holds that lock alone. An append takes only the inbox's lock.
 
 mod cache;
+mod deferring;
 mod erase;
 mod ledger;
 mod log;
 mod problems;
+mod remnants;
 mod skills;
 mod users;
 
@@ -16,7 +18,9 @@ use std::time::{Duration, Instant};
 
 use habitude_core::store::{Store, StoreError};
 
-use self::log::FullScan;
+pub use self::cache::OldVectors;
+use self::cache::Reuse;
+use self::log::{Counted, FullScan};
 use crate::backlog::{Backlog, DRAIN_AT, Size, UNLIMITED};
 use crate::cache::Vectors;
 use crate::database::Connection;
@@ -47,8 +51,11 @@ pub struct DataDir {
     /// That snapshot, which goes with `backlog`, and when it was taken.
     pub(crate) held: Option<(Snapshot, Instant)>,
     pub(crate) source: Source,
+    may_defer: bool,
     pub(crate) full_scan: Option<FullScan>,
+    counted: Counted,
     pub(crate) vectors: Vectors,
+    reuse: Option<Reuse>,
 }
 
 impl std::fmt::Debug for DataDir {
@@ -74,7 +81,10 @@ impl DataDir {
                 is_holding: false,
                 held: None,
                 source: Source::default(),
+                may_defer: false,
                 full_scan: None,
+                counted: Counted::default(),
+                reuse: None,
             }),
             Err(fault) => Err(fault.explain(&root)),
         }

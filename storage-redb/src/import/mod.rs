@@ -4,6 +4,7 @@
 //! one by its place in a sequence.
 
 mod dated;
+mod deferred;
 pub(crate) mod twins;
 mod undated;
 
@@ -13,6 +14,7 @@ use habitude_core::Event;
 use habitude_core::store::Imported;
 
 use self::dated::Claims;
+pub(crate) use self::deferred::{Deferred, is_scattered};
 use self::undated::Overlap;
 use crate::backlog::log_is_full;
 use crate::fault::Result;
@@ -26,11 +28,19 @@ pub(crate) struct Source {
     claims: Claims,
     overlap: Overlap,
     has_added_undated: bool,
+    /// Once set, it takes all the batches that follow.
+    pub deferred: Option<Deferred>,
 }
 
 impl Source {
     /// Adds the new events of the source's next batch.
     pub(crate) fn import(&mut self, draft: &mut Draft<'_>, events: &[Event]) -> Result<Vec<Imported>> {
+        let (outcomes, added) = self.judge(draft, events)?;
+        draft.add_events(added).map(|()| outcomes)
+    }
+
+    /// What becomes of each event of the next batch, and the rows that the new ones are to have.
+    fn judge(&mut self, draft: &mut Draft<'_>, events: &[Event]) -> Result<(Vec<Imported>, Vec<Logged>)> {
         let mut outcomes = vec![Imported::Stored; events.len()];
         self.judge_by_id(draft, events, &mut outcomes)?;
         self.claims.judge(draft, events, &mut outcomes)?;
@@ -55,8 +65,7 @@ impl Source {
                 added.push(Logged { position, resumes, event: event.clone() });
             }
         }
-        draft.add_events(added)?;
-        Ok(outcomes)
+        Ok((outcomes, added))
     }
 
     fn judge_by_id(&mut self, draft: &Draft<'_>, events: &[Event], outcomes: &mut [Imported]) -> Result<()> {

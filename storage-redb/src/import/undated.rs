@@ -90,7 +90,7 @@ impl Overlap {
         }
         let mark = tombstones::mark(salt, event)?;
         let is_missed = self.missed.as_ref().is_some_and(|(_, missed)| missed.contains(&mark));
-        Ok((is_missed || tombstones::was_hooked(draft, event)?).then_some(mark))
+        Ok((is_missed || tombstones::is_forgotten_line(draft, event)?).then_some(mark))
     }
 
     /// What the source's first new line records as [`Logged::resumes`](crate::records::Logged).

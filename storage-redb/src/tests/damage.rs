@@ -2,7 +2,7 @@
 //! saves the rest and owns up to what it couldn't.
 
 use fastrand::Rng;
-use habitude_core::store::Store;
+use habitude_core::store::{Cache, Store};
 use habitude_core::wire::Frame;
 
 use super::*;
@@ -28,13 +28,15 @@ fn ask(store: &mut DataDir) -> Answers {
     }
 }
 
-/// A store with imports, drains, replaced decisions and a backlog behind it.
+/// A store with records of every sort, and with imports, drains, replaced decisions and a backlog behind it.
 fn lived_in() -> (TempDir, DataDir) {
     let (folder, mut store) = scratch();
     let event = |number: i64| {
         let event = dated(number * 37 % 500, &format!("event {number} {}", "text ".repeat(number as usize % 20)));
         if number % 2 == 0 { with_id(&format!("id{number}"), event) } else { event }
     };
+    decisions::live(store.path());
+    store.clear_cache().unwrap();
     import(&mut store, &(0..500).map(event).collect::<Vec<_>>(), 200);
     for number in 500..EVENTS {
         store.append(&event(number)).unwrap();
@@ -73,6 +75,21 @@ fn harm(bytes: &mut Vec<u8>, random: &mut Rng) -> String {
     }
 }
 
+fn copy_of(files: &BTreeMap<PathBuf, Vec<u8>>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (path, bytes) in files {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), bytes).unwrap();
+    }
+    folder
+}
+
+fn write_to(root: &Path) -> Result<(), StoreError> {
+    let mut store = DataDir::open(root)?;
+    store.import(&[with_id("id of its own", dated(7, "written while damaged"))])?;
+    store.change_ledger(&[change("another entry", None, Some("denied"))]).map(drop)
+}
+
 fn right_or_refused<T: PartialEq>(answer: &Result<T, StoreError>, truth: &Result<T, StoreError>) -> bool {
     answer == truth || answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::Damaged)
 }
@@ -93,10 +110,11 @@ fn damage_is_never_a_wrong_answer_and_a_repair_saves_the_rest() {
         };
         let mut harmed = sound_files.clone();
         println!("seed {seed}: {}, {}", victim.display(), harm(harmed.get_mut(victim).unwrap(), &mut random));
-        let folder = TempDir::new().unwrap();
-        fs::create_dir(folder.path().join(INBOX)).unwrap();
-        harmed.iter().for_each(|(path, bytes)| fs::write(folder.path().join(path), bytes).unwrap());
+        // It may be refused, but must not abort.
+        let written = write_to(copy_of(&harmed).path());
+        assert!(right_or_refused(&written, &Ok(())), "{written:?}");
 
+        let folder = copy_of(&harmed);
         let mut store = DataDir::open(folder.path()).unwrap();
         let damage = store.check().unwrap().damage;
         assert!(files(folder.path()) == harmed, "a check changes nothing");
@@ -117,12 +135,13 @@ fn damage_is_never_a_wrong_answer_and_a_repair_saves_the_rest() {
         assert_eq!(store.check().unwrap().damage, [""; 0]);
         let mut log = try_log(&mut store).unwrap();
         assert_eq!(repair.events, log.len() as u64);
-        assert_eq!(log.pop().unwrap().1.description, "recorded while damaged");
-        let mut saved: Vec<_> = log.iter().map(|(_, event)| &event.description).collect();
+        assert_eq!(log.extract_if(.., |(_, event)| event.description == "recorded while damaged").count(), 1);
+        let identity = |event: &Event| (event.description.clone(), event.time.map(|time| time.instant));
+        let mut saved: Vec<_> = log.iter().map(|(_, event)| identity(event)).collect();
         saved.sort();
         saved.dedup();
         assert_eq!(saved.len(), log.len(), "an event is there twice");
-        for (_, event) in true_log.iter().filter(|(_, event)| saved.binary_search(&&event.description).is_err()) {
+        for (_, event) in true_log.iter().filter(|(_, event)| saved.binary_search(&identity(event)).is_err()) {
             let payload = habitude_core::wire::encode_event(event).unwrap();
             assert!(!harmed.values().any(|bytes| is_framed_in(bytes, &payload)), "{} was readable", event.description);
         }
@@ -132,6 +151,32 @@ fn damage_is_never_a_wrong_answer_and_a_repair_saves_the_rest() {
     }
     println!("{found} needed a repair; {complete} of those lost nothing");
     assert!(found > 0);
+}
+
+#[test]
+fn a_damaged_list_of_free_pages_refuses_every_write() {
+    let (_folder, mut original) = lived_in();
+    original.drain().unwrap();
+    let (truth, sound_files) = (ask(&mut original), files(original.path()));
+    let mut refused = 0;
+    for page in (4096..sound_files[Path::new(STORE)].len()).step_by(4096) {
+        for at in [page + 2, page + 30] {
+            let mut harmed = sound_files.clone();
+            harmed.get_mut(Path::new(STORE)).unwrap()[at] ^= 1;
+            let folder = copy_of(&harmed);
+            let mut store = DataDir::open(folder.path()).unwrap();
+            let is_list_damaged = crate::free_list::verify(&folder.path().join(STORE)).is_err();
+            if is_list_damaged {
+                refused += 1;
+                assert_eq!(write_to(folder.path()).unwrap_err().kind(), ErrorKind::Damaged, "at {at}");
+                assert!(fs::read(folder.path().join(STORE)).unwrap()[4096..] == harmed[Path::new(STORE)][4096..]);
+                store.repair().unwrap().unwrap();
+                assert!(ask(&mut store) == truth, "at {at}");
+                write_to(folder.path()).unwrap();
+            }
+        }
+    }
+    assert!(refused >= 6, "only {refused} flips were noticed");
 }
 
 /// Whether a whole frame in `bytes` ends with `payload`.
@@ -157,11 +202,12 @@ fn every_flip_in_the_last_record_is_told_from_a_torn_write() {
 fn a_removed_inbox_is_noticed_and_events_recorded_since_are_saved() {
     let (_folder, mut store) = lived_in();
     store.drain().unwrap();
+    let events = store.count_through(None).unwrap().events;
     fs::remove_dir_all(store.path().join(INBOX)).unwrap();
     store.append(&dated(999, "since")).unwrap();
     assert!(store.count_through(None).unwrap_err().to_string().contains("a segment is missing"));
     let repair = store.repair().unwrap().unwrap();
-    assert_eq!((repair.events, repair.losses.len()), (EVENTS as u64 + 1, 1));
+    assert_eq!((repair.events, repair.losses.len()), (events + 1, 1));
 }
 
 #[test]

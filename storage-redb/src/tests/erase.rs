@@ -60,3 +60,50 @@ fn the_space_is_freed() {
     forget(&mut store, "old");
     assert!(store.sizes().store < before / 2, "{before} became {}", store.sizes().store);
 }
+
+#[test]
+fn text_that_only_old_bytes_hold_counts_as_a_remnant() {
+    let (_folder, mut store) = scratch();
+    let may_hold = |store: &mut DataDir| store.may_hold_remnants(Some(&|text| text.contains("secret"))).unwrap();
+    import(&mut store, &[dated(0, "kept")], 9);
+    assert!(!may_hold(&mut store) && !store.may_hold_remnants(None).unwrap());
+    let leftovers: [fn(&mut DataDir); 3] = [
+        |store| {
+            decide(store, "entry", None, Some("a secret"));
+            decide(store, "entry", Some("a secret"), None);
+        },
+        |store| store.note_problem("a secret"),
+        |store| {
+            fs::write(store.path().join("format"), "damaged").unwrap();
+            store.repair().unwrap().unwrap();
+        },
+    ];
+    for leave in leftovers {
+        leave(&mut store);
+        assert!(may_hold(&mut store));
+        forget(&mut store, "secret");
+        assert!(!may_hold(&mut store));
+    }
+}
+
+#[test]
+fn a_full_disk_is_told_enough_room_and_not_much_more() {
+    for (padding, erased) in [(0, "text 1"), (0, "text"), (2100, "text 1")] {
+        let folder = TempDir::new().unwrap();
+        journal::record(folder.path(), || {
+            let mut store = DataDir::open(folder.path().join("data")).unwrap();
+            let mut random = fastrand::Rng::with_seed(1);
+            let event = |second| dated(second, &format!("text {} {}", second % 9, "p".repeat(padding)));
+            let events = (0..if padding == 0 { 30_000 } else { 2000 }).map(event);
+            let events: Vec<_> = events.map(|event| with_id(&random.u64(..).to_string(), event)).collect();
+            import(&mut store, &events, 30_000);
+            store.release();
+            let erase = || store.erase(&mut |_, event| event.description.contains(erased));
+            let error = journal::failing_after(12, std::io::ErrorKind::StorageFull, erase).unwrap_err().to_string();
+            let told: u64 = error.split_once("up to ").unwrap().1.split_once(" MB").unwrap().0.parse().unwrap();
+            forget(&mut store, erased);
+            let taken = store.sizes().store;
+            assert!((taken..2 * taken + 4_000_000).contains(&(told * 1_000_000)), "{taken} bytes, but {error}");
+        });
+    }
+}

@@ -4,6 +4,8 @@
 mod backup;
 mod cache;
 mod damage;
+mod decisions;
+mod deferring;
 mod erase;
 mod import;
 pub(crate) mod journal;
@@ -11,6 +13,7 @@ mod kinds;
 mod lasting;
 mod log;
 mod power_cuts;
+mod replacing;
 mod replies;
 mod sharing;
 mod skills;

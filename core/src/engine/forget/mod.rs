@@ -11,7 +11,10 @@ pub use selection::Selection;
 
 use self::selection::Picker;
 use super::{Engine, folds::visit_log};
-use crate::{Error, Event, Moment, Timestamp, store::Store};
+use crate::{
+    Error, Event, Moment, Timestamp,
+    store::{Store, StoreError},
+};
 
 /// What [`Engine::forget`] did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,24 +41,30 @@ impl<S: Store> Engine<S> {
     }
 
     /// Erases the selected events and all that came of them. Importing them again doesn't bring
-    /// them back, while new occurrences are recorded.
+    /// them back, while new occurrences are recorded. If nothing matches, nothing is written.
     pub fn forget(&mut self, selection: &Selection, now: Moment) -> Result<Forgotten, Error> {
         self.call(|engine| {
             let picker = engine.picker(selection, now)?;
-            engine.erase_picked(&picker)
+            engine.erase_picked(&picker, |store| store.erase(&mut |key, event| picker.picks(key, event)))
         })
     }
 
-    fn erase_picked(&mut self, picker: &Picker) -> Result<Forgotten, Error> {
+    /// `erase` takes the picked events out of the store, and counts them.
+    fn erase_picked(
+        &mut self,
+        picker: &Picker,
+        erase: impl FnOnce(&mut S) -> Result<u64, StoreError>,
+    ) -> Result<Forgotten, Error> {
         let doomed = self.doomed(picker)?;
-        let mut skills = Vec::new();
+        let (mut events, mut skills) = (0, Vec::new());
         // Decisions go first: erasing the events also wipes the bytes of replaced records.
-        self.scrub(&doomed, &mut skills)?;
-        let events = self.store.erase(&mut |key, event| picker.picks(key, event))?;
-        self.drop_folds();
-        // Another process may have made a proposal in between.
-        if self.scrub(&doomed, &mut skills)? {
-            self.store.erase(&mut |_, _| false)?;
+        if self.scrub(&doomed, &mut skills)? || doomed.may_be_in(&mut self.store)? {
+            events = erase(&mut self.store)?;
+            self.drop_folds();
+            // Another process may have made a proposal in between.
+            if self.scrub(&doomed, &mut skills)? {
+                self.store.erase(&mut |_, _| false)?;
+            }
         }
         skills.sort();
         skills.dedup();

@@ -32,6 +32,12 @@ impl Doomed {
         self.banned.as_ref().is_some_and(|banned| banned.is_in(text))
     }
 
+    /// Whether `store` has an event to erase, or may have the text in bytes that no record shows.
+    pub fn may_be_in(&self, store: &mut impl Store) -> Result<bool, Error> {
+        let is_banned: &dyn Fn(&str) -> bool = &|text| self.holds_banned(text);
+        Ok(self.any_event || store.may_hold_remnants(self.banned.is_some().then_some(is_banned))?)
+    }
+
     fn covers(&self, text: &str) -> bool {
         self.texts.contains(text) || self.holds_banned(text)
     }

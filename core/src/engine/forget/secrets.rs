@@ -15,7 +15,7 @@ use crate::{
 
 impl<S: Store> Engine<S> {
     /// Redacts the stored events by today's rules. What was learned from the old text is erased, as by
-    /// [`Engine::forget`], and the result counts the events that changed.
+    /// [`Engine::forget`], and the result counts the events that changed. They all change at once or none does.
     pub fn redact_stored(&mut self) -> Result<Forgotten, Error> {
         self.call(|engine| {
             let (mut changed, mut replies) = (BTreeMap::new(), LastReplies::default());
@@ -27,9 +27,8 @@ impl<S: Store> Engine<S> {
             if changed.is_empty() {
                 return Ok(Forgotten::default());
             }
-            let forgotten = engine.erase_picked(&Picker::of_keys(changed.keys().copied().collect()))?;
-            changed.values().try_for_each(|event| engine.store.append(event))?;
-            Ok(forgotten)
+            let picker = Picker::of_keys(changed.keys().copied().collect());
+            engine.erase_picked(&picker, |store| store.replace(&mut |key, _| changed.get(&key).cloned()))
         })
     }
 
