@@ -12,6 +12,7 @@ use std::{
 };
 
 use fastrand::Rng;
+use habitude_redb::DataDir;
 use habitude_tests::{Home, binary, task, time, workspace};
 use serde_json::{Value, json};
 
@@ -99,7 +100,8 @@ fn write_under_kills(home: &Home, writer: u64, rounds: usize) -> Vec<String> {
     let texts = (0..rounds).map(|round| format!("writer {writer} round {round}"));
     let acknowledged = texts.filter(|text| {
         if !writer.is_multiple_of(4) {
-            return killer.run(home, &["record", "--type", "tool", text]);
+            let kind = if writer % 4 == 1 { "state" } else { "tool" };
+            return killer.run(home, &["record", "--type", kind, text]);
         }
         let event = json!({"timestamp": time(20, 0), "event_type": "tool", "description": text});
         fs::write(home.path().join(&file), event.to_string()).unwrap();
@@ -113,16 +115,24 @@ fn write_under_kills(home: &Home, writer: u64, rounds: usize) -> Vec<String> {
 fn sixteen_writers_a_daemon_and_a_review_lose_nothing_under_kills() {
     let rounds = env::var("HABITUDE_FAULTS").map_or(400, |runs| runs.parse().unwrap()) / 16;
     let home = &lived_in();
+    let job = home.events().remove(0)["task"].take();
+    let rename = ["jobs", "rename", job.as_str().unwrap(), "Tomatoes"];
     let mut review = rexpect::session::spawn_command(home.command(&["learn"]), Some(60_000)).unwrap();
     review.exp_string("[q]uit > ").unwrap();
 
+    // Each `forget` has an event to erase, or it would write nothing.
+    let chores: [&[&[&str]]; 3] = [
+        &[&["daemon", "--once"], &["preferences", "add", "Answer in German"]],
+        &[&["rebuild"], &rename],
+        &[&["record", "plan the holiday"], &["forget", "--yes", "holiday"]],
+    ];
     let is_over = &AtomicBool::new(false);
     let writers: Vec<_> = thread::scope(|scope| {
-        for chore in [&["daemon", "--once"][..], &["rebuild"], &["forget", "--yes", "holiday"]] {
+        for (seed, chores) in (1..).zip(chores) {
             scope.spawn(move || {
-                let mut killer = Killer::new(chore.len() as u64);
+                let mut killers = [seed, seed + 100].map(Killer::new);
                 while !is_over.load(Ordering::Relaxed) {
-                    killer.run(home, chore);
+                    killers.iter_mut().zip(chores).for_each(|(killer, chore)| _ = killer.run(home, chore));
                 }
             });
         }
@@ -306,24 +316,6 @@ fn fixture_handoff() -> Value {
 }
 
 #[test]
-#[ignore = "rewrites the fixture, which must never change once format 1 is released"]
-fn write_the_format_1_fixture() {
-    let home = Home::on_day(21);
-    home.ingest(&fixture_source());
-    home.ingest(&[fixture_handoff()]);
-    let proposal = |word| home.proposals().into_iter().find(|name| name.contains(word)).unwrap();
-    home.text(&["learn", "approve", &proposal("tomato")]);
-    home.text(&["learn", "dismiss", &proposal("train")]);
-    home.text(&["forget", "--yes", "to be forgotten"]);
-    home.text(&["record", "--id", "waiting-1", "still in the inbox"]);
-    home.text(&["backup", "backup"]);
-    let _ = fs::remove_dir_all(home.data_dir().join("cache"));
-    let _ = fs::remove_dir_all(fixture());
-    copy_files(&home.data_dir(), &fixture().join("data"));
-    fs::copy(home.path().join("backup"), fixture().join("backup")).unwrap();
-}
-
-#[test]
 fn format_1_still_opens_and_its_backup_still_restores() {
     let (opened, restored) = (Home::on_day(21), Home::on_day(21));
     copy_files(&fixture().join("data"), &opened.data_dir());
@@ -344,5 +336,109 @@ fn format_1_still_opens_and_its_backup_still_restores() {
         assert_eq!(HABITS.map(|(_, text)| status(text)), ["approved", "dismissed", "proposed"]);
         assert_eq!(home.json(&["status"])["skills"], json!({"proposed": 1, "user": 1}));
         assert_eq!(home.ingest(&fixture_source())["stored"], 0);
+    }
+}
+
+/// What format 1 has gained since its first release: states, a time of midnight, rules, corrections to the jobs,
+/// times that aren't weekly, accepted risks, pauses and senders.
+fn additions() -> PathBuf {
+    workspace().join("tests/fixtures/format-1-additions")
+}
+
+const TIMES: [(&str, &[&str]); 3] = [
+    ("bills", &["--when", "monthly on the last Friday", "--at", "09:00"]),
+    ("blinds", &["--when", "20 minutes before sunset"]),
+    ("door", &["--when", "every 4 days", "--at", "09:00", "--accept-risk"]),
+];
+
+fn additions_source() -> Vec<Value> {
+    let day = |day: i64| {
+        let arrival = 840 + day * 137 % 400;
+        let remark = json!({"timestamp": time(day, 700), "event_type": "message", "project": "/src/shop",
+            "description": "and remember to use the staging bucket"});
+        [
+            task(day, 420, "read me the headlines"),
+            task(day, 600, "water the tomato plants"),
+            json!({"timestamp": time(day, arrival), "event_type": "state", "description": "person.anna home"}),
+            json!({"timestamp": time(day, arrival + 3), "description": "turn on the heating", "action": {"call": "heat"}}),
+            task(day, 1320, if day % 3 == 1 { "turn on the lounge lamp" } else { "turn on the lounge lights" }),
+        ]
+        .into_iter()
+        .chain((day > 24).then_some(remark))
+    };
+    (0..28).flat_map(day).chain([task(3, 0, "at the stroke of midnight")]).collect()
+}
+
+fn job_of(home: &Home, text: &str) -> String {
+    home.events().iter().find(|event| event["description"] == text).unwrap()["task"].as_str().unwrap().into()
+}
+
+#[test]
+#[ignore = "writes a fixture, which must never change once it is released"]
+fn write_the_fixture_of_the_additions() {
+    assert!(!additions().exists(), "it is written already");
+    let mut home = Home::on_day(28);
+    home.write_config("[place]\nlatitude = 52.52\nlongitude = 13.40\n\n[runner]\ncommand = [\"true\"]\n");
+    home.ingest(&additions_source());
+    let proposal = |word| home.proposals().into_iter().find(|name| name.contains(word)).unwrap();
+    home.text(&["learn", "approve", &proposal("staging")]);
+    home.text(&["learn", "approve", &proposal("heating"), "--schedule"]);
+    home.text(&["preferences", "add", "Answer in German"]);
+    home.text(&["jobs", "split", &job_of(&home, "turn on the lounge lamp"), "turn on the lounge lamp"]);
+    home.text(&["jobs", "join", &job_of(&home, "read me the headlines"), &job_of(&home, "water the tomato plants")]);
+    home.text(&["jobs", "rename", &job_of(&home, "read me the headlines"), "Morning"]);
+    for ((name, times), text) in TIMES.into_iter().zip(["List the bills.", "Dim the hall.", "Unlock the front door."]) {
+        let skill = home.data_dir().join("skills/user").join(name);
+        fs::create_dir_all(&skill).unwrap();
+        fs::write(skill.join("SKILL.md"), format!("---\nname: {name}\ndescription: {text}\n---\n{text}\n")).unwrap();
+        home.text(&[&["skills", "schedule", name], times].concat());
+    }
+    home.text(&["ingest", workspace().join("tests/fixtures/hosts/openclaw-group.jsonl").to_str().unwrap()]);
+    home.now = Some(time(28, 300));
+    home.text(&["record", "--type", "state", "person.anna home"]);
+    home.text(&["daemon", "--once"]);
+    home.text(&["pause"]);
+    home.text(&["backup", "backup"]);
+    for folder in DataDir::users(&home.data_dir())
+        .unwrap()
+        .iter()
+        .map(|user| DataDir::user_path(&home.data_dir(), user))
+        .chain([home.data_dir()])
+    {
+        let _ = fs::remove_dir_all(folder.join("cache"));
+    }
+    copy_files(&home.data_dir(), &additions().join("data"));
+    fs::copy(home.path().join("backup"), additions().join("backup")).unwrap();
+}
+
+#[test]
+fn the_additions_still_open_and_their_backup_still_restores() {
+    let (opened, restored) = (Home::on_day(28), Home::on_day(28));
+    copy_files(&additions().join("data"), &opened.data_dir());
+    restored.text(&["restore", additions().join("backup").to_str().unwrap()]);
+    for mut home in [opened, restored] {
+        home.now = Some(time(28, 301));
+        assert_eq!(home.json(&["status", "--check"])["events"], 148);
+        assert_eq!(home.ingest(&additions_source())["stored"], 0);
+        assert_eq!(home.events().iter().filter(|event| event["event_type"] == "state").count(), 29);
+        let context = home.text(&["context", "--project", "/src/shop"]);
+        assert!(context.contains("staging bucket") && context.contains("Answer in German"), "{context}");
+
+        assert_ne!(job_of(&home, "turn on the lounge lamp"), job_of(&home, "turn on the lounge lights"));
+        assert_eq!(job_of(&home, "read me the headlines"), job_of(&home, "water the tomato plants"));
+        assert_eq!(home.json(&["jobs"])["jobs"][0]["name"], "Morning");
+
+        let skills = home.json(&["skills"]);
+        let scheduled = skills.as_array().unwrap().iter().filter(|skill| skill["timing"] == "scheduled");
+        let kinds: BTreeSet<_> = scheduled.map(|skill| skill["when"]["kind"].as_str().unwrap()).collect();
+        assert_eq!(kinds, ["interval", "monthly", "sunset", "trigger"].into());
+        assert!(!home.text(&["daemon", "--once"]).contains("completed"), "the trigger has fired already");
+        home.now = Some(time(28, 540));
+        assert!(home.text(&["daemon", "--once"]).contains("door completed"), "its risk was accepted");
+
+        let before = home.events().len();
+        home.feed(&["record", "during the pause"], "");
+        assert_eq!(home.events().len(), before);
+        assert!(fs::read_to_string(home.data_dir().join("senders.json")).unwrap().contains("openclaw-"));
     }
 }
