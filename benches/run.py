@@ -14,7 +14,7 @@ from pathlib import Path
 
 BENCHES = Path(__file__).resolve().parent
 HOME = BENCHES.parent / "target" / "bench"
-GROUPS = ["embedding", "memory", "profile", "writes", "ingest", "engine", "turn", "python"]
+GROUPS = ["embedding", "memory", "profile", "writes", "ingest", "replay", "engine", "turn", "python"]
 
 
 def enter_environment() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -40,6 +41,21 @@ class Command:
         with tempfile.NamedTemporaryFile() as trace:
             self.run(["strace", "--follow-forks", "-qq", f"--trace={SYNC_CALLS}", f"--output={trace.name}"])
             return len(re.findall(rb"^\d+ +\w+\(", trace.read(), re.MULTILINE))
+
+
+@dataclass(frozen=True)
+class Usage:
+    cpu_seconds: float
+    written_bytes: int
+
+
+def usage(work: Callable[[], object]) -> Usage:
+    """What the processes that `work` waits for have used, whatever else the machine does."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    work()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Usage(cpu_seconds, (after.ru_oublock - before.ru_oublock) * SECTOR_BYTES)
 
 
 def seconds(work: Callable[[], object]) -> float:

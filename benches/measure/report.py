@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from . import embedding, engine, memory, python, storing, turn
+from . import embedding, engine, memory, python, replay, storing, turn
 from .bench import Bench
 from .row import HEADING, Row
 
@@ -18,6 +18,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "profile": storing.profile_rows,
     "writes": storing.write_rows,
     "ingest": storing.ingest_rows,
+    "replay": replay.rows,
     "engine": engine.rows,
     "turn": turn.rows,
     "python": python.rows,
