@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Raise it whenever a fold's layout or meaning changes; older checkpoints are then replayed.
-const CHECKPOINT_REVISION: u8 = 9;
+const CHECKPOINT_REVISION: u8 = 10;
 /// A checkpoint between two steps stays this far behind the present, so that a slightly late event spares it.
 const CHECKPOINT_LAG_MINUTES: i64 = 10;
 /// A replay of fewer events is ordinary catching up, which no hurry cuts off.
