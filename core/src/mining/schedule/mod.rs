@@ -179,7 +179,9 @@ impl<'a> Schedules<'a> {
         let mut grid = Grid::EMPTY;
         self.mark(subject, &mut grid, calendar.lookback);
         let rhythm = if subject == Subject::Anything { Rhythm::EVEN } else { self.rhythm_without(histogram) };
-        let mut windows = Search { calendar, grid: &grid, done: grid.days(), rhythm: &rhythm, openings }.windows();
+        let is_one_job = matches!(subject, Subject::Job(_));
+        let mut windows =
+            Search { calendar, grid: &grid, done: grid.days(), rhythm: &rhythm, openings, is_one_job }.windows();
         windows
             .sort_unstable_by_key(|window| (window.schedule.middle().minutes_from(anchor), window.schedule.middle()));
         windows

@@ -34,10 +34,11 @@ impl Placer<'_> {
 
     /// `core` with a margin, since the next act may well fall outside all that were seen. It is
     /// placed so that it would also do best if it were a little off.
-    pub fn with_margin(&self, core: Span) -> Span {
+    pub fn with_margin(&self, core: Span, is_one_job: bool) -> Span {
         // A habit that has been seen within an hour of its core, but not in it, is apt to move again.
+        // Among many jobs, something is always seen there.
         let near = self.grid.shifted_hits(Span { len: core.len + 2 * REACH as usize, ..core }, -REACH);
-        let has_strayed = !(near & !self.grid.hits(core)).is_empty();
+        let has_strayed = is_one_job && !(near & !self.grid.hits(core)).is_empty();
         let widest = MAX_QUARTERS.min(core.len + if core.len < 4 && !has_strayed { 2 } else { 4 });
         // Opening the day before would name the wrong weekdays for a sharp habit that begins after midnight.
         let earliest = if core.is_loose() { -REACH } else { -REACH.min(core.start as isize) };

@@ -57,6 +57,7 @@ pub(super) struct Search<'a> {
     pub rhythm: &'a Rhythm,
     /// The hours in which a window may open.
     pub openings: [bool; 24],
+    pub is_one_job: bool,
 }
 
 impl Search<'_> {
@@ -130,7 +131,7 @@ impl Search<'_> {
         // A loose habit tends to run later at the weekend, and the working week is the steadier part.
         let working = record.slots & calendar.lookback.on(DaySet::WEEKDAYS);
         let slots = if core.is_loose() && !working.is_empty() { working } else { record.slots };
-        let span = Placer { grid, slots, taken }.with_margin(core);
+        let span = Placer { grid, slots, taken }.with_margin(core, self.is_one_job);
         // The margin can move the opening across midnight, and so to other weekdays.
         let record = record_of(span)?;
 
