@@ -161,7 +161,9 @@ impl Habitude {
         let mut notices = Vec::new();
         let mut each = |this: &mut Self, notices: &mut Vec<Notice>, step: Step| {
             due.retain_mut(|(user, member)| {
-                let found = this.for_user(user.as_deref(), |this| step(member, this, this.session.running_now(since)));
+                // Every step is for the same instant, or a slot could pass between claiming and looking ahead.
+                let own_now = |this: &Self| Moment::new(now, this.session.running_now(since).offset);
+                let found = this.for_user(user.as_deref(), |this| step(member, this, own_now(this)));
                 let goes_on = found.is_ok();
                 let news = found.unwrap_or_else(|error| {
                     member.wake_at = Some(now.plus_minutes(RETRY_MINUTES));

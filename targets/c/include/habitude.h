@@ -49,7 +49,8 @@ extern "C" {
 const char *habitude_version(void);
 
 // Opens a data directory, and sets `*habitude` to what `habitude_close` must free, or to null if it fails.
-// `options` is a JSON object with any of "data_dir", "model_dir", "user", "tz" and "now". The answer is "{}".
+// `options` is a JSON object with any of "data_dir", "model_dir", "user", "tz", "now", "place" and "max_proposals".
+// The answer is "{}".
 HabitudeStatus habitude_open(const char *options, Habitude **habitude, char **out);
 
 // Makes a call by its name. `arguments` and the answer are JSON objects. The call "warnings" answers

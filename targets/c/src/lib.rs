@@ -52,7 +52,8 @@ pub extern "C" fn habitude_version() -> *const c_char {
 }
 
 /// Opens a data directory, and sets `*habitude` to what `habitude_close` must free, or to null if it fails.
-/// `options` is a JSON object with any of "data_dir", "model_dir", "user", "tz" and "now". The answer is "{}".
+/// `options` is a JSON object with any of "data_dir", "model_dir", "user", "tz", "now", "place" and "max_proposals".
+/// The answer is "{}".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn habitude_open(
     options: *const c_char,
