@@ -7,7 +7,7 @@ mod tokenizer;
 
 use std::{env, fs, path::Path, sync::LazyLock};
 
-use tokenizer::{MAX_TOKENS, Tokenizer, Tokens};
+use tokenizer::{MAX_TOKENS, Tokenizer, Tokens, texts_in};
 
 static VOCABULARY: LazyLock<String> = LazyLock::new(|| {
     let dir = env::var_os("HABITUDE_MODEL_DIR").expect("set HABITUDE_MODEL_DIR");
@@ -20,6 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let Tokens { ids, fluency } = TOKENIZER.tokenize(&text);
     assert!(ids.len() <= MAX_TOKENS && (0.0..=1.0).contains(&fluency));
+
+    assert_eq!(texts_in(&ids).count(), 1, "in a batch it would be taken for several texts");
 
     let pieces: Vec<_> = ids.iter().map(|id| PIECES[usize::from(*id)]).collect();
     let ["[CLS]", words @ .., "[SEP]"] = pieces.as_slice() else { panic!("no markers around {pieces:?}") };
