@@ -63,10 +63,12 @@ def test_asyncio_goes_on_while_it_waits_and_a_cancel_loses_nothing(house):
 
 def test_ctrl_c_ends_a_wait(data):
     script = f"""if True:
-        import habitude
+        import habitude, signal
+        # A job in the background starts with it ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         with habitude.Habitude({str(data)!r}) as opened:
             print(opened.poll(), flush=True)
-            list(opened.notices())
+            list(opened.notices(timeout={2 * PATIENCE}))
     """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as waiting:
         waiting.stdout.readline()
