@@ -84,7 +84,7 @@ refuses_damage() {
 starts_at_boot() {
     local unit=$home/.config/systemd/user/habitude.service
     XDG_RUNTIME_DIR=$scratch HOME=$home systemd-analyze --user --man=no --recursive-errors=no verify "$unit" &&
-        grep -x "ExecStart=\"$home/.local/bin/habitude\" daemon" "$unit" &&
+        grep -x "ExecStart=\"$home/.local/bin/habitude\" \"--data-dir=$home/.local/share/habitude\" daemon" "$unit" &&
         grep '^MemoryMax=' "$unit" &&
         grep -x 'systemctl --user enable habitude' "$home/asked" &&
         grep -x 'loginctl enable-linger' "$home/asked"
