@@ -1,20 +1,27 @@
 """One open data directory: its calls by name, and waiting for its notices."""
 
 import json
-import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _json
 from ._native import Handle, Stop
 from .errors import BadInputError
 from .notices import Notice, _polled
 
-LOGGER = logging.getLogger("habitude")
+if TYPE_CHECKING:
+    from logging import Logger
+
+
+def logger() -> "Logger":
+    # Here, since it would cost a program that never logs about a megabyte.
+    import logging
+
+    return logging.getLogger("habitude")
 
 
 class Connection:
@@ -78,4 +85,4 @@ class Connection:
 
     def _log_warnings(self) -> None:
         for warning in self._handle.take_warnings():
-            LOGGER.warning("%s", warning)
+            logger().warning("%s", warning)

@@ -1,17 +1,15 @@
 """The class that every call belongs to."""
 
-import asyncio
 import copy
 import os
 import threading
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
-from zoneinfo import ZoneInfo
 
 from . import _json, results
-from ._connection import LOGGER, Connection
+from ._connection import Connection, logger
 from .notices import Notice, Polled, Run, _polled
 
 T = TypeVar("T")
@@ -52,13 +50,15 @@ class Habitude:
         data_dir: AnyPath | None = None,
         *,
         user: str | None = None,
-        tz: ZoneInfo | str | None = None,
+        tz: tzinfo | str | None = None,
         model_dir: AnyPath | None = None,
         now: Moment | None = None,
         place: tuple[float, float] | None = None,
         max_proposals: int | None = None,
     ) -> None:
-        """The defaults are those of the `habitude` command. `now` acts as if it were that time, for tests.
+        """The defaults are those of the `habitude` command. `tz` is a `ZoneInfo` or its name.
+
+        `now` acts as if it were that time, for tests.
 
         `place` is a latitude and a longitude, for habits that follow the sun. `max_proposals` may await review at once.
         """
@@ -339,6 +339,9 @@ class Habitude:
 
     async def async_notices(self, *, run_skills: bool = False) -> AsyncIterator[Notice]:
         """`notices`, for asyncio. It may be canceled at any time, and loses none."""
+        # Here, since it would cost a program that doesn't use it 7 MiB.
+        import asyncio
+
         connection = self._connection
         while not connection.is_closed:
             with connection.stop() as stop:
@@ -354,7 +357,7 @@ class Habitude:
                 try:
                     hear(notice)
                 except Exception:  # noqa: BLE001 - one failure must not end the listening
-                    LOGGER.exception("a notice was not handled")
+                    logger().exception("a notice was not handled")
 
         thread = threading.Thread(target=listen, name="habitude notices", daemon=True)
         thread.start()

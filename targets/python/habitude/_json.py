@@ -3,13 +3,13 @@
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, is_dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from ._result import Result
 from .errors import BadInputError
 
 T = TypeVar("T")
@@ -63,8 +63,7 @@ def _reader(kind: object) -> Reader:
     if origin is dict:
         member = _reader(parts[1])
         return lambda values: {key: member(value) for key, value in values.items()}
-    if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        readers = [(field.name, _reader(hints[field.name])) for field in fields(kind)]
+    if isinstance(kind, type) and issubclass(kind, Result):
+        readers = [(name, _reader(hint)) for name, hint in get_type_hints(kind).items()]
         return lambda values: kind(**{name: reader(values.get(name)) for name, reader in readers})
     return _FROM_TEXT.get(kind, lambda value: value)

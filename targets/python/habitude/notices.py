@@ -1,50 +1,44 @@
 """What a host can be told. Later releases may add kinds, so a `match` over them should let others pass."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from . import _json
+from ._result import Result
 from .results import Proposal, Skill, Slot
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notice:
+class Notice(Result):
     """Something that a host should know."""
 
     user: str | None
     """The member of the household whom it concerns; `None` is the owner."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class NewProposal(Notice):
     """A proposal awaits review."""
 
     proposal: Proposal
 
 
-@dataclass(frozen=True, kw_only=True)
 class SlotOpened(Notice):
     """It is time for a habit that no scheduled skill does."""
 
     slot: Slot
 
 
-@dataclass(frozen=True, kw_only=True)
 class SlotMissed(Notice):
     """A habit's time is over, and it wasn't done."""
 
     slot: Slot
 
 
-@dataclass(frozen=True, kw_only=True)
 class Triggered(Notice):
     """The cue of a habit has just come, and no scheduled skill does that habit."""
 
     slot: Slot
 
 
-@dataclass(frozen=True, kw_only=True)
 class Run(Notice):
     """A scheduled skill is the host's to carry out now, and then to pass to `Habitude.finish_run`."""
 
@@ -54,7 +48,6 @@ class Run(Notice):
     due: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
 class RunSkipped(Notice):
     """A scheduled skill's slot was not given out: the person had just done it, or it was too late."""
 
@@ -63,7 +56,6 @@ class RunSkipped(Notice):
     done_by_hand: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class Problem(Notice):
     """Something keeps notices or runs from coming. It is tried again every minute."""
 
@@ -71,8 +63,7 @@ class Problem(Notice):
     message: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Polled:
+class Polled(Result):
     """What is new, and when to poll again if nothing is stored meanwhile."""
 
     notices: list[Notice]

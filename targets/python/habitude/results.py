@@ -1,20 +1,19 @@
 """What the calls return. Each class has the fields of its command's JSON; later releases may add to them."""
 
-from dataclasses import dataclass
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
+from ._result import Result
 
-@dataclass(frozen=True, kw_only=True)
-class Window:
+
+class Window(Result):
     """A span of the day."""
 
     start: time
     minutes: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Schedule(Window):
     """A weekly window."""
 
@@ -22,16 +21,14 @@ class Schedule(Window):
     """The ISO weekdays on which it opens: Monday is 1."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Start:
+class Start(Result):
     """A weekly time at which a skill starts."""
 
     days: list[int]
     at: time
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recurrence:
+class Recurrence(Result):
     """A time of another kind than the weekly. Of the numbers, those that apply are set."""
 
     kind: str
@@ -51,8 +48,7 @@ class Recurrence:
     within_minutes: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Trigger:
+class Trigger(Result):
     """What sets a habit off."""
 
     after: str
@@ -63,8 +59,7 @@ class Trigger:
     days: list[int]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Pattern:
+class Pattern(Result):
     """Something that was learned."""
 
     id: str
@@ -87,7 +82,6 @@ class Pattern:
     examples: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Explanation(Pattern):
     """A pattern, with why it is or isn't proposed."""
 
@@ -96,8 +90,7 @@ class Explanation(Pattern):
     standing: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Step:
+class Step(Result):
     """One thing that a skill does."""
 
     event_type: str | None
@@ -109,8 +102,7 @@ class Step:
     starts: list[Start]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Proposal:
+class Proposal(Result):
     """A skill, a rule or an adjustment that awaits the person's answer."""
 
     name: str
@@ -131,8 +123,7 @@ class Proposal:
     """Why scheduling it needs a consent of its own."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Review:
+class Review(Result):
     """What was learned, and what awaits an answer."""
 
     patterns: list[Pattern]
@@ -141,8 +132,7 @@ class Review:
     """With no proposal, what evidence is lacking."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Skill:
+class Skill(Result):
     """An approved skill."""
 
     name: str
@@ -168,8 +158,7 @@ class Skill:
     problem: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Document:
+class Document(Result):
     """The SKILL.md of a proposal or a skill, and its scripts by their names."""
 
     name: str
@@ -177,8 +166,7 @@ class Document:
     scripts: dict[str, str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Automations:
+class Automations(Result):
     """A skill as a list for Home Assistant's `automations.yaml`, and the times of it that aren't in that list."""
 
     name: str
@@ -187,8 +175,7 @@ class Automations:
     left_out: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Context:
+class Context(Result):
     """The block for a system prompt, and its parts."""
 
     preferences: str
@@ -197,8 +184,7 @@ class Context:
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Expected:
+class Expected(Result):
     """A job in the person's own words."""
 
     task: str
@@ -207,7 +193,6 @@ class Expected:
     action: Any
 
 
-@dataclass(frozen=True, kw_only=True)
 class Likely(Expected):
     """An act that may come next."""
 
@@ -215,8 +200,7 @@ class Likely(Expected):
     skill: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Slot:
+class Slot(Result):
     """One occasion of a habit."""
 
     pattern: str | None
@@ -232,8 +216,7 @@ class Slot:
     steps: list[Expected]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Forecast:
+class Forecast(Result):
     """What is due, what was missed today and what is likely next."""
 
     user: str | None
@@ -242,16 +225,14 @@ class Forecast:
     likely: list[Likely]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Wording:
+class Wording(Result):
     """One way in which a job was asked for."""
 
     text: str
     count: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Job:
+class Job(Result):
     """Wordings that count as one thing to do."""
 
     id: str
@@ -261,8 +242,7 @@ class Job:
     action: Any
 
 
-@dataclass(frozen=True, kw_only=True)
-class JobCorrection:
+class JobCorrection(Result):
     """A split, a join or a name that the person gave."""
 
     number: int
@@ -271,16 +251,14 @@ class JobCorrection:
     name: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Jobs:
+class Jobs(Result):
     """Jobs, and the corrections to them."""
 
     jobs: list[Job]
     corrections: list[JobCorrection]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recommendation:
+class Recommendation(Result):
     """Advice that follows from the profile."""
 
     key: str
@@ -290,8 +268,7 @@ class Recommendation:
     patterns: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class FollowThrough:
+class FollowThrough(Result):
     """How often tasks are completed in a project."""
 
     project: str | None
@@ -303,8 +280,7 @@ class FollowThrough:
     high: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class ProfileTotals:
+class ProfileTotals(Result):
     """What a profile rests on."""
 
     patterns: int
@@ -312,8 +288,7 @@ class ProfileTotals:
     sessions: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Profile:
+class Profile(Result):
     """How the person works."""
 
     summary: str
@@ -326,8 +301,7 @@ class Profile:
     needs: dict[str, str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Event:
+class Event(Result):
     """Something that was said, done or observed."""
 
     id: str | None
@@ -357,8 +331,7 @@ class Event:
     """The id of the job that it now belongs to."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Imported:
+class Imported(Result):
     """The totals of an import. Each rejection is also logged as a warning."""
 
     stored: int
@@ -371,8 +344,7 @@ class Imported:
     """In a dry run, the first events that would be stored."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Signal:
+class Signal(Result):
     """What one turn would teach."""
 
     signal: str
@@ -380,8 +352,7 @@ class Signal:
     learned: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class WrittenRules:
+class WrittenRules(Result):
     """What the marked section of a file now holds."""
 
     path: Path
@@ -389,40 +360,35 @@ class WrittenRules:
     changed: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Forgotten:
+class Forgotten(Result):
     """How many events were erased, and the approved skills that still hold their text."""
 
     events: int
     skills: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recording:
+class Recording(Result):
     """Whether a pause keeps events out, and until when."""
 
     paused: bool
     until: datetime | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class RiskySkill:
+class RiskySkill(Result):
     """A skill that runs by itself and can do harm."""
 
     name: str
     risk: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Checkup:
+class Checkup(Result):
     """The damage that reading the whole store found."""
 
     damage: list[str]
     cache_damage: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Status:
+class Status(Result):
     """Counts, sizes and health. The counts are `None` if the store can't be read."""
 
     events: int | None
@@ -444,8 +410,7 @@ class Status:
     errors: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Backup:
+class Backup(Result):
     """What a backup holds."""
 
     events: int
@@ -455,8 +420,7 @@ class Backup:
     skipped: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Repair:
+class Repair(Result):
     """What was saved of a damaged store."""
 
     damage: list[str]
@@ -466,16 +430,14 @@ class Repair:
     kept_in: Path
 
 
-@dataclass(frozen=True, kw_only=True)
-class Model:
+class Model(Result):
     """A sentence model whose files are sound."""
 
     folder: Path
     kernel: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class DaemonReport:
+class DaemonReport(Result):
     """Something that the daemon did: `run`, `missed`, `skipped` or `mined`."""
 
     event: str
@@ -487,8 +449,7 @@ class DaemonReport:
     proposals: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tick:
+class Tick(Result):
     """What one round of the daemon did, and what kept it from doing more."""
 
     reports: list[DaemonReport]

@@ -4,7 +4,6 @@ import json
 import os
 import resource
 import subprocess
-from dataclasses import asdict
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -19,6 +18,7 @@ NOW = "2026-12-29T09:20"
 def assert_holds(typed, printed, where):
     """Each field of the JSON is in the typed result, with the same value."""
     if isinstance(printed, dict):
+        typed = typed if isinstance(typed, dict) else vars(typed)
         for key, value in printed.items():
             assert key in typed, f"{where}.{key} has no field"
             assert_holds(typed[key], value, f"{where}.{key}")
@@ -55,11 +55,10 @@ def test_results_hold_all_that_the_commands_print(at, data):
         (["jobs"], habitude.jobs()),
         (["model", "verify"], habitude.fetch_model()),
     ]:
-        typed = [asdict(item) for item in result] if isinstance(result, list) else asdict(result)
-        assert_holds(typed, command(*words)[0], words[0])
-    assert_holds([asdict(event) for event in habitude.events()], command("events"), "events")
+        assert_holds(result, command(*words)[0], words[0])
+    assert_holds(habitude.events(), command("events"), "events")
     printed = command("status", "--check")[0]
-    assert_holds(asdict(habitude.status(check=True)), printed | {"bytes": {}}, "status")
+    assert_holds(habitude.status(check=True), printed | {"bytes": {}}, "status")
     assert printed["embedder"] == "minilm" and printed["version"] == package.__version__
 
 
@@ -79,6 +78,9 @@ def test_times_and_paths_are_pythons_own(data):
         assert [bool(event.date_only) for event in events] == [True, False, False, False]
         last = events[-1]
         assert (last.description, last.project, last.skills_used) == ("now 😀", "/src/shop", ["a", "b"])
+        assert last == habitude.events()[-1] != events[0] and "description='now" in repr(last)
+        with pytest.raises(AttributeError):
+            last.description = "changed"
         assert last.action == {"n": [1, None]}
         assert habitude.pause_recording(timedelta(hours=2)).until == last.timestamp + timedelta(hours=2)
         assert habitude.record("unheard") is None
