@@ -6,6 +6,7 @@ from functools import partial
 from homeassistant.core import Context
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.recorder import get_instance
 from homeassistant.setup import async_setup_component
 
 from .home import Home
@@ -36,6 +37,19 @@ async def test_calls_wall_switches_and_cues_are_learned_live(home: Home) -> None
         ("integration", "Turn on Lamp 1 light", {"service": "light.turn_on", "data": {"entity_id": "light.lamp_1"}}),
         ("state", "binary_sensor.front on", None),
     ]
+
+
+async def test_what_a_restart_finds_changed_is_neither_an_act_nor_a_cue(home: Home) -> None:
+    home.hass.states.async_set("binary_sensor.front", "off", {"device_class": "door"})
+    await home.set_up()
+    await home.wait(1)
+    get_instance(home.hass).states_manager.reset()
+    await home.report("light.lamp_1", "on")
+    await home.report("binary_sensor.front", "on")
+    await home.wait(1)
+    await home.report("light.lamp_1", "off")
+    await home.reload(at(0, "01:00"))
+    assert await home.wordings() == ["Turn off Lamp 1 light"]
 
 
 async def test_a_dial_turned_across_rounds_is_one_act_with_its_last_value(home: Home) -> None:

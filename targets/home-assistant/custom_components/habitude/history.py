@@ -16,7 +16,7 @@ from homeassistant.components.recorder.db_schema import (
     States,
     StatesMeta,
 )
-from homeassistant.const import EVENT_CALL_SERVICE
+from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import session_scope
 from sqlalchemy import Select, select
@@ -56,7 +56,11 @@ def changed_entities(hass: HomeAssistant, since: float, until: float) -> set[str
 def changes(hass: HomeAssistant, entity: str, since: float) -> list[tuple[float, str]]:
     """The times and the states of `entity`, from a little before `since`."""
     with session_scope(hass=hass, read_only=True) as session:
-        return [(time, state or "") for time, state in _read(session, select(*_BARE), entity, since)]
+        states = _read(session, select(*_BARE), entity, since)
+    rows = []
+    for time, state, earlier in states:
+        rows += [(time, STATE_UNAVAILABLE)] * (earlier is None) + [(time, state or "")]
+    return rows
 
 
 def traced_states(hass: HomeAssistant, entity: str, since: float) -> list[Row]:
@@ -82,8 +86,10 @@ def traced_states(hass: HomeAssistant, entity: str, since: float) -> list[Row]:
         waiting = [call for call in asked if call.context not in answered]
         causes |= _by_context(session, {call.context for call in waiting})
 
-    rows = []
-    for time, state, attributes, context, user, parent in states:
+    rows: list[Row] = []
+    for time, state, earlier, attributes, context, user, parent in states:
+        if earlier is None:
+            rows.append({"entity_id": entity, "state": STATE_UNAVAILABLE, "last_updated_ts": time})
         late = None
         while waiting and waiting[0].time <= time:
             late = waiting.pop(0)
@@ -105,7 +111,8 @@ def traced_states(hass: HomeAssistant, entity: str, since: float) -> list[Row]:
     return rows
 
 
-_BARE = (States.last_updated_ts, States.state)
+_BARE = (States.last_updated_ts, States.state, States.old_state_id)
+"""An entity's first state after a restart has no old one. What it finds then is nobody's doing, as after an outage."""
 _CAUSES = (
     select(
         Events.time_fired_ts,
