@@ -102,7 +102,7 @@ impl EvalOp for Fused {
                 edit(blank(lookup.table.width)?, |output| lookup.apply(slice(&first)?, output))
             }
             Operation::Linear(linear) => edit(blank(linear.width())?, |output| {
-                linear.apply(kernel, slice(&first)?, output);
+                linear.apply(slice(&first)?, output);
                 Ok(())
             }),
             Operation::Attention(attention) => edit(blank(first.shape()[1])?, |output| {

@@ -162,7 +162,7 @@ impl<'a> Rewriter<'a> {
                 let Table { bytes: Bytes::InMemory(matrix), width } = stored.table(weights, DataType::Int8)? else {
                     bail!("{weights} is too large")
                 };
-                let linear = Linear::new(matrix, stored.floats(scales)?, stored.floats(bias)?);
+                let linear = Linear::new(self.kernel, matrix, stored.floats(scales)?, stored.floats(bias)?);
                 let linear = linear.map_err(TractError::msg)?;
                 ensure!(linear.width() == width, "{weights} hasn't one scale a column");
                 Operation::Linear(linear)

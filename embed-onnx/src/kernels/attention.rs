@@ -1,6 +1,6 @@
 //! Multi-head self-attention over one unpadded text.
 
-use std::f32::consts::LOG2_E;
+use std::{array, f32::consts::LOG2_E};
 
 use super::{
     Kernel,
@@ -9,6 +9,8 @@ use super::{
 
 /// The width of one head.
 const HEAD: usize = 32;
+/// How many queries are worked on together, so that the sums of one needn't wait for each other.
+const QUERIES: usize = 2;
 
 /// `softmax(Q · Kᵀ / √32) · V` for each head of 32 columns.
 pub(crate) struct Attention {
@@ -32,7 +34,7 @@ impl Attention {
         let output = output.as_chunks_mut::<HEAD>().0;
         // One lane a token, so that scoring needs no sum across lanes.
         let mut transposed_keys = vec![[[0.0; LANES]; HEAD]; tokens.div_ceil(LANES)];
-        let mut scores = vec![[0.0; LANES]; transposed_keys.len()];
+        let mut scores = [(); QUERIES].map(|()| vec![[0.0; LANES]; transposed_keys.len()]);
         kernel.vectorized(
             #[inline(always)]
             || {
@@ -42,14 +44,22 @@ impl Attention {
                             lanes[token % LANES] = *key;
                         }
                     }
-                    for at in (head..tokens * heads).step_by(heads) {
-                        for (scores, keys) in scores.iter_mut().zip(&transposed_keys) {
-                            *scores = score(&queries[at], keys);
+                    for first in (0..tokens).step_by(QUERIES) {
+                        // Where they don't come out even, the last is worked out again.
+                        let places: [usize; QUERIES] = array::from_fn(|at| (first + at).min(tokens - 1) * heads + head);
+                        for (group, keys) in transposed_keys.iter().enumerate() {
+                            for (scores, lanes) in scores.iter_mut().zip(score(places.map(|at| &queries[at]), keys)) {
+                                scores[group] = lanes;
+                            }
                         }
-                        let shares = scores.as_flattened_mut();
-                        shares[tokens..].fill(f32::MIN);
-                        softmax(shares);
-                        output[at] = mix(&shares[..tokens], &values[head..], heads);
+                        for scores in &mut scores {
+                            scores.as_flattened_mut()[tokens..].fill(f32::MIN);
+                            softmax(scores.as_flattened_mut());
+                        }
+                        let shares = scores.each_ref().map(|shares| &shares.as_flattened()[..tokens]);
+                        for (at, mixed) in places.into_iter().zip(mix(shares, &values[head..], heads)) {
+                            output[at] = mixed;
+                        }
                     }
                 }
             },
@@ -57,28 +67,32 @@ impl Attention {
     }
 }
 
-/// The scaled products of one query with a lane's worth of keys.
+/// The scaled products of each query with a lane's worth of keys.
 #[inline(always)]
-fn score(query: &[f32; HEAD], keys: &[Lanes; HEAD]) -> Lanes {
-    let mut scores = [0.0; LANES];
-    for (query, keys) in query.iter().zip(keys) {
-        for lane in 0..LANES {
-            scores[lane] += query * keys[lane];
+fn score(queries: [&[f32; HEAD]; QUERIES], keys: &[Lanes; HEAD]) -> [Lanes; QUERIES] {
+    let mut scores = [[0.0; LANES]; QUERIES];
+    for (column, keys) in keys.iter().enumerate() {
+        for (scores, query) in scores.iter_mut().zip(queries) {
+            for lane in 0..LANES {
+                scores[lane] += query[column] * keys[lane];
+            }
         }
     }
-    for score in &mut scores {
+    for score in scores.as_flattened_mut() {
         *score *= 1.0 / (HEAD as f32).sqrt();
     }
     scores
 }
 
-/// `Σ share · value`, over every `stride`th of `values`.
+/// `Σ share · value` for each query, over every `stride`th of `values`.
 #[inline(always)]
-fn mix(shares: &[f32], values: &[[f32; HEAD]], stride: usize) -> [f32; HEAD] {
-    let mut mixed = [0.0; HEAD];
-    for (token, share) in shares.iter().enumerate() {
-        for (mixed, value) in mixed.iter_mut().zip(&values[token * stride]) {
-            *mixed += share * value;
+fn mix(shares: [&[f32]; QUERIES], values: &[[f32; HEAD]], stride: usize) -> [[f32; HEAD]; QUERIES] {
+    let mut mixed = [[0.0; HEAD]; QUERIES];
+    for token in 0..shares[0].len() {
+        for (mixed, shares) in mixed.iter_mut().zip(shares) {
+            for (mixed, value) in mixed.iter_mut().zip(&values[token * stride]) {
+                *mixed += shares[token] * value;
+            }
         }
     }
     mixed

@@ -70,6 +70,15 @@ impl Kernel {
         if cfg!(target_arch = "x86_64") && self != Self::PORTABLE { 128 } else { 0 }
     }
 
+    /// Whether it takes only weights that [`tile::shave`] has been over.
+    pub(super) fn needs_shaving(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => true,
+            _ => false,
+        }
+    }
+
     /// `Σ (level + zero_level) · weight` for each column of `weights`, and as many rows as `sums` has.
     pub(super) fn multiply(self, levels: &[u8], weights: &[u8], sums: &mut [[i32; COLUMNS]]) {
         match sums.len() {

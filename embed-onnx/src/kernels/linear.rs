@@ -5,12 +5,15 @@ use std::ops::DerefMut;
 use super::{
     Kernel,
     lanes::{ROUNDER, largest, smallest},
-    tile::{self, COLUMNS, DEPTH_STEP, MAX_LEVEL, MAX_ROWS, MAX_WEIGHT},
+    tile::{self, COLUMNS, DEPTH_STEP, Excess, MAX_LEVEL, MAX_ROWS, MAX_WEIGHT},
 };
 
 /// `input · (weights · scales) + bias`, with the weights kept in a buffer of type `W`.
 pub(crate) struct Linear<W> {
+    kernel: Kernel,
     packed: W,
+    /// For each strip of columns, the weights that `kernel` can't take.
+    excess: Vec<Vec<Excess>>,
     depth: usize,
     scales: Vec<f32>,
     bias: Vec<f32>,
@@ -26,7 +29,7 @@ struct Grid {
 
 impl<W: DerefMut<Target = [u8]>> Linear<W> {
     /// Takes signed bytes with one row an input, and one scale and one bias an output.
-    pub fn new(mut weights: W, scales: Vec<f32>, bias: Vec<f32>) -> Result<Self, &'static str> {
+    pub fn new(kernel: Kernel, mut weights: W, scales: Vec<f32>, bias: Vec<f32>) -> Result<Self, &'static str> {
         let width = scales.len();
         let whole_tiles = width.is_multiple_of(COLUMNS) && weights.len().is_multiple_of(width * DEPTH_STEP);
         if weights.is_empty() || bias.len() != width || !whole_tiles {
@@ -41,8 +44,9 @@ impl<W: DerefMut<Target = [u8]>> Linear<W> {
                 *sum += i32::from(weight.cast_signed());
             }
         }
+        let excess = if kernel.needs_shaving() { tile::shave(&mut weights, width) } else { Vec::new() };
         tile::pack(&mut weights, width);
-        Ok(Self { depth: weights.len() / width, packed: weights, scales, bias, column_sums })
+        Ok(Self { kernel, depth: weights.len() / width, packed: weights, excess, scales, bias, column_sums })
     }
 
     /// The number of outputs a token.
@@ -51,8 +55,8 @@ impl<W: DerefMut<Target = [u8]>> Linear<W> {
     }
 
     /// Both slices have one row a token.
-    pub fn apply(&self, kernel: Kernel, input: &[f32], output: &mut [f32]) {
-        let (depth, width, zero) = (self.depth, self.width(), kernel.zero_level());
+    pub fn apply(&self, input: &[f32], output: &mut [f32]) {
+        let (kernel, depth, width, zero) = (self.kernel, self.depth, self.width(), self.kernel.zero_level());
         let mut levels = vec![0; input.len()];
         let mut grids = Vec::with_capacity(input.len() / depth);
         let mut sums = [[0; COLUMNS]; MAX_ROWS];
@@ -67,6 +71,12 @@ impl<W: DerefMut<Target = [u8]>> Linear<W> {
                     let bands = levels.chunks(MAX_ROWS * depth).zip(grids.chunks(MAX_ROWS));
                     for ((levels, grids), output) in bands.zip(output.chunks_mut(MAX_ROWS * width)) {
                         kernel.multiply(levels, weights, &mut sums[..grids.len()]);
+                        for Excess { input, column, weight } in self.excess.get(strip).map_or(&[][..], Vec::as_slice) {
+                            for (row, sums) in sums.iter_mut().enumerate() {
+                                let level = levels.get(row * depth + *input as usize).copied().unwrap_or(0);
+                                sums[usize::from(*column) % COLUMNS] += i32::from(level) * i32::from(*weight);
+                            }
+                        }
                         for (row, (sums, grid)) in sums.iter().zip(grids).enumerate() {
                             output[row * width..].as_chunks_mut().0[strip] = self.dequantize(strip, sums, *grid, zero);
                         }

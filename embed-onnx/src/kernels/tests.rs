@@ -40,8 +40,10 @@ fn agreed(start: &[f32], apply: impl Fn(Kernel, &mut [f32])) -> Vec<f32> {
     portable
 }
 
-fn apply_linear(linear: &Linear<Vec<u8>>, input: &[f32], tokens: usize) -> Vec<f32> {
-    agreed(&vec![f32::NAN; tokens * linear.width()], |kernel, output| linear.apply(kernel, input, output))
+fn apply_linear(weights: &[u8], [scales, bias]: [&[f32]; 2], input: &[f32], tokens: usize) -> Vec<f32> {
+    agreed(&vec![f32::NAN; tokens * scales.len()], |kernel, output| {
+        Linear::new(kernel, weights.to_vec(), scales.into(), bias.into()).unwrap().apply(input, output);
+    })
 }
 
 #[track_caller]
@@ -54,12 +56,12 @@ fn a_linear_layer_is_exact_on_inputs_that_are_levels() {
     let mut random = Random(1);
     for (depth, width) in [(16, 64), (384, 128), (1536, 64)] {
         let weights = random.weights(depth * width);
-        let linear = Linear::new(weights.clone(), vec![0.5; width], vec![3.0; width]).unwrap();
+        let (scales, bias) = (vec![0.5; width], vec![3.0; width]);
         for tokens in TOKEN_COUNTS {
             // From −120 to 134: a step of 1 around a middle of 7.
             let mut input: Vec<_> = (0..tokens * depth).map(|_| f32::from(random.next() % 255) - 120.0).collect();
             input.chunks_mut(depth).for_each(|row| row[..2].copy_from_slice(&[-120.0, 134.0]));
-            for (at, found) in apply_linear(&linear, &input, tokens).into_iter().enumerate() {
+            for (at, found) in apply_linear(&weights, [&scales, &bias], &input, tokens).into_iter().enumerate() {
                 let column = weights[at % width..].iter().step_by(width);
                 let products = input[at / width * depth..].iter().zip(column);
                 let sum: i32 = products.map(|(value, weight)| *value as i32 * i32::from(weight.cast_signed())).sum();
@@ -72,29 +74,30 @@ fn a_linear_layer_is_exact_on_inputs_that_are_levels() {
 #[test]
 fn the_largest_products_neither_saturate_nor_overflow() {
     const DEPTH: usize = 1536;
-    for weight in [-64_i8, 64] {
-        let linear = Linear::new(vec![weight.cast_unsigned(); DEPTH * 64], vec![1.0; 64], vec![0.0; 64]).unwrap();
+    // Four of 32 are the most that fit in 16 bits.
+    for weight in [-64_i8, -33, -32, 32, 33, 64] {
+        let weights = vec![weight.cast_unsigned(); DEPTH * 64];
         for value in [-127.0, 127.0] {
             let mut input = vec![value; DEPTH];
             input[0] = -value;
-            assert_eq!(apply_linear(&linear, &input, 1), [value * f32::from(weight) * (DEPTH - 2) as f32; 64]);
+            let output = apply_linear(&weights, [&[1.0; 64], &[0.0; 64]], &input, 1);
+            assert_eq!(output, [value * f32::from(weight) * (DEPTH - 2) as f32; 64]);
         }
     }
 }
 
 #[test]
 fn a_linear_layer_takes_rows_with_little_or_no_range() {
-    let linear = Linear::new(vec![2; 16 * 64], vec![1.0; 64], vec![0.0; 64]).unwrap();
     for (value, first) in [(0.0, 0.0), (5.0, 5.0), (5.0, 5.0_f32.next_up()), (0.0, 1e-40)] {
         let mut input = [value; 16];
         input[0] = first;
-        assert_near(apply_linear(&linear, &input, 1)[0], f64::from(value) * 32.0, 1e-4);
+        assert_near(apply_linear(&[2; 16 * 64], [&[1.0; 64], &[0.0; 64]], &input, 1)[0], f64::from(value) * 32.0, 1e-4);
     }
 }
 
 #[test]
 fn layers_that_the_kernels_would_get_wrong_are_refused() {
-    let linear = |weights, width| Linear::new(weights, vec![1.0; width], vec![0.0; width]).err();
+    let linear = |weights, width| Linear::new(Kernel::fastest(), weights, vec![1.0; width], vec![0.0; width]).err();
     assert_eq!(linear(vec![64; 16 * 64], 64), None);
     assert_eq!(linear(vec![65; 16 * 64], 64), Some("a weight lies beyond ±64"));
     assert_eq!(linear(vec![128; 16 * 64], 64), Some("a weight lies beyond ±64"));
@@ -168,8 +171,8 @@ fn a_whole_layer_gives_the_same_bits_on_every_architecture() {
     let mut random = Random(5);
     let input = random.floats(TOKENS * WIDTH, 3.0);
     let [queries, keys, values] = [(); 3].map(|()| {
-        let linear = Linear::new(random.weights(WIDTH * WIDTH), random.floats(WIDTH, 0.005), random.floats(WIDTH, 1.0));
-        apply_linear(&linear.unwrap(), &input, TOKENS)
+        let weights = random.weights(WIDTH * WIDTH);
+        apply_linear(&weights, [&random.floats(WIDTH, 0.005), &random.floats(WIDTH, 1.0)], &input, TOKENS)
     });
     let attention = Attention::new(WIDTH, 32_f32.sqrt()).unwrap();
     let norm = LayerNorm::new(random.floats(WIDTH, 2.0), random.floats(WIDTH, 1.0), 1e-12).unwrap();

@@ -81,3 +81,44 @@ pub(super) fn pack(weights: &mut [u8], columns: usize) {
         }
     }
 }
+
+/// A weight that [`shave`] took out of its matrix.
+pub(super) struct Excess {
+    pub input: u32,
+    /// Within its strip of [`COLUMNS`].
+    pub column: u8,
+    pub weight: i8,
+}
+
+/// Zeroes the few weights, one in 2,800 of the model's, with which the AVX2 kernel's sum of four products could pass
+/// 16 bits, and returns them by strip. The matrix is row-major with `columns` columns.
+pub(super) fn shave(weights: &mut [u8], columns: usize) -> Vec<Vec<Excess>> {
+    /// A level with its offset is at most 255, so the weights of one sign may add up to this.
+    const MOST: u8 = 128;
+    let strips = columns / COLUMNS;
+    let rows = weights.as_chunks_mut::<COLUMNS>().0;
+    let firsts = (0..rows.len() / strips).step_by(2 * GROUP).flat_map(|step| [step, step + 2]);
+    let mut excess: Vec<Vec<Excess>> = (0..strips).map(|_| Vec::new()).collect();
+    for first in firsts {
+        for (strip, excess) in excess.iter_mut().enumerate() {
+            let mut sums = [[0_u8; COLUMNS]; 2];
+            for input in [first, first + 1, first + GROUP, first + GROUP + 1] {
+                let row = &mut rows[input * strips + strip];
+                let mut highest = 0;
+                for (column, weight) in row.iter().map(|weight| weight.cast_signed()).enumerate() {
+                    sums[0][column] += weight.max(0).unsigned_abs();
+                    sums[1][column] += weight.min(0).unsigned_abs();
+                    highest = highest.max(sums[0][column]).max(sums[1][column]);
+                }
+                for (column, weight) in row.iter_mut().enumerate().take(if highest > MOST { COLUMNS } else { 0 }) {
+                    if let Some(sum) = sums.iter_mut().map(|sums| &mut sums[column]).find(|sum| **sum > MOST) {
+                        let weight = std::mem::take(weight).cast_signed();
+                        *sum -= weight.unsigned_abs();
+                        excess.push(Excess { input: input as u32, column: column as u8, weight });
+                    }
+                }
+            }
+        }
+    }
+    excess
+}
