@@ -50,13 +50,13 @@ impl Step {
 
     /// The commonest wording, with an ellipsis for each number that varies.
     pub fn open_wording(&self) -> String {
-        let is_value = |word: &str| {
-            let is_constant = self.wordings.iter().all(|wording| {
+        let is_constant = |word: &str| {
+            self.wordings.iter().all(|wording| {
                 let others: Vec<_> = occurrences::numbers(wording).collect();
                 others.is_empty() || occurrences::numbers(word).all(|number| others.contains(&number))
-            });
-            self.varies && self.kind != Some(ActKind::Command) && !is_constant
+            })
         };
+        let is_value = |word: &str| self.varies && self.kind != Some(ActKind::Command) && !is_constant(word);
         self.wording().split(' ').map(|word| if is_value(word) { "…" } else { word }).collect::<Vec<_>>().join(" ")
     }
 

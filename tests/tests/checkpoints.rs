@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
+    ops::Range,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::{
@@ -13,7 +14,7 @@ use std::{
 
 use fastrand::Rng;
 use habitude_core::{
-    Engine, Event, EventKind, Moment, Selection, Settings, Timestamp, UtcOffset,
+    Engine, Event, EventKind, Moment, Pattern, Selection, Settings, Timestamp, UtcOffset,
     embed::{EmbedError, Embedder, EmbedderInfo, LEXICAL, Lexical, Vector},
 };
 use habitude_redb::DataDir;
@@ -138,6 +139,47 @@ fn a_life_with_late_events_and_a_wandering_clock_answers_as_a_rebuild_does() {
             assert_eq!(answers(&mut lasting, now), truth, "day {today}");
         }
     }
+}
+
+#[test]
+fn a_lasting_engines_context_follows_each_event_decision_and_day() {
+    let folder = TempDir::new().unwrap();
+    let (mut lasting, mut other) = (open(folder.path()), open(folder.path()));
+    let mut holds = |day: i64| {
+        let text = lasting.context(None, 4096, at(day * 1440)).unwrap().text;
+        assert_eq!(text, open(folder.path()).context(None, 4096, at(day * 1440)).unwrap().text);
+        ["evening worker", "conventional committer", "read me the news"]
+            .map(|words| text.to_lowercase().contains(words))
+    };
+    let evenings = |days: Range<i64>, kind, text: &str| {
+        let each = |day| (0..3).map(move |minute| at(day * 1440 + 19 * 60 + minute));
+        days.flat_map(each).map(|time| Event::new(kind, text).at(time)).collect()
+    };
+    other.import(evenings(0..28, EventKind::Tool, "Read")).unwrap();
+    assert_eq!(holds(28), [true, false, false]);
+    other.import(evenings(28..56, EventKind::Commit, "fix: a bug")).unwrap();
+    assert_eq!(holds(56), [true, true, false]);
+    other.import(evenings(56..70, EventKind::Task, "read me the news")).unwrap();
+    assert_eq!(holds(57), [true, true, false]);
+    other.import(evenings(70..71, EventKind::Commit, "fix: a bug")).unwrap();
+    assert_eq!([holds(71), holds(400), holds(71)], [[true; 3], [false; 3], [true; 3]]);
+
+    let patterns = other.all_patterns(at(71 * 1440)).unwrap();
+    let is_meant = |pattern: &&Pattern| {
+        pattern.description == "read me the news" || pattern.key.as_deref() == Some("session_timing:hours:evening")
+    };
+    for pattern in patterns.iter().filter(is_meant) {
+        other.deny(&pattern.id, at(71 * 1440)).unwrap();
+    }
+    assert_eq!(holds(71), [false, true, false]);
+    // These join the last session, so nothing but the events themselves has changed.
+    let sloppy = (0..300).map(|number| Event::new(EventKind::Commit, format!("wip {number}")));
+    other.import(sloppy.map(|event| event.at(at(70 * 1440 + 19 * 60 + 5))).collect()).unwrap();
+    assert_eq!(holds(71), [false; 3]);
+    let mut selection = Selection::default();
+    selection.text = Some("wip".into());
+    other.forget(&selection, at(71 * 1440)).unwrap();
+    assert_eq!(holds(71), [false, true, false]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The block for a system prompt: what goes in, and what gives way when it doesn't all fit.
 
 use alloc::{string::String, vec::Vec};
-use core::cmp::Reverse;
+use core::{cmp::Reverse, ops::Range};
 
 use super::{
     block::{self, Section, TITLE},
@@ -11,7 +11,7 @@ use super::{
     signature::Relation,
     verdicts::Verdicts,
 };
-use crate::{Confidence, Error, EventKey, PatternKind, Status, Timestamp};
+use crate::{Confidence, Error, EventKey, PatternKind, Timestamp, ledger::Verdict};
 
 const RECENT_CORRECTIONS: usize = 5;
 /// The cosine from which a line bears on a request.
@@ -49,13 +49,15 @@ impl LearnedContext {
 #[derive(Default)]
 pub(crate) struct ContextBuilder {
     lines: Vec<Line>,
+    /// Their statements, one after another: there are hundreds, and few fit.
+    statements: String,
 }
 
 struct Line {
     section: Section,
     /// Its place in its section. Lines are printed by it, so a change of priority alone changes no byte.
     place: usize,
-    statement: String,
+    statement: Range<usize>,
     tier: Tier,
     /// How far it bears on the request, if there is one.
     relevance: f32,
@@ -79,11 +81,9 @@ impl ContextBuilder {
         min_confidence: Confidence,
         verdicts: &Verdicts,
     ) {
-        let is_believed = |lesson: &&Lesson| {
-            let mut pattern = lesson.outline(now, min_confidence);
-            verdicts.judge(lesson, &mut pattern);
-            pattern.status == Status::Confirmed
-                || pattern.status != Status::Denied && pattern.confidence >= min_confidence
+        let is_believed = |lesson: &&Lesson| match verdicts.of(lesson) {
+            Some(verdict) => verdict == Verdict::Confirmed,
+            None => lesson.belief(now, min_confidence).capped() >= min_confidence,
         };
         let in_force = lessons.current(now).filter(|lesson| !lesson.superseded && lesson.scope.covers(project));
         let mut ranked: Vec<(usize, &Lesson)> = in_force.filter(is_believed).enumerate().collect();
@@ -129,13 +129,15 @@ impl ContextBuilder {
 
     /// These are printed last in their section, and stand for a learned line with the same words.
     fn approved(&mut self, section: Section, line: &str, is_need: bool) {
-        self.lines.retain(|known| known.statement != line);
+        self.lines.retain(|known| self.statements[known.statement.clone()] != *line);
         self.add(section, usize::MAX / 2 + self.lines.len(), line, if is_need { Tier::Need } else { Tier::Approved });
     }
 
     fn add(&mut self, section: Section, place: usize, statement: &str, tier: Tier) {
         if !statement.is_empty() {
-            self.lines.push(Line { section, place, statement: statement.into(), tier, relevance: 0.0 });
+            let start = self.statements.len();
+            self.statements.push_str(statement);
+            self.lines.push(Line { section, place, statement: start..self.statements.len(), tier, relevance: 0.0 });
         }
     }
 
@@ -146,7 +148,8 @@ impl ContextBuilder {
         mut cosine: impl FnMut(&str) -> Result<f32, Error>,
     ) -> Result<(), Error> {
         for line in &mut self.lines {
-            let relevance = if for_a_meal && line.tier == Tier::Need { 1.0 } else { cosine(&line.statement)? };
+            let statement = &self.statements[line.statement.clone()];
+            let relevance = if for_a_meal && line.tier == Tier::Need { 1.0 } else { cosine(statement)? };
             line.relevance = if relevance >= RELEVANT { relevance } else { 0.0 };
         }
         Ok(())
@@ -156,24 +159,24 @@ impl ContextBuilder {
     pub fn finish(mut self, budget: usize) -> LearnedContext {
         // A relevance is never negative, so its bits sort as it does.
         self.lines.sort_by_key(|line| (Reverse(line.relevance.to_bits()), line.tier));
-        let (mut room, mut taken) = (budget.saturating_sub(TITLE.len()), Vec::<Line>::new());
+        let (mut room, mut taken) = (budget.saturating_sub(TITLE.len()), Vec::<(Line, String)>::new());
         for line in self.lines {
             if "\n- ".len() + line.statement.len() > room {
                 continue;
             }
-            let bullet = block::bullet(&line.statement);
-            let is_first = taken.iter().all(|other| other.section != line.section);
+            let bullet = block::bullet(&self.statements[line.statement.clone()]);
+            let is_first = taken.iter().all(|(other, _)| other.section != line.section);
             let heading = if is_first { "\n\n".len() + line.section.heading().len() } else { 0 };
             if let Some(left) = room.checked_sub(heading + "\n".len() + bullet.len()) {
                 room = left;
-                taken.push(Line { statement: bullet, ..line });
+                taken.push((line, bullet));
             }
         }
-        taken.sort_by_key(|line| (line.section, Reverse(line.relevance.to_bits()), line.place));
+        taken.sort_by_key(|(line, _)| (line.section, Reverse(line.relevance.to_bits()), line.place));
         let mut context = LearnedContext::default();
-        for lines in taken.chunk_by(|a, b| a.section == b.section) {
-            let section = lines[0].section;
-            let bullets = lines.iter().map(|line| line.statement.as_str()).collect::<Vec<_>>().join("\n");
+        for lines in taken.chunk_by(|(a, _), (b, _)| a.section == b.section) {
+            let section = lines[0].0.section;
+            let bullets = lines.iter().map(|(_, bullet)| bullet.as_str()).collect::<Vec<_>>().join("\n");
             let title = if context.text.is_empty() { TITLE } else { "" };
             context.text.extend([title, "\n\n", section.heading(), "\n", &bullets]);
             match section {

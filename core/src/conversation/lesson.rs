@@ -191,29 +191,22 @@ impl Lesson {
         decayed(self.confidence, now.zip(self.last_heard).map_or(0.0, |(now, then)| now.days_since(then)))
     }
 
-    /// The pattern without its words, which is all that a verdict needs.
-    pub fn outline(&self, now: Timestamp, min_confidence: Confidence) -> Pattern {
+    /// How far it is believed, before any verdict.
+    pub fn belief(&self, now: Timestamp, min_confidence: Confidence) -> Confidence {
         let current = self.confidence_at(Some(now)).get();
         let is_fresh = self.last_heard.is_none_or(|then| now.days_since(then) < FEEDBACK_DAYS);
-        let confidence = if self.superseded {
+        Confidence::new(if self.superseded {
             current.min(Strength::Weak.confidence().get())
         } else if self.peak >= min_confidence && (self.nature.stands() || is_fresh) {
             current.max(min_confidence.get())
         } else {
             current
-        };
-        Pattern::keyed(
-            self.nature.pattern_kind(),
-            self.key(self.signature.identity()),
-            String::new(),
-            Confidence::new(confidence),
-            self.samples,
-        )
+        })
     }
 
     pub fn pattern(&self, now: Timestamp, min_confidence: Confidence) -> Pattern {
-        let mut pattern = self.outline(now, min_confidence);
-        pattern.description.clone_from(&self.statement);
+        let (key, belief) = (self.key(self.signature.identity()), self.belief(now, min_confidence));
+        let mut pattern = Pattern::keyed(self.nature.pattern_kind(), key, self.statement.clone(), belief, self.samples);
         pattern.examples.clone_from(&self.examples);
         if let Scope::Project(project) = &self.scope {
             pattern.project.clone_from(project);

@@ -28,9 +28,13 @@ impl<'l> Verdicts<'l> {
         self.0.first().and_then(|_| lesson.keys().find_map(keyed).or_else(worded)).map(|(entry, _)| *entry)
     }
 
+    pub(super) fn of(&self, lesson: &Lesson) -> Option<Verdict> {
+        self.on(lesson)?.verdict
+    }
+
     /// Sets the status and the final confidence of `lesson`'s `pattern`.
     pub(super) fn judge(&self, lesson: &Lesson, pattern: &mut Pattern) {
-        ledger::apply(self.on(lesson).and_then(|entry| entry.verdict), None, pattern);
+        ledger::apply(self.of(lesson), None, pattern);
     }
 
     /// The wishes and facts that the person confirmed, and that none of `lessons` stands for any longer.

@@ -128,7 +128,8 @@ impl<S: Store> Engine<S> {
     }
 
     fn block_lines_by(&mut self, model: ModelUse, project: Option<&str>, now: Moment) -> Result<ContextBuilder, Error> {
-        let (ledger, least) = (Ledger::load(&mut self.store)?, self.settings.min_confidence);
+        self.store.hold();
+        let ((ledger, corrections), least) = (Ledger::with_corrections(&mut self.store)?, self.settings.min_confidence);
         let mut builder = ContextBuilder::default();
         let mut look = |fold: &ConversationFold| {
             builder.lessons(&fold.lessons, project, now.instant, least, &Verdicts::new(&ledger));
@@ -148,8 +149,8 @@ impl<S: Store> Engine<S> {
             builder.rule(&line, read_alone(&line, &mut WordReader)?.is(Quality::Need));
         }
         builder.pitfalls(&self.pitfall_lines(&ledger, project, now)?);
-        builder.profile(&self.model_free(now)?.counters.summary(now, least, &|pattern| ledger.judge(pattern)));
-        builder.routines(&self.mined(now, model)?.routine_lines(&ledger, now)?);
+        builder.profile(&self.identity_line(&ledger, now)?);
+        builder.routines(self.mined_with(corrections, now, model)?.routine_lines(&ledger, now)?);
         Ok(builder)
     }
 }

@@ -21,6 +21,17 @@ const ROUTINE_LINES: usize = 5;
 impl<S: Store> Mined<'_, S> {
     /// The routines that are shown or decided on, most confident first.
     pub fn routines(&mut self, ledger: &Ledger, now: Moment) -> Result<&[Habit], Error> {
+        Ok(&self.current_routines(ledger, now)?.habits)
+    }
+
+    /// What the prompt block says of them.
+    pub fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<&[String], Error> {
+        let least = self.settings.min_confidence;
+        let Routines { habits, lines, .. } = self.current_routines(ledger, now)?;
+        Ok(lines.get_or_insert_with(|| lines_of(habits, least)))
+    }
+
+    fn current_routines(&mut self, ledger: &Ledger, now: Moment) -> Result<&mut Routines, Error> {
         let quarter_hour = now.quarter_hour();
         let model = if self.vectors.info().costly { self.model } else { ModelUse::Allowed };
         let still_hold = |known: &Routines| {
@@ -32,38 +43,34 @@ impl<S: Store> Mined<'_, S> {
             Some(known) => known,
             None => {
                 let habits = self.habits(Breadth::Routines, ledger, now, self.settings.shown_from())?;
-                Routines { quarter_hour, decisions: ledger.entries.clone(), model, habits }
+                Routines { quarter_hour, decisions: ledger.entries.clone(), model, habits, lines: None }
             }
         };
-        Ok(&self.routines.insert(routines).habits)
+        Ok(self.routines.insert(routines))
     }
+}
 
-    /// The firmest routines for the prompt block, in words that stay the same while the routines do.
-    pub fn routine_lines(&mut self, ledger: &Ledger, now: Moment) -> Result<Vec<String>, Error> {
-        let least = self.settings.min_confidence;
-        let habits = self.routines(ledger, now)?;
-        let line = |habit: &Habit| match (habit.pattern.when, habit.steps.len()) {
-            _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
-            _ if worth::is_noise(habit) => None,
-            (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
-            (Some(_), _) if habit.after.is_some() => Some(format!(
-                "{} (after \"{}\")",
-                habit.pattern.description,
-                habit.after.as_ref()?.title(STEP_TITLE_CHARS)
-            )),
-            (Some(when), _) => Some(format!("{} ({})", habit.pattern.description, when.roughly())),
-            (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
-            (None, _) => None,
-        };
-        let mut lines: Vec<(bool, String)> =
-            habits.iter().filter_map(|habit| Some((habit.pattern.when.is_none(), line(habit)?))).collect();
-        // A time tells an assistant more than an order does, so those routines get the room and come first.
-        lines.sort_by_key(|(is_untimed, _)| *is_untimed);
-        lines.truncate(ROUTINE_LINES);
-        lines.sort_unstable();
-        lines.dedup();
-        Ok(lines.into_iter().map(|(_, line)| line).collect())
-    }
+/// The firmest routines, in words that stay the same while the routines do.
+fn lines_of(habits: &[Habit], least: Confidence) -> Vec<String> {
+    let line = |habit: &Habit| match (habit.pattern.when, habit.steps.len()) {
+        _ if habit.pattern.confidence < least || !habit.steps.iter().any(|step| step.kind.is_some()) => None,
+        _ if worth::is_noise(habit) => None,
+        (Some(_), _) if opens_a_timed_workflow(habit, habits, least) => None,
+        (Some(_), _) if habit.after.is_some() => {
+            Some(format!("{} (after \"{}\")", habit.pattern.description, habit.after.as_ref()?.title(STEP_TITLE_CHARS)))
+        }
+        (Some(when), _) => Some(format!("{} ({})", habit.pattern.description, when.roughly())),
+        (None, 2..) if habit.days >= ROUTINE_DAYS => Some(habit.pattern.description.clone()),
+        (None, _) => None,
+    };
+    let mut lines: Vec<(bool, String)> =
+        habits.iter().filter_map(|habit| Some((habit.pattern.when.is_none(), line(habit)?))).collect();
+    // A time tells an assistant more than an order does, so those routines get the room and come first.
+    lines.sort_by_key(|(is_untimed, _)| *is_untimed);
+    lines.truncate(ROUTINE_LINES);
+    lines.sort_unstable();
+    lines.dedup();
+    lines.into_iter().map(|(_, line)| line).collect()
 }
 
 /// Whether a workflow that reaches `least` starts with `habit`, in the same window, and so speaks for it.

@@ -17,9 +17,9 @@ use crate::{
     store::{Shelf, Store},
 };
 
-/// The decisions on rules, each with the sense of what it was about.
-fn decisions(ledger: &Ledger) -> Vec<(&Entry, Gist)> {
-    let rules = ledger.entries.iter().filter(|entry| entry.subject.kind == PatternKind::Rule);
+/// The decisions on rules among `entries`, each with the sense of what it was about.
+fn decisions<'l>(entries: impl IntoIterator<Item = &'l Entry>) -> Vec<(&'l Entry, Gist)> {
+    let rules = entries.into_iter().filter(|entry| entry.subject.kind == PatternKind::Rule);
     rules.map(|entry| (entry, Gist::of_statement(&entry.subject.description))).collect()
 }
 
@@ -35,13 +35,14 @@ fn is_only_a_request(rule: &Pattern, habits: &[Habit]) -> bool {
     })
 }
 
-/// The ids of the decisions on rules that the person has since taken back.
+/// The ids of the approved rules that the person has since taken back.
 pub(super) fn withdrawn(candidates: &Candidates, ledger: &Ledger) -> Vec<String> {
     let is_withdrawn = |(entry, said): &(&Entry, Gist)| {
         let own = candidates.all().iter().filter(|rule| is_about(entry, said, rule));
         own.max_by_key(|rule| rule.last).is_some_and(|rule| rule.is_withdrawn)
     };
-    decisions(ledger).into_iter().filter(is_withdrawn).map(|(entry, _)| entry.id.clone()).collect()
+    let approved = ledger.entries.iter().filter(|entry| entry.stage() == Some(Stage::Approved));
+    decisions(approved).into_iter().filter(is_withdrawn).map(|(entry, _)| entry.id.clone()).collect()
 }
 
 impl<S: Store> Engine<S> {
@@ -64,7 +65,7 @@ impl<S: Store> Engine<S> {
 
     /// Adds the rules that are worth listing. Of several that one decision is about, the first speaks for all.
     pub(super) fn add_rules(&mut self, habits: &mut Vec<Habit>, ledger: &Ledger, now: Moment) -> Result<(), Error> {
-        let (decisions, mut taken) = (decisions(ledger), BTreeSet::new());
+        let (decisions, mut taken) = (decisions(&ledger.entries), BTreeSet::new());
         let candidates = &self.conversation(now)?.candidates;
         for rule in candidates.listed() {
             let own = decisions.iter().filter(|(entry, said)| is_about(entry, said, rule)).map(|(entry, _)| *entry);

@@ -128,7 +128,7 @@ impl Corrections {
             .map_err(|cause| StoreError::new(format!("cannot encode the corrections to jobs: {cause}")))
     }
 
-    fn decode(record: Option<&[u8]>) -> Result<Self, StoreError> {
+    pub(super) fn decode(record: Option<&[u8]>) -> Result<Self, StoreError> {
         let corrections = match record.map(<[u8]>::split_first) {
             None => Some(Self::default()),
             Some(Some((&VERSION, fields))) => postcard::from_bytes(fields).ok(),

@@ -8,7 +8,7 @@ mod stored;
 mod stored_times;
 mod timer;
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 pub(crate) use corrections::{Change, Correction, Corrections, Sample, Worded};
 pub(crate) use entry::{Entry, Subject, Verdict, apply};
@@ -32,9 +32,19 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn load(store: &mut impl LedgerStore) -> Result<Self, Error> {
-        let records = store.ledger()?.into_iter().filter(|(id, _)| id != corrections::RECORD);
-        let entries = records.map(|(id, record)| Entry::decode(&id, &record)).collect::<Result<_, _>>()?;
-        Ok(Self { entries })
+        Self::decode(&store.ledger()?)
+    }
+
+    /// The entries and the corrections, from one read.
+    pub fn with_corrections(store: &mut impl LedgerStore) -> Result<(Self, Corrections), Error> {
+        let records = store.ledger()?;
+        let corrections = records.iter().find(|(id, _)| id == corrections::RECORD).map(|(_, record)| &record[..]);
+        Ok((Self::decode(&records)?, Corrections::decode(corrections)?))
+    }
+
+    fn decode(records: &[(String, Vec<u8>)]) -> Result<Self, Error> {
+        let records = records.iter().filter(|(id, _)| id != corrections::RECORD);
+        Ok(Self { entries: records.map(|(id, record)| Entry::decode(id, record)).collect::<Result<_, _>>()? })
     }
 
     /// Replaces the entry `id` with what `change` makes of it, trying again whenever another

@@ -41,13 +41,12 @@ impl<'a> Analysis<'a> {
         let (mut behaviors, mut shortfalls) = (Vec::new(), Vec::new());
         for dimension in ORDER {
             match dimensions::extract(dimension, history, now) {
-                Ok(observations) => {
-                    behaviors.extend(observations.into_iter().map(|observation| observation.weigh(dimension, now)))
-                }
+                Ok(observations) => behaviors.extend(
+                    observations.into_iter().map(|observation| observation.weigh(dimension).judged(now, judge)),
+                ),
                 Err(shortfall) => shortfalls.push((dimension, shortfall)),
             }
         }
-        behaviors.iter_mut().for_each(|behavior| judge(&mut behavior.pattern));
         behaviors.sort_by_key(|behavior| (!is_strong(&behavior.pattern, min_confidence), behavior.rank()));
         let mut analysis = Self { history, min_confidence, behaviors, insights: Vec::new(), shortfalls };
         analysis.insights = insights::find(history, &analysis.strong(), now);
@@ -127,16 +126,37 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// The identity line, reading no more dimensions than it takes.
-pub fn summary(history: &History, now: Timestamp, min_confidence: Confidence, judge: Judge) -> String {
-    identity_line(ORDER.into_iter().map(|dimension| {
-        let observations = dimensions::extract(dimension, history, now).unwrap_or_default().into_iter();
-        observations.filter(|observation| observation.phrase.is_some()).filter_map(move |observation| {
-            let mut behavior = observation.weigh(dimension, now);
-            judge(&mut behavior.pattern);
-            is_strong(&behavior.pattern, min_confidence).then_some(behavior)
-        })
-    }))
+/// The behaviors that could be in the identity line. They hold for one history, so they must be dropped at each event.
+#[derive(Default)]
+pub(crate) struct Traits {
+    /// All that the extractors take from the clock.
+    ageing: [usize; 2],
+    /// In [`ORDER`], and read when first needed.
+    by_dimension: [Option<Vec<Behavior>>; ORDER.len()],
+}
+
+impl Traits {
+    /// The identity line, reading no more dimensions than it takes.
+    pub(super) fn summary(
+        &mut self,
+        history: &History,
+        now: Timestamp,
+        min_confidence: Confidence,
+        judge: Judge,
+    ) -> String {
+        let ageing = dimensions::handoffs::ageing(history, now);
+        if self.ageing != ageing {
+            *self = Self { ageing, ..Self::default() };
+        }
+        identity_line(ORDER.into_iter().zip(&mut self.by_dimension).map(|(dimension, known)| {
+            let behaviors = known.get_or_insert_with(|| {
+                let observations = dimensions::extract(dimension, history, now).unwrap_or_default().into_iter();
+                observations.filter(|seen| seen.phrase.is_some()).map(|seen| seen.weigh(dimension)).collect()
+            });
+            let judged = behaviors.iter().map(move |behavior| behavior.clone().judged(now, judge));
+            judged.filter(move |behavior| is_strong(&behavior.pattern, min_confidence))
+        }))
+    }
 }
 
 fn is_strong(pattern: &Pattern, min_confidence: Confidence) -> bool {

@@ -21,6 +21,7 @@ mod wording;
 
 use alloc::{string::String, vec::Vec};
 
+pub(crate) use analysis::Traits;
 pub use report::{FollowThrough, Need, Profile, Recommendation, Totals};
 use serde::{Deserialize, Serialize};
 
@@ -47,8 +48,8 @@ impl Counters {
         Analysis::new(&self.0, now.instant, min_confidence, judge).profile()
     }
 
-    /// The [`Profile::summary`] alone, for a fraction of the work.
-    pub fn summary(&self, now: Moment, min_confidence: Confidence, judge: Judge) -> String {
-        analysis::summary(&self.0, now.instant, min_confidence, judge)
+    /// The [`Profile::summary`] alone, for a fraction of the work. `known` keeps most of that for the next call.
+    pub fn summary(&self, known: &mut Traits, now: Moment, min_confidence: Confidence, judge: Judge) -> String {
+        known.summary(&self.0, now.instant, min_confidence, judge)
     }
 }

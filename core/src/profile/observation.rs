@@ -3,7 +3,10 @@
 use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 use super::{history::Session, wording};
-use crate::{Actor, Confidence, Dimension, MinuteOfDay, Moment, Pattern, PatternKind, Timestamp, time::MILLIS_PER_DAY};
+use crate::{
+    Actor, Confidence, Dimension, MinuteOfDay, Moment, Pattern, PatternKind, Timestamp, pattern::Judge,
+    time::MILLIS_PER_DAY,
+};
 
 const PERIOD_MILLIS: i64 = 3 * MILLIS_PER_DAY;
 const BONUS_A_PERIOD: f32 = 0.03;
@@ -74,15 +77,14 @@ impl Support {
         Self { is_proven, ..self }
     }
 
-    /// `(0.3·breadth + 0.3·volume + 0.4·consistency + 0.03·further periods) · 2^(-days unseen / 30)`.
-    fn confidence(&self, dimension: Dimension, now: Timestamp) -> Confidence {
+    /// `0.3·breadth + 0.3·volume + 0.4·consistency + 0.03·further periods`, before it fades.
+    fn confidence(&self, dimension: Dimension) -> Confidence {
         let (full_sessions, full_points) = full_evidence(dimension);
         let breadth = (self.sessions.len() as f32 / full_sessions).min(1.0);
         let volume = (self.points as f32 / full_points).min(1.0);
         let bonus = BONUS_A_PERIOD * self.periods().saturating_sub(1) as f32;
         let earned = 0.3 * breadth + 0.3 * volume + 0.4 * self.consistency + bonus;
-        let unseen = self.sessions.iter().flatten().max().map_or(0.0, |last| now.days_since(*last));
-        Confidence::new(if self.is_proven { earned } else { earned.min(UNPROVEN) }).faded(unseen)
+        Confidence::new(if self.is_proven { earned } else { earned.min(UNPROVEN) })
     }
 
     /// How many three-day periods, counted from the first evidence, hold some.
@@ -151,11 +153,11 @@ impl Observation {
         Self { is_usual, ..self }
     }
 
-    /// The observation with its confidence at `now`, before any verdict.
-    pub fn weigh(self, dimension: Dimension, now: Timestamp) -> Behavior {
+    /// The observation with its confidence when it was last borne out, before any verdict.
+    pub fn weigh(self, dimension: Dimension) -> Behavior {
         let Self { key, description, evidence, support, phrase, claim, actor, is_usual } = self;
         let key = format!("{}:{key}", dimension.name());
-        let confidence = support.confidence(dimension, now);
+        let confidence = support.confidence(dimension);
         let mut pattern = Pattern::keyed(PatternKind::Behavior, key, description, confidence, support.points);
         (pattern.dimension, pattern.actor) = (Some(dimension), Some(actor));
         let sessions = wording::count(support.sessions.len(), "session");
@@ -167,19 +169,29 @@ impl Observation {
             (_, true) => "your agent's trait, and usual for agents",
         };
         pattern.evidence = format!("{evidence}; borne out in {sessions}{doubt}; {whose}");
-        Behavior { pattern, phrase, claim, is_usual }
+        Behavior { pattern, phrase, claim, is_usual, last_seen: support.sessions.into_iter().flatten().max() }
     }
 }
 
 /// An observation that has been weighed.
+#[derive(Clone)]
 pub struct Behavior {
     pub pattern: Pattern,
     pub phrase: Option<String>,
     pub claim: Option<Claim>,
     pub is_usual: bool,
+    last_seen: Option<Timestamp>,
 }
 
 impl Behavior {
+    /// The same at `now`, with half its confidence for every 30 days unseen, and with its verdict.
+    pub fn judged(mut self, now: Timestamp, judge: Judge) -> Self {
+        self.pattern.confidence =
+            self.pattern.confidence.faded(self.last_seen.map_or(0.0, |last| now.days_since(last)));
+        judge(&mut self.pattern);
+        self
+    }
+
     pub fn is_agents(&self) -> bool {
         self.pattern.actor == Some(Actor::Agent)
     }

@@ -10,7 +10,7 @@ mod replay;
 mod saved;
 mod vectors;
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
@@ -34,10 +34,10 @@ use crate::{
     conversation::is_request,
     deeds::{Episodes, Pitfalls},
     embed::Vector,
-    ledger::Corrections,
+    ledger::{Corrections, Ledger},
     mining::{Act, ActKind, Miner},
     occurrences::{Occurrence, Occurrences, Value},
-    profile::Counters,
+    profile::{Counters, Traits},
     replies::LastReplies,
     runs::{self, Echoes},
     skills::{evaluator::Remarks, health::Health},
@@ -55,6 +55,9 @@ pub(super) struct ModelFreeFold {
     pub remarks: Remarks,
     pub pitfalls: Pitfalls,
     echoes: Echoes,
+    /// Dropped at each event that `counters` sees.
+    #[serde(skip)]
+    traits: Traits,
 }
 
 impl Fold for ModelFreeFold {
@@ -209,7 +212,8 @@ impl<S: Store> Engine<S> {
 
     /// Brings the habits fold up to `now`, and saves its checkpoint.
     pub(super) fn save_habits(&mut self, now: Moment) -> Result<(), Error> {
-        self.fold_habits(now, ModelUse::Allowed, Saving::Now)?;
+        let corrections = Corrections::load(&mut self.store)?;
+        self.fold_habits(corrections, now, ModelUse::Allowed, Saving::Now)?;
         self.vectors.flush(&mut self.store);
         Ok(())
     }
@@ -238,15 +242,33 @@ impl<S: Store> Engine<S> {
 
     /// The model-free fold as of `now`.
     pub(super) fn model_free(&mut self, now: Moment) -> Result<&ModelFreeFold, Error> {
-        self.fold_model_free(now, Saving::WhenDue)
+        Ok(self.fold_model_free(now, Saving::WhenDue)?)
+    }
+
+    /// The profile's identity line as of `now`.
+    pub(super) fn identity_line(&mut self, ledger: &Ledger, now: Moment) -> Result<String, Error> {
+        let least = self.settings.min_confidence;
+        let ModelFreeFold { counters, traits, .. } = self.fold_model_free(now, Saving::WhenDue)?;
+        Ok(counters.summary(traits, now, least, &|pattern| ledger.judge(pattern)))
     }
 
     /// The habits fold as of `now`. Avoiding the model, it stops at the first text with no vector.
     pub(super) fn mined(&mut self, now: Moment, model: ModelUse) -> Result<Mined<'_, S>, Error> {
-        self.fold_habits(now, model, Saving::WhenDue)
+        let corrections = Corrections::load(&mut self.store)?;
+        self.mined_with(corrections, now, model)
     }
 
-    fn fold_model_free(&mut self, now: Moment, saving: Saving) -> Result<&ModelFreeFold, Error> {
+    /// [`Self::mined`], for a caller who has just read the `corrections`.
+    pub(super) fn mined_with(
+        &mut self,
+        corrections: Corrections,
+        now: Moment,
+        model: ModelUse,
+    ) -> Result<Mined<'_, S>, Error> {
+        self.fold_habits(corrections, now, model, Saving::WhenDue)
+    }
+
+    fn fold_model_free(&mut self, now: Moment, saving: Saving) -> Result<&mut ModelFreeFold, Error> {
         let Self { store, settings, model_free, hurry, .. } = self;
         let pace = Pace { now: now.instant, saving, hurry: hurry.as_deref() };
         let kept = model_free.take();
@@ -259,19 +281,26 @@ impl<S: Store> Engine<S> {
                     return Ok(ControlFlow::Continue(()));
                 }
                 model_free.counters.observe(event, &settings.tools);
+                model_free.traits = Traits::default();
                 model_free.health.observe(event);
                 model_free.remarks.observe(key, event);
                 model_free.pitfalls.observe(event, &settings.tools);
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        Ok(&replay.state)
+        Ok(&mut replay.state)
     }
 
-    fn fold_habits(&mut self, now: Moment, model: ModelUse, saving: Saving) -> Result<Mined<'_, S>, Error> {
+    fn fold_habits(
+        &mut self,
+        corrections: Corrections,
+        now: Moment,
+        model: ModelUse,
+        saving: Saving,
+    ) -> Result<Mined<'_, S>, Error> {
         let Self { store, vectors, settings, habits, hurry, .. } = self;
         let pace = Pace { now: now.instant, saving, hurry: hurry.as_deref() };
-        let (info, threshold, corrections) = (vectors.info(), settings.similarity_threshold, Corrections::load(store)?);
+        let (info, threshold) = (vectors.info(), settings.similarity_threshold);
         let kept = habits.take().filter(|kept| kept.state.corrections.regroupings().eq(corrections.regroupings()));
         let recipe = || {
             let regroupings: Vec<_> = corrections.regroupings().collect();

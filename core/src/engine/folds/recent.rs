@@ -48,4 +48,6 @@ pub(in crate::engine) struct Routines {
     pub decisions: Vec<Entry>,
     pub model: ModelUse,
     pub habits: Vec<Habit>,
+    /// What the prompt block says of them.
+    pub lines: Option<Vec<String>>,
 }

@@ -223,6 +223,9 @@ impl<F: Fold> Replay<F> {
         observe: &mut impl FnMut(&mut F, &mut S, EventKey, &Event) -> Result<ControlFlow<()>, Error>,
     ) -> Result<ControlFlow<()>, Error> {
         let mut flow = ControlFlow::Continue(());
+        if store.count_through(None)? == self.progress.count {
+            return Ok(flow);
+        }
         visit_log(store, self.progress.last, until, |store, key, event| {
             self.is_cut_off = is_up(hurry, key);
             flow = if self.is_cut_off { ControlFlow::Break(()) } else { observe(&mut self.state, store, key, event)? };

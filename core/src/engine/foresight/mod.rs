@@ -119,6 +119,7 @@ impl<S: Store> Engine<S> {
     fn forecast(&mut self, view: View) -> Result<Forecast, Error> {
         let now = view.now;
         self.call(|engine| {
+            engine.store.hold();
             let ledger = engine.healed_ledger()?;
             let all = engine.shelved(&ledger, now)?;
             let mut mined = engine.mined(now, ModelUse::Allowed)?;

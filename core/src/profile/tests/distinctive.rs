@@ -21,7 +21,12 @@ fn what_sets_the_person_apart_leads_and_what_every_agent_does_comes_last() {
     let person = Person::daily(delegated);
     let (profile, patterns) = (person.profile(), person.patterns());
     assert_eq!(profile.summary, "Evening worker; the agent: conventional committer, feature-branch user");
-    assert_eq!(person.counters.summary(person.now, MIN_CONFIDENCE, &|p| person.judge(p)), profile.summary);
+    assert_eq!(
+        person
+            .counters
+            .summary(&mut crate::profile::Traits::default(), person.now, MIN_CONFIDENCE, &|p| person.judge(p)),
+        profile.summary
+    );
     assert_eq!(
         keys(&profile.distinctive),
         [

@@ -91,3 +91,17 @@ fn a_trait_fades_while_others_go_on() {
     assert!(person.shows("session_timing") && !person.shows("git_workflow"));
     assert_eq!(person.profile().needs[0].missing, "needs more or newer evidence (confidence 0.48, under 0.70)");
 }
+
+#[test]
+fn kept_traits_follow_the_clock() {
+    let worked = (1..3).map(|day| sitting(day, 9).tools(["Read"]));
+    let mut person = Person::of(worked.chain([sitting(0, 9).handoff(BRIEF)]));
+    person.verdicts.push(("workflow_sequence:handoff:skips", Status::Confirmed));
+    let mut kept = crate::profile::Traits::default();
+    // The third session ends, its host is no longer taken to record handoffs, and the clock is set back.
+    for (day, skips) in [(2, false), (4, true), (200, false), (4, true), (2, false)] {
+        let now = at(day, 9);
+        let summary = person.counters.summary(&mut kept, now, MIN_CONFIDENCE, &|pattern| person.judge(pattern));
+        assert_eq!(summary.contains("leaves a handoff"), skips, "day {day}: {summary}");
+    }
+}
