@@ -33,7 +33,7 @@ CALIBRATION = Path(__file__).resolve().parents[2] / "core/src/mining/calibration
 KINDS = {"sunrise": "SUN", "sunset": "SUN"} | {
     kind: kind.upper() for kind in ("monthly", "interval", "days", "trigger")
 }
-DAILY_DECAY = 0.97
+DAILY_DECAY = 0.98
 SHARP_QUARTERS, FITTED_ACTS = 5, 20
 FOLLOWERS = 6
 MOST_TRIES_A_SET = 1000

@@ -10,8 +10,7 @@ pub(super) const PICKED_START: f32 = 1.4;
 /// For a sharp window, times the share of the week that it leaves out and the root of its job's share on other days.
 pub(super) const PICKED_WEEKDAYS: f32 = 1.18;
 /// For a workflow, times `broken / (broken + 1)` of its runs, so one that never broke loses nothing.
-/// The fit gives 0.49, on shell commands alone. That hides true chains of requests whose wordings are grouped badly.
-pub(super) const BROKEN_RUNS: f32 = 0.15;
+pub(super) const BROKEN_RUNS: f32 = 0.49;
 /// For a workflow, times the logarithm of how much its broken runs count for if the others are bunched into few days.
 pub(super) const BUNCHED_RUNS: f32 = 1.9;
 // For any habit of each other kind.

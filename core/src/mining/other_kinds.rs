@@ -80,18 +80,20 @@ impl Survey<'_> {
     }
 
     /// When a workflow that began at `stamps` happens: as its first step does. `weekly` is the one of that step's
-    /// `windows` that holds most of them.
+    /// `windows` that holds most of them. A habit with less than the `least` confidence gives it no time.
     pub fn opening_of(
         &self,
         first: Subject,
         windows: &[Found],
         weekly: Option<When>,
+        least: Confidence,
         stamps: impl Iterator<Item = Stamp> + Clone,
     ) -> Option<When> {
         let Subject::Job(row) = first else { return weekly };
         let Some(winners) = self.winners(JobSlot(row as u16), windows) else { return weekly };
         let holds_most = |won: &&Candidate| {
             won.after.is_none()
+                && won.confidence >= least
                 && (won.when.schedule().is_none() || Some(won.when) == weekly)
                 && 2 * stamps.clone().filter(|stamp| won.foresaw(*stamp)).count() > stamps.clone().count()
         };

@@ -90,7 +90,8 @@ impl<'a> Survey<'a> {
     /// Of the `busy` slots it reports those that no job explains, and of the unscheduled jobs the `wanted` ones.
     fn report(&mut self, busy: &mut BusySlots, wanted: &dyn Fn(JobSlot) -> bool, report: &mut dyn FnMut(&Finding)) {
         let miner = self.miner;
-        let chains = miner.job_flows.chains(self.lookback);
+        let is_freely_worded = |row| miner.jobs.get(JobSlot(row as u16)).is_some_and(Job::is_freely_worded);
+        let chains = miner.job_flows.chains(self.lookback, &is_freely_worded);
         #[cfg(feature = "alloc")]
         let chains = self.settle_triggers(chains);
         let mut timed = Vec::<(&Chain, When), 64>::new();
@@ -101,7 +102,7 @@ impl<'a> Survey<'a> {
             }
             report(&finding);
         }
-        for chain in &miner.category_flows.chains(self.lookback) {
+        for chain in &miner.category_flows.chains(self.lookback, &|_| false) {
             if !chains.iter().any(|of_jobs| self.retells(chain, of_jobs)) {
                 self.workflow(chain, &miner.category_flows, Subject::Category).iter().for_each(&mut *report);
             }
@@ -247,7 +248,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The finding of `chain`, with the window of its first step that holds most of its runs.
+    /// The finding of `chain`. It takes the window of its first step that holds most of its runs, if that window's
+    /// slots are likely enough to see it both begun and completed.
     fn workflow(&self, chain: &Chain, flows: &Workflows, subject: fn(usize) -> Subject) -> Option<Finding> {
         let known: Vec<(Step, u64), MAX_STEPS> =
             chain.rows().map(|row| self.step(subject(row))).collect::<Option<_>>()?;
@@ -263,13 +265,14 @@ impl<'a> Survey<'a> {
             ..self.unscheduled(Shape::Workflow, identity, steps, stamps.clone(), |_| chain.confidence())
         };
         let windows = when::find(&self.miner.schedules, subject(chain.first()), &self.calendar);
+        let least = Confidence::new(Confidence::SHOWN.get() / chain.confidence().get());
         let holds_most = |window: &&Found| {
             let held = stamps.clone().filter(|stamp| self.keeps(window, *stamp)).count();
-            window.confidence >= Confidence::SHOWN && held * 2 > stamps.clone().count()
+            window.confidence >= least && held * 2 > stamps.clone().count()
         };
         let opening = windows.iter().find(holds_most).map(|window| window.when);
         #[cfg(feature = "alloc")]
-        let opening = self.opening_of(subject(chain.first()), &windows, opening, stamps.clone());
+        let opening = self.opening_of(subject(chain.first()), &windows, opening, least, stamps.clone());
         let Some(when) = opening else { return Some(finding) };
         Some(Finding {
             when: Some(when),

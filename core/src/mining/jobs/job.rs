@@ -208,6 +208,11 @@ impl Job {
         tallies.into_iter().filter(Tally::is_used).map(|tally| Wording { origin: tally.origin, count: tally.count })
     }
 
+    /// Whether it is asked for in several ways, so that yet another wording of it may be taken for a job of its own.
+    pub(in crate::mining) fn is_freely_worded(&self) -> bool {
+        self.basis.is_open() && self.tallies.iter().filter(|tally| tally.is_used()).count() > 1
+    }
+
     /// The hashes by which the index finds it: its form or its bond, and unless it has a form its wordings.
     pub(super) fn keys(&self) -> impl Iterator<Item = u64> + use<> {
         let basis = self.basis;

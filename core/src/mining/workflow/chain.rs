@@ -32,6 +32,8 @@ pub(in crate::mining) struct Chain {
     pub chances: u32,
     /// How many completed runs began on the same day as the one before.
     bunched: u8,
+    /// Whether a run may only seem broken, because one of its steps was worded in a new way.
+    is_freely_worded: bool,
 }
 
 impl Chain {
@@ -51,12 +53,14 @@ impl Chain {
     /// The chance that the rest follows the first step, by Laplace's rule: `(kept + 1)/(chances + 2)`.
     ///
     /// A chain that has broken holds less often than that, the more so if its runs are bunched into a few days, which
-    /// may be a passing spell. And the longer it is, the more others it was picked from.
+    /// may be a passing spell. And the longer it is, the more others it was picked from. Where steps are
+    /// worded freely, the runs that only seem broken make up for that first doubt.
     pub fn confidence(&self) -> Confidence {
         let (kept, chances, links) = (self.kept() as f32, self.chances as f32, (self.tags.len() - 1) as f32);
         let broken = (chances - kept) / (chances - kept + 1.0);
         let bunched = libm::logf(1.0 + links * links * f32::from(self.bunched) / kept * broken);
-        doubted(Confidence::new((kept + 1.0) / (chances + 2.0)), BROKEN_RUNS * broken + BUNCHED_RUNS * bunched)
+        let doubt = BUNCHED_RUNS * bunched + if self.is_freely_worded { 0.0 } else { BROKEN_RUNS * broken };
+        doubted(Confidence::new((kept + 1.0) / (chances + 2.0)), doubt)
     }
 
     /// Orders chains that compete: a reliable one first, then the longer, then the surer.
@@ -106,12 +110,19 @@ pub(super) struct Growth<'a> {
     under_way: u16,
     /// The chance of a false chain that this first step is allowed.
     allowance: f64,
+    is_freely_worded: &'a dyn Fn(usize) -> bool,
     best: Option<Chain>,
 }
 
 impl<'a> Growth<'a> {
     /// The best chain that starts with the step of `trail`.
-    pub fn best(workflows: &'a Workflows, trail: &'a Trail, lookback: Lookback, allowance: f64) -> Option<Chain> {
+    pub fn best(
+        workflows: &'a Workflows,
+        trail: &'a Trail,
+        lookback: Lookback,
+        allowance: f64,
+        is_freely_worded: &'a dyn Fn(usize) -> bool,
+    ) -> Option<Chain> {
         let runs: Vec<&Run, RUNS> = trail.runs.iter().collect();
         let (mut counted, mut under_way, mut cursors) = (0, 0, Vec::new());
         for (index, run) in runs.iter().enumerate() {
@@ -123,7 +134,7 @@ impl<'a> Growth<'a> {
                 cursors.push(Cursor { run: index as u8, next: 0 }).ok();
             }
         }
-        let mut growth = Self { workflows, runs, counted, under_way, allowance, best: None };
+        let mut growth = Self { workflows, runs, counted, under_way, allowance, is_freely_worded, best: None };
         growth.extend(&Prefix { tags: Vec::from_array([trail.tag]), cursors, unbroken_chance: 1.0, loose_chance: 1.0 });
         growth.best
     }
@@ -203,7 +214,8 @@ impl<'a> Growth<'a> {
             tail(unbroken, prefix.cursors.len(), chances as usize, prefix.unbroken_chance, prefix.loose_chance);
         let days = prefix.cursors.iter().filter_map(|cursor| Some(self.runs[usize::from(cursor.run)].stamp()?.day()));
         let bunched = days.clone().zip(days.skip(1)).filter(|(day, next)| day == next).count() as u8;
-        let chain = Chain { tags: prefix.tags.clone(), completed, chances, bunched };
+        let is_freely_worded = prefix.tags.iter().any(|tag| (self.is_freely_worded)(tag.row()));
+        let chain = Chain { tags: prefix.tags.clone(), completed, chances, bunched, is_freely_worded };
         if surprise <= self.allowance * prefix.unbroken_chance
             && self.best.as_ref().is_none_or(|best| chain.rank() > best.rank())
         {

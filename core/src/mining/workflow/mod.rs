@@ -124,11 +124,11 @@ impl<'a> Workflows<'a> {
     }
 
     /// The chains that chance doesn't explain, without those that are part of another.
-    pub fn chains(&self, lookback: Lookback) -> Chains {
+    pub fn chains(&self, lookback: Lookback, is_freely_worded: &dyn Fn(usize) -> bool) -> Chains {
         let firsts = self.trails.iter().filter(|trail| trail.runs.len() >= MIN_COMPLETIONS);
         let allowance = FALSE_WORKFLOWS / firsts.clone().count().max(1) as f64;
         let mut chains = Chains::new();
-        for chain in firsts.filter_map(|trail| Growth::best(self, trail, lookback, allowance)) {
+        for chain in firsts.filter_map(|trail| Growth::best(self, trail, lookback, allowance, is_freely_worded)) {
             if chains.iter().any(|other| self.covers(other, &chain)) {
                 continue;
             }
