@@ -37,7 +37,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// The patterns that are strong enough to show: those that a skill could serve first, and trivial habits last.
+    /// The patterns that are strong enough to show, in the order of [`Engine::patterns`].
     pub fn into_shown(mut self, settings: &Settings) -> Vec<Pattern> {
         // A step of a workflow is listed only for a schedule or a decision of its own.
         self.habits.retain(|habit @ Habit { pattern, within_workflow, .. }| {
@@ -47,7 +47,10 @@ impl Survey {
         // `ls` and `cd` are the surest habits of all, and the least worth reading about.
         let trivial: Vec<Habit> = self.habits.extract_if(.., |habit| worth::is_trivial(habit)).collect();
         let slight: Vec<Habit> = self.habits.extract_if(.., |habit| !worth::saves_effort(habit)).collect();
-        let mut shown = sorted(self.habits, Vec::new());
+        // That a job recurs is nearly always surer than when it does, and says less.
+        let timed: Vec<Habit> = self.habits.extract_if(.., |habit| habit.pattern.when.is_some()).collect();
+        let mut shown = sorted(timed, Vec::new());
+        shown.extend(sorted(self.habits, Vec::new()));
         shown.extend(sorted(slight, self.keyed));
         shown.extend(sorted(trivial, Vec::new()));
         shown.retain(|pattern| is_shown(pattern, settings));
@@ -115,7 +118,8 @@ fn sorted(habits: Vec<Habit>, others: Vec<Pattern>) -> Vec<Pattern> {
 }
 
 impl<S: Store> Engine<S> {
-    /// The patterns that chance doesn't explain: those that a skill could serve first, and trivial habits such as `ls` last.
+    /// The patterns that chance doesn't explain. Habits with a time or a cue come first, then the others that a skill
+    /// could serve, and trivial habits such as `ls` last.
     pub fn patterns(&mut self, now: Moment) -> Result<Vec<Pattern>, Error> {
         self.call(|engine| Ok(engine.survey(now, engine.settings.shown_from())?.into_shown(&engine.settings)))
     }
