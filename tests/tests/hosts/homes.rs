@@ -87,3 +87,54 @@ fn two_users_of_one_device_stay_apart_in_an_export_that_has_only_the_second() {
     let totals = home.ingest(&[kettle("15:00:03", "on", "b")]);
     assert_eq!((home.events().len(), totals["users"].as_object().unwrap().len()), (2, 1));
 }
+
+#[test]
+fn arrivals_in_a_logbook_become_the_cue_of_what_follows_them() {
+    let (home, mut entries) = (Home::default(), Vec::new());
+    for day in 1..=28 {
+        let mut add = |minute: u32, entity: &str, state: &str| {
+            let when = format!("2026-02-{day:02}T{:02}:{:02}:{:02}Z", minute / 60, minute % 60, day * 7 % 60);
+            entries.push(json!({"when": when, "entity_id": entity, "state": state, "context_user_id": "aa"}));
+        };
+        let arrival = 14 * 60 + day * 157 % 420;
+        add(8 * 60 + day * 13 % 50, "person.anna", "not_home");
+        add(arrival, "person.anna", "home");
+        add(arrival + 1 + day % 5, "switch.heating", "on");
+    }
+    ingest_text(&home, "logbook.json", &json!(entries).to_string());
+    let patterns = home.json(&["--now", "2026-03-01T06:00:00Z", "patterns"]);
+    let cued: Vec<_> = patterns.as_array().unwrap().iter().filter(|pattern| !pattern["trigger"].is_null()).collect();
+    assert_eq!(cued.len(), 1, "{patterns}");
+    assert_eq!(cued[0]["description"], "Turn on heating");
+    assert!(cued[0]["evidence"].as_str().unwrap().contains("person.anna home"), "{}", cued[0]);
+}
+
+#[test]
+fn a_history_gives_the_changes_of_people_and_of_sensors_that_follow_them() {
+    let state = |time: &str, state: &str| json!({"state": state, "last_changed": format!("2026-03-02T{time}:00Z")});
+    let first = |entity: &str, class: &str, name: &str| json!({"entity_id": entity, "attributes": {"device_class": class}, "state": name, "last_changed": "2026-03-02T00:00:00Z"});
+    let (opened, lost, back) = (state("07:00", "on"), state("08:00", "unavailable"), state("08:01", "off"));
+    let history = json!([
+        [first("binary_sensor.front", "door", "off"), opened, lost, back],
+        [first("binary_sensor.remote", "battery", "off"), opened],
+        [first("person.anna", "", "home"), state("07:01", "home"), state("07:30", "Work")],
+    ]);
+    let home = Home::default();
+    ingest_text(&home, "history.json", &history.to_string());
+    assert_eq!(outline(&home.events()), ["human state binary_sensor.front on", "human state person.anna Work"]);
+}
+
+#[test]
+fn what_a_restart_finds_changed_in_the_recorder_is_neither_an_act_nor_a_cue() {
+    let home = Home::default();
+    let database = rusqlite::Connection::open(home.path().join("home-assistant_v2.db")).unwrap();
+    database.execute_batch(&fs::read_to_string(fixture("hosts/recorder.sql")).unwrap()).unwrap();
+    let restarted = "DELETE FROM states; ALTER TABLE states ADD old_state_id INTEGER;
+        INSERT INTO states_meta VALUES (5, 'person.anna');
+        INSERT INTO states (state_id, old_state_id, metadata_id, state, last_updated_ts) VALUES
+            (1, NULL, 2, 'off', 1772400000), (2, NULL, 2, 'on', 1772410000), (3, 2, 2, 'off', 1772420000),
+            (4, NULL, 5, 'home', 1772400000), (5, NULL, 5, 'not_home', 1772410000), (6, 5, 5, 'home', 1772430000);";
+    database.execute_batch(restarted).unwrap();
+    home.json(&["ingest", "home-assistant_v2.db"]);
+    assert_eq!(descriptions(&home), ["Turn off desk light", "person.anna home"]);
+}

@@ -1,9 +1,10 @@
 //! Home Assistant's recorder database, logbook, history and history CSV.
 //!
 //! Whether a state is an act depends on the one before it, and who made it on those of other days.
-//! So the states of things that can be controlled are kept, in a few bytes each, until the end.
+//! So the states of things that can be controlled, and of cues, are kept, in a few bytes each, until the end.
 
 mod acts;
+mod cues;
 mod live;
 mod punctuality;
 #[cfg(feature = "stores")]
@@ -19,7 +20,7 @@ use std::{
 use acts::{Act, Lookup};
 pub use acts::{attribute_set_by, states_after};
 use anyhow::{Context, Result, ensure};
-use habitude_core::{Actor, Event, EventKind};
+use habitude_core::{Actor, Event, EventKind, Moment};
 pub use live::acts_among;
 use sequence::Change;
 
@@ -69,6 +70,8 @@ struct State {
     settings: Rc<Vec<Act>>,
     /// Whether it is known to differ from the one before, as in the logbook.
     is_change: bool,
+    /// Whether it is the first since Home Assistant started. What a restart finds changed is nobody's doing.
+    follows_restart: bool,
     cause: Cause,
     user: Option<Rc<String>>,
     call: Option<Rc<Call>>,
@@ -78,6 +81,8 @@ struct State {
 #[derive(Default)]
 struct Trace {
     is_change: bool,
+    follows_restart: bool,
+    is_cue: bool,
     cause: Cause,
     user: Option<String>,
     call: Option<Call>,
@@ -88,13 +93,15 @@ struct Trace {
 #[derive(Default)]
 pub(super) struct Changes {
     by_entity: BTreeMap<String, Vec<State>>,
+    cues: BTreeMap<String, Vec<State>>,
     /// What the person calls each entity, where the export says.
     friendly_names: BTreeMap<String, String>,
     /// One copy of each value that states have in common.
     texts: BTreeSet<Rc<String>>,
     settings: BTreeSet<Rc<Vec<Act>>>,
     calls: BTreeSet<Rc<Call>>,
-    count: usize,
+    /// How many states of devices are kept, and of cues.
+    counts: [usize; 2],
     /// Minimal history names an entity only in its first state.
     last_entity: Option<String>,
     date_order: Option<DateOrder>,
@@ -117,8 +124,10 @@ impl Reader for Changes {
         if let Some(name) = name.filter(|_| acts::is_controllable(&id)) {
             self.friendly_names.insert(id.clone(), name.trim().to_owned());
         }
+        let is_cue = cues::is_cue(&id, &attribute);
         if let Some(time) = entry.text("last_updated_ts") {
-            let trace = Trace { settings: acts::settings(&id, &attribute), ..trace(&entry, &id) };
+            let (settings, follows_restart) = (acts::settings(&id, &attribute), entry.has("follows_restart"));
+            let trace = Trace { settings, follows_restart, is_cue, ..trace(&entry, &id) };
             return self.keep(line, &entity, &state.unwrap_or_default(), &time, trace, sink);
         }
         if let Some(time) = entry.text("when") {
@@ -126,7 +135,14 @@ impl Reader for Changes {
                 sink.skip("logbook messages, such as an automation's start");
                 return Ok(());
             };
-            return self.keep(line, &entity, &state, &time, Trace { is_change: true, ..trace(&entry, &id) }, sink);
+            return self.keep(
+                line,
+                &entity,
+                &state,
+                &time,
+                Trace { is_change: true, is_cue, ..trace(&entry, &id) },
+                sink,
+            );
         }
         let changed = entry.text("last_changed").context("it has neither \"when\" nor \"last_changed\"")?;
         // A change of settings alone leaves `last_changed` as it was.
@@ -139,10 +155,7 @@ impl Reader for Changes {
         let order = sink.options.date_order.or(self.date_order);
         let mut entities = Vec::new();
         for (entity, states) in &self.by_entity {
-            let dated = states.iter().map(|state| Some((state.time.moment(order)?, state))).collect::<Option<Vec<_>>>();
-            let dated = dated
-                .context("its dates could be day/month or month/day; give --date-order dmy or --date-order mdy")?;
-            let changes = sequence::changes(entity, dated, sink);
+            let changes = sequence::changes(entity, dated(states, order)?, sink);
             let automatic = users::automatic(&changes);
             entities.push((entity.as_str(), changes, automatic));
         }
@@ -158,6 +171,9 @@ impl Reader for Changes {
                 sink.push_for(whose, *line, event(entity, self.friendly_names.get(entity), change, is_automatic));
                 sink.end_record(*line, 0, Ok(()))?;
             }
+        }
+        for (entity, states) in &self.cues {
+            cues::push(entity, dated(states, order)?, sink)?;
         }
         if untraced > 0 {
             sink.note(format_args!(
@@ -190,48 +206,55 @@ impl Changes {
             self.last_entity = Some(entity.trim().to_lowercase());
         }
         let entity = self.last_entity.clone().context("the entity_id is missing")?;
-        self.keep(
-            line,
-            &entity,
-            state,
-            time,
-            Trace { settings: acts::settings(&entity, attribute), ..Trace::default() },
-            sink,
-        )
+        let (settings, is_cue) = (acts::settings(&entity, attribute), cues::is_cue(&entity, attribute));
+        self.keep(line, &entity, state, time, Trace { settings, is_cue, ..Trace::default() }, sink)
     }
 
     fn keep(&mut self, line: u64, entity: &str, state: &str, time: &str, trace: Trace, sink: &mut Sink) -> Result<()> {
         let entity = entity.trim().to_lowercase();
         ensure!(entity.contains('.'), "{} is not an entity_id, such as light.kitchen", quoted(&entity));
-        if !acts::is_controllable(&entity) {
+        // Minimal history gives a sensor's class only with its first state.
+        let is_cue = trace.is_cue || self.cues.contains_key(&entity);
+        if !is_cue && !acts::is_controllable(&entity) {
             sink.skip(NOT_AN_ACT);
             return Ok(());
         }
-        ensure!(self.count < MAX_STATES, "the file has over {MAX_STATES} states of devices; export a shorter period");
+        if self.counts[usize::from(is_cue)] == MAX_STATES {
+            ensure!(is_cue, "the file has over {MAX_STATES} states of devices; export a shorter period");
+            sink.skip("states of people and sensors beyond the first million");
+            return Ok(());
+        }
         let time = when::read(when::from_spreadsheet_days(time).as_deref().unwrap_or(time), &sink.options.zone)?;
         if let Reading::Ordered(_, order) = time {
             self.date_order = Some(order);
         }
-        // An option is sent back as it is spelled.
-        let name = if acts::split(&entity).0.ends_with("select") {
+        // An option is sent back as it is spelled, and so is a zone in an automation's trigger.
+        let name = if is_cue || acts::split(&entity).0.ends_with("select") {
             state.trim().to_owned()
         } else {
             state.trim().to_lowercase()
         };
-        let Trace { is_change, cause, user, call, settings } = trace;
-        self.by_entity.entry(entity).or_default().push(State {
+        let Trace { is_change, follows_restart, cause, user, call, settings, .. } = trace;
+        let by_entity = if is_cue { &mut self.cues } else { &mut self.by_entity };
+        by_entity.entry(entity).or_default().push(State {
             line,
             time,
             name: shared(&mut self.texts, name),
             settings: shared(&mut self.settings, settings),
             is_change,
+            follows_restart,
             cause,
             user: user.map(|user| shared(&mut self.texts, user)),
             call: call.map(|call| shared(&mut self.calls, call)),
         });
-        self.count += 1;
+        self.counts[usize::from(is_cue)] += 1;
         Ok(())
     }
+}
+
+fn dated(states: &[State], order: Option<DateOrder>) -> Result<Vec<(Moment, &State)>> {
+    let dated: Option<_> = states.iter().map(|state| Some((state.time.moment(order)?, state))).collect();
+    dated.context("its dates could be day/month or month/day; give --date-order dmy or --date-order mdy")
 }
 
 fn shared<T: Ord>(known: &mut BTreeSet<Rc<T>>, value: T) -> Rc<T> {

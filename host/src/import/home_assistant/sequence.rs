@@ -16,7 +16,9 @@ const TRACK_GAP_MILLIS: i64 = 10_000;
 const SETTLING_MILLIS: i64 = 300_000;
 /// Changes of one setting that follow each other within this are one turn of its dial.
 const TURN_MILLIS: i64 = 60_000;
-const OUTAGE: &str = "outages and recoveries from them";
+pub(super) const OUTAGE: &str = "outages and recoveries from them";
+pub(super) const AT_THE_START: &str = "states at the start of the history";
+pub(super) const UNCHANGED: &str = "states that change nothing";
 
 /// An act, with the state that says who caused it.
 pub(super) struct Change<'a> {
@@ -31,7 +33,7 @@ fn apart(earlier: Moment, later: Moment) -> i64 {
     later.instant.millis().saturating_sub(earlier.instant.millis())
 }
 
-fn is_outage(state: &State) -> bool {
+pub(super) fn is_outage(state: &State) -> bool {
     matches!(state.name.as_str(), "unavailable" | "unknown" | "")
 }
 
@@ -55,13 +57,13 @@ pub(super) fn changes<'a>(entity: &str, mut states: Vec<Dated<'a>>, sink: &mut S
         let origin = begun.map_or(state, |(_, first)| first);
         let act = match before.replace(state) {
             _ if is_outage(state) => Err(OUTAGE),
-            Some(before) if is_outage(before) && !origin.cause.is_traced() => Err(OUTAGE),
-            None if !state.is_change && !origin.cause.is_traced() => Err("states at the start of the history"),
+            Some(before) if (is_outage(before) || state.follows_restart) && !origin.cause.is_traced() => Err(OUTAGE),
+            None if !state.is_change && !origin.cause.is_traced() => Err(AT_THE_START),
             // The logbook lists only changes, so it may repeat a state whose opposite was filtered out.
             Some(before) if before.name == state.name && (!state.is_change || passed.is_some()) => {
-                adjustment(entity, before, state).ok_or("states that change nothing")
+                adjustment(entity, before, state).ok_or(UNCHANGED)
             }
-            Some(before) if is_settling(entity, before, state) => Err("states that change nothing"),
+            Some(before) if is_settling(entity, before, state) => Err(UNCHANGED),
             _ => switch(entity, (time, state), origin, later).ok_or(NOT_AN_ACT),
         };
         let Ok(act) = act.map_err(|reason| sink.skip(reason)) else { continue };

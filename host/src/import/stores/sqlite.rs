@@ -37,12 +37,9 @@ pub fn read(path: &Path, sink: &mut Sink) -> Result<()> {
     } else if has("states")? {
         ensure!(has("states_meta")?, "it is from before Home Assistant 2023.4; import its logbook instead");
         sink.recognised(Format::HomeAssistant);
-        read_objects(
-            &database,
-            &recorder::query(has("event_types")? && has("event_data")?),
-            &mut Changes::default(),
-            sink,
-        )
+        let has_links = database.prepare("SELECT 1 FROM states WHERE old_state_id").and_then(|mut any| any.exists([]));
+        let query = recorder::query(has("event_types")? && has("event_data")?, has_links == Ok(true));
+        read_objects(&database, &query, &mut Changes::default(), sink)
     } else {
         bail!(
             "it is a database, but not OpenClaw's, OpenKoi's or Home Assistant's; import what `sqlite3 -json` prints of a table"

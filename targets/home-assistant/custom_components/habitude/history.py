@@ -88,8 +88,6 @@ def traced_states(hass: HomeAssistant, entity: str, since: float) -> list[Row]:
 
     rows: list[Row] = []
     for time, state, earlier, attributes, context, user, parent in states:
-        if earlier is None:
-            rows.append({"entity_id": entity, "state": STATE_UNAVAILABLE, "last_updated_ts": time})
         late = None
         while waiting and waiting[0].time <= time:
             late = waiting.pop(0)
@@ -101,6 +99,7 @@ def traced_states(hass: HomeAssistant, entity: str, since: float) -> list[Row]:
                 "entity_id": entity,
                 "state": state,
                 "last_updated_ts": time,
+                "follows_restart": earlier is None or None,
                 "shared_attrs": attributes,
                 "context_user_id": user and user.hex(),
                 "context_parent_id": parent and parent.hex(),

@@ -1,0 +1,42 @@
+//! The states that may set a habit off: someone comes or goes, a door opens, a timer ends.
+
+use habitude_core::{Event, EventKind, Moment};
+
+use super::{
+    HOST, State,
+    acts::{Lookup, split},
+    sequence::{AT_THE_START, OUTAGE, UNCHANGED, is_outage},
+};
+use crate::import::sink::Sink;
+
+pub(super) const DOMAINS: [&str; 2] = ["person", "timer"];
+/// The classes of binary sensor that follow what people do. Others report batteries, links and faults.
+const SENSOR_CLASSES: [&str; 7] = ["door", "garage_door", "window", "opening", "motion", "occupancy", "presence"];
+
+pub(super) fn is_cue(entity: &str, attribute: Lookup) -> bool {
+    match split(entity).0 {
+        "binary_sensor" => attribute("device_class").is_some_and(|class| SENSOR_CLASSES.contains(&class.as_str())),
+        domain => DOMAINS.contains(&domain),
+    }
+}
+
+/// Stores each change among the `states` of `entity` as a `state` event.
+pub(super) fn push(entity: &str, mut states: Vec<(Moment, &State)>, sink: &mut Sink) -> anyhow::Result<()> {
+    states.sort_by_key(|(time, _)| time.instant);
+    let mut last = None;
+    for (time, state) in states {
+        match last.replace(state) {
+            before if is_outage(state) || state.follows_restart || before.is_some_and(is_outage) => sink.skip(OUTAGE),
+            None if !state.is_change => sink.skip(AT_THE_START),
+            Some(before) if before.name == state.name && !state.is_change => sink.skip(UNCHANGED),
+            _ => {
+                let mut event = Event::new(EventKind::State, format!("{entity} {}", state.name)).at(time);
+                event.id = Some(format!("{HOST}:{entity}:{}:{}", state.name, time.instant.millis().div_euclid(1000)));
+                event.channel = Some(HOST.into());
+                sink.push(state.line, event);
+                sink.end_record(state.line, 0, Ok(()))?;
+            }
+        }
+    }
+    Ok(())
+}
