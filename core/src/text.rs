@@ -63,7 +63,9 @@ pub fn is_disruptive(c: char) -> bool {
 #[cfg(feature = "alloc")]
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let text = text.trim();
-    if !text.contains(is_disruptive) {
+    // With no early exit, the common case is checked many bytes at a time.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_disruptive) {
         return Cow::Borrowed(text);
     }
     let mut line = String::with_capacity(text.len());

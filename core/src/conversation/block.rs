@@ -39,12 +39,12 @@ pub fn bullet(statement: &str) -> String {
         bullet.push('\\');
     }
     let mut from = 0;
-    for (at, mark) in line.match_indices(['#', '<']) {
+    for (at, mark) in line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'#' | b'<')) {
         // `C#` and `Vec<u8>` are harmless.
         let inside_word = line[..at].ends_with(char::is_alphanumeric) && !line[at + 1..].starts_with(['/', '|', '!']);
         bullet.push_str(&line[from..at]);
         bullet.push_str(if inside_word { "" } else { "\\" });
-        bullet.push_str(mark);
+        bullet.push(mark.into());
         from = at + 1;
     }
     bullet + &line[from..]

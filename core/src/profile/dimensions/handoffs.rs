@@ -24,8 +24,7 @@ pub fn sessions(history: &History) -> Vec<&Session> {
 
 /// The recent sessions that had a handoff or could have: finished work, on a host that records them.
 pub fn opportunities(history: &History, now: Timestamp) -> Vec<&Session> {
-    let with_handoffs = history.all().iter().filter(|session| session.handoffs.total > 0);
-    let hosts: BTreeSet<_> = with_handoffs.filter(|s| is_current(s, now)).map(|session| session.channel).collect();
+    let hosts: BTreeSet<_> = history.all().iter().filter(|s| has_current_handoff(s, now)).map(|s| s.channel).collect();
     history.recent(|s| {
         s.handoffs.total > 0 || (s.is_work && s.is_observed && s.is_over(now) && hosts.contains(&s.channel))
     })
@@ -33,11 +32,12 @@ pub fn opportunities(history: &History, now: Timestamp) -> Vec<&Session> {
 
 /// All that [`opportunities`] takes from the clock. Each session crosses each limit once, so the counts say which have.
 pub fn ageing(history: &History, now: Timestamp) -> [usize; 2] {
-    [Session::is_over, is_current].map(|holds| history.all().iter().filter(|session| holds(session, now)).count())
+    [Session::is_over, has_current_handoff]
+        .map(|holds| history.all().iter().filter(|session| holds(session, now)).count())
 }
 
-fn is_current(session: &Session, now: Timestamp) -> bool {
-    session.last.is_none_or(|last| now.days_since(last) < HOST_MEMORY_DAYS)
+fn has_current_handoff(session: &Session, now: Timestamp) -> bool {
+    session.handoffs.total > 0 && session.last.is_none_or(|last| now.days_since(last) < HOST_MEMORY_DAYS)
 }
 
 /// Who writes most of the handoffs in `sessions`.
