@@ -40,7 +40,7 @@ impl fmt::Display for Schedule {
     }
 }
 
-/// How often a habit happens. Displays as `daily`, `weekdays`, `3x/wk`, `weekly`, `monthly`, `14-daily` or `ad hoc`.
+/// How often a habit happens. Displays as `daily`, `weekdays`, `3x/wk`, `weekly`, `monthly`, `every 14d` or `ad hoc`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Frequency {
@@ -69,7 +69,7 @@ impl fmt::Display for Frequency {
             Self::Weekly => f.write_str("weekly"),
             Self::AdHoc => f.write_str("ad hoc"),
             Self::Monthly => f.write_str("monthly"),
-            Self::EveryDays(days) => write!(f, "{days}-daily"),
+            Self::EveryDays(days) => write!(f, "every {days}d"),
         }
     }
 }

@@ -135,7 +135,7 @@ impl Entry {
             && self.skill.as_ref().is_some_and(|skill| skill.stage == Stage::Approved && skill.timer.is_some())
     }
 
-    /// Whether its schedule is from version 0.1.0, which asked about no risk and read no steps from a document.
+    /// Whether its schedule is from the first release, which asked about no risk and read no steps from a document.
     pub fn is_scheduled_by_first_release(&self) -> bool {
         self.skill.as_ref().is_some_and(|skill| skill.timer.is_some() && skill.accepted.is_none())
     }

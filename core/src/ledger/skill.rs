@@ -42,7 +42,7 @@ pub(crate) struct SkillRecord {
     /// Present only after the user's yes to a schedule.
     pub timer: Option<Timer>,
     pub tuning: Tuning,
-    /// The harms that the user accepted when they scheduled it. A schedule from version 0.1.0 has no record.
+    /// The harms that the user accepted when they scheduled it. A schedule from the first release has no record.
     pub accepted: Option<Harms>,
 }
 

@@ -6,19 +6,20 @@
 use crate::Confidence;
 
 /// For a sharp window, times how much better it did since it began than in all of its job's past on its weekdays.
-pub(super) const PICKED_START: f32 = 1.4;
+pub(super) const PICKED_START: f32 = 1.33;
 /// For a sharp window, times the share of the week that it leaves out and the root of its job's share on other days.
-pub(super) const PICKED_WEEKDAYS: f32 = 1.18;
+pub(super) const PICKED_WEEKDAYS: f32 = 1.47;
+// These two also decide which chain is reported, so their fit moves with where it starts: 0.3 to 0.8, and 0.9 to 2.3.
 /// For a workflow, times `broken / (broken + 1)` of its runs, so one that never broke loses nothing.
 pub(super) const BROKEN_RUNS: f32 = 0.49;
 /// For a workflow, times the logarithm of how much its broken runs count for if the others are bunched into few days.
 pub(super) const BUNCHED_RUNS: f32 = 1.9;
 // For any habit of each other kind.
 pub(super) const MONTHLY: f32 = 0.07;
-/// The fit gives 0.71, on generated bills alone. That would keep a chore that was done in seven fortnights of eight
+/// The fit gives 0.70, on generated bills alone. That would keep a chore that was done in seven fortnights of eight
 /// from being proposed, so this is the most that doesn't.
 pub(super) const INTERVAL: f32 = 0.25;
-pub(super) const DAYS: f32 = 0.23;
+pub(super) const DAYS: f32 = 0.24;
 pub(super) const SUN: f32 = 0.16;
 pub(super) const TRIGGER: f32 = 0.24;
 

@@ -32,7 +32,7 @@ impl Content {
             };
         let mut commands = stated.unwrap_or_default();
         if commands.is_empty() {
-            // Version 0.1.0 wrote commands as prose.
+            // The first release wrote commands as prose.
             commands.extend(steps.iter().filter_map(SkillStep::command).map(crate::deeds::template::without_secrets));
         }
         let risk = if steps.is_empty() && kind(&head, entry) == SkillKind::Task {
@@ -76,7 +76,7 @@ fn steps_of(
     let steps = steps::read(&Source { document, commands: stated, learned });
     let is_old = task.is_some_and(Entry::is_scheduled_by_first_release);
     match steps {
-        // Version 0.1.0 wrote any text as a call, and ran the learned steps whatever the document became.
+        // The first release wrote any text as a call, and ran the learned steps whatever the document became.
         Err(_) if document::is_as_written(document) && stated.is_empty() => Ok(as_stored()),
         Ok(steps) if steps.is_empty() && is_old => Ok(as_stored()),
         steps => steps,

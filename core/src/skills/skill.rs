@@ -116,7 +116,7 @@ impl Skill {
         let waiting = record.and_then(|record| record.tuning.waiting.as_ref());
         let mixed = waiting.filter(|waiting| matches!(waiting.cause, Cause::OtherTarget(_)));
         let mixed = mixed.map(|_| "it mixes two targets; an adjustment awaits review".into());
-        // A runner of version 0.1.0 got no steps from a hand-written skill, and may well need none.
+        // A runner of the first release got no steps from a hand-written skill, and may well need none.
         let runs_anyway = entry.is_some_and(|entry| !entry.has_pattern() && entry.is_scheduled_by_first_release());
         let steps = steps::nearest(&content.steps, Start::of(now));
         let skill = Self {

@@ -100,7 +100,7 @@ impl<S: Store> Engine<S> {
         Ok(has_changed.then(|| timed.collect()))
     }
 
-    /// The adjustment that drops the times which version 0.1.0 learned from another target than that of `skill`.
+    /// The adjustment that drops the times which the first release learned from another target than that of `skill`.
     pub(super) fn for_other_target(
         &mut self,
         skill: &Skill,

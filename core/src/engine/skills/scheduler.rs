@@ -29,7 +29,7 @@ impl<S: Store> Engine<S> {
             check_steps(name, skill.refusal.as_deref(), &skill.all_steps, &times.starts)?;
             let id = engine.entry_for(&skill)?;
             Ledger::update_with_subject(&mut engine.store, &id, |record, subject| {
-                // A schedule from version 0.1.0 stays as it is, at whatever times.
+                // A schedule from the first release stays as it is, at whatever times.
                 if record.timer.is_none() || record.accepted.is_some() {
                     check_consent(name, (skill.harms, skill.risk.clone()), *record.accepted.get_or_insert_default())?;
                 }

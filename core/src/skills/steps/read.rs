@@ -13,7 +13,7 @@ use crate::{
     text,
 };
 
-// How version 0.1.0 wrote a request, a command and a call.
+// How the first release wrote a request, a command and a call.
 const OLD_REQUEST_LEAD: &str = "Do what the user means by ";
 const OLD_COMMAND_LEAD: &str = "Run ";
 const OLD_CALL_LEAD: &str = "The call that did it last time: ";

@@ -42,7 +42,7 @@ impl SkillStep {
         Self { wording, action, varies, example, ..Self::as_stored(step) }
     }
 
-    /// `step` as version 0.1.0 gave it to a runner.
+    /// `step` as the first release gave it to a runner.
     pub(crate) fn as_stored(step: &Step) -> Self {
         let kind = step.kind.map(|kind| match kind {
             ActKind::Request => EventKind::Task,

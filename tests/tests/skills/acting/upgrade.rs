@@ -1,4 +1,4 @@
-//! Skills that version 0.1.0 approved and scheduled.
+//! Skills that the first release approved and scheduled.
 //!
 //! That version wrote each `.backup` fixture, after it had imported the sample of that name and scheduled its proposals.
 
