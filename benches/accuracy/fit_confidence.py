@@ -33,7 +33,7 @@ CALIBRATION = Path(__file__).resolve().parents[2] / "core/src/mining/calibration
 KINDS = {"sunrise": "SUN", "sunset": "SUN"} | {
     kind: kind.upper() for kind in ("monthly", "interval", "days", "trigger")
 }
-DAILY_DECAY = 0.98
+DAILY_DECAY = 0.975
 SHARP_QUARTERS, FITTED_ACTS = 5, 20
 FOLLOWERS = 6
 MOST_TRIES_A_SET = 1000
@@ -192,7 +192,9 @@ def other_kinds(bench: Bench) -> Iterator[Outcome]:
             # Where times are known, a slot of whole days was cut to the hours after midnight.
             is_cut = slot.opens == midnight(slot.opens) and slot.closes - slot.opens == WIDEST
             if slot.kind in KINDS and not is_cut:
-                yield Outcome(source, slot.confidence, {KINDS[slot.kind]: 1}, int(act is not None), 1)
+                is_loose = slot.kind == "interval" and slot.closes - slot.opens > timedelta(1)
+                name = "LOOSE_INTERVAL" if is_loose else KINDS[slot.kind]
+                yield Outcome(source, slot.confidence, {name: 1}, int(act is not None), 1)
 
 
 def outcomes(bench: Bench) -> list[Outcome]:

@@ -16,9 +16,9 @@ pub(super) const BROKEN_RUNS: f32 = 0.49;
 pub(super) const BUNCHED_RUNS: f32 = 1.9;
 // For any habit of each other kind.
 pub(super) const MONTHLY: f32 = 0.07;
-/// The fit gives 0.70, on generated bills alone. That would keep a chore that was done in seven fortnights of eight
-/// from being proposed, so this is the most that doesn't.
-pub(super) const INTERVAL: f32 = 0.25;
+pub(super) const INTERVAL: f32 = 0.26;
+/// For an interval that is loose by a day or two.
+pub(super) const LOOSE_INTERVAL: f32 = 0.93;
 pub(super) const DAYS: f32 = 0.24;
 pub(super) const SUN: f32 = 0.16;
 pub(super) const TRIGGER: f32 = 0.24;

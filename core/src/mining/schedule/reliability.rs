@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// What a slot's weight is multiplied by for each active day that follows it.
-const DAILY_DECAY: f32 = 0.98;
+const DAILY_DECAY: f32 = 0.975;
 /// The kept slots that every window is given before its own.
 const PRIOR_KEPT: f32 = 0.5;
 /// The missed slots that it is given for each quarter hour over which its acts are spread: the

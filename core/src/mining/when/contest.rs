@@ -55,6 +55,7 @@ impl Candidate {
         let doubt = match when {
             When::Weekly(_) => 0.0,
             When::Monthly(_) => calibration::MONTHLY,
+            When::Interval(interval) if interval.slack > 0 => calibration::LOOSE_INTERVAL,
             When::Interval(_) => calibration::INTERVAL,
             When::Days(_) => calibration::DAYS,
             When::Sun(_) => calibration::SUN,
