@@ -147,3 +147,31 @@ fn a_long_standing_workflow_speaks_for_its_first_step() {
     assert_eq!(home.proposals().len(), 1, "{:?}", home.proposals());
     assert_eq!(home.text(&["context"]).matches("git pull").count(), 1);
 }
+
+#[test]
+fn a_habit_with_a_time_is_listed_before_a_surer_one_with_none() {
+    let home = Home::on_day(21);
+    let plants = (0..21).filter(|day| day % 6 != 2).map(|day| task(day, 18 * 60, PLANTS));
+    home.ingest(&plants.chain((0..21).map(|day| task(day, day * 311 % 1440, NEWS))).collect::<Vec<_>>());
+    let patterns = home.json(&["patterns"]);
+    assert_eq!(descriptions(&patterns)[..2], [PLANTS, NEWS]);
+    assert!(patterns[0]["confidence"].as_f64() < patterns[1]["confidence"].as_f64());
+}
+
+#[test]
+fn a_break_in_a_workflow_counts_for_less_where_a_step_has_several_wordings() {
+    let confidence = |wordings: [&str; 2]| {
+        let home = Home::on_day(16);
+        let days = (0..16).flat_map(|day| {
+            let minute = 420 + day * 311 % 900;
+            let then = (day % 8 != 3).then(|| task(day, minute + 3, wordings[day as usize % 2]));
+            let others = ["call my sister", "play some jazz", "find my phone"].into_iter().zip(1..);
+            let others = others.map(move |(text, turn)| task(day, turn * 90 + day * turn * 37 % 50, text));
+            [task(day, minute, NEWS)].into_iter().chain(then).chain(others)
+        });
+        home.ingest(&days.collect::<Vec<_>>());
+        let patterns = home.patterns();
+        patterns.iter().find(|pattern| pattern["kind"] == "workflow").unwrap()["confidence"].as_f64().unwrap()
+    };
+    assert!(confidence([PLANTS, "please water the balcony plants"]) > confidence([PLANTS, PLANTS]) + 0.03);
+}

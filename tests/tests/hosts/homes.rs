@@ -138,3 +138,20 @@ fn what_a_restart_finds_changed_in_the_recorder_is_neither_an_act_nor_a_cue() {
     home.json(&["ingest", "home-assistant_v2.db"]);
     assert_eq!(descriptions(&home), ["Turn off desk light", "person.anna home"]);
 }
+
+#[test]
+fn each_user_of_a_home_gets_its_cues() {
+    let entries = json!([
+        entry("06:00:00", "light.hall", "on", Some("aa")),
+        entry("07:00:00", "light.hall", "off", Some("aa")),
+        entry("17:00:00", "person.ben", "home", None),
+        entry("17:01:00", "light.hall", "on", Some("bb")),
+    ]);
+    let home = Home::default();
+    fs::write(home.path().join("logbook.json"), entries.to_string()).unwrap();
+    let totals = home.json(&["ingest", "logbook.json"]);
+    let other = totals["users"].as_object().unwrap().keys().next().unwrap();
+    let theirs = outline(&home.json_lines(&["--user", other, "events"], &[]));
+    assert_eq!(theirs, ["human state person.ben home", "human integration Turn on hall light"]);
+    assert_eq!(descriptions(&home), ["Turn on hall light", "Turn off hall light", "person.ben home"]);
+}

@@ -164,3 +164,19 @@ fn acts_of_one_minute_have_no_order_unless_seconds_or_a_session_give_one() {
         assert_eq!(person.on_day(13).workflows().len(), expected);
     }
 }
+
+#[test]
+fn a_workflow_takes_no_time_at_which_it_is_unlikely_to_be_completed() {
+    let is_timed = |begun_in_five: i32, completed_in_sixteen: usize| {
+        let mut person = Person::new(0);
+        person.potters(0..40);
+        for (run, day) in (0..40).filter(|day| day % 5 >= 5 - begun_in_five).enumerate() {
+            let steps: &[&str] = if run * 5 % 16 < completed_in_sixteen { &["sync", "tidy"] } else { &["sync"] };
+            runs(&mut person, steps, day, clock(17, 0));
+        }
+        let mined = person.on_day(40);
+        assert!(mined.only("sync").finding.schedule.is_some());
+        mined.only("sync > tidy").finding.schedule.is_some()
+    };
+    assert!(is_timed(5, 13) && is_timed(4, 16) && !is_timed(4, 13));
+}

@@ -7,7 +7,7 @@ use super::{
     acts::{Lookup, split},
     sequence::{AT_THE_START, OUTAGE, UNCHANGED, is_outage},
 };
-use crate::import::sink::Sink;
+use crate::import::{senders::Whose, sink::Sink};
 
 pub(super) const DOMAINS: [&str; 2] = ["person", "timer"];
 /// The classes of binary sensor that follow what people do. Others report batteries, links and faults.
@@ -15,13 +15,19 @@ const SENSOR_CLASSES: [&str; 7] = ["door", "garage_door", "window", "opening", "
 
 pub(super) fn is_cue(entity: &str, attribute: Lookup) -> bool {
     match split(entity).0 {
-        "binary_sensor" => attribute("device_class").is_some_and(|class| SENSOR_CLASSES.contains(&class.as_str())),
+        "binary_sensor" => attribute("device_class")
+            .is_some_and(|class| SENSOR_CLASSES.contains(&class.trim().to_lowercase().as_str())),
         domain => DOMAINS.contains(&domain),
     }
 }
 
-/// Stores each change among the `states` of `entity` as a `state` event.
-pub(super) fn push(entity: &str, mut states: Vec<(Moment, &State)>, sink: &mut Sink) -> anyhow::Result<()> {
+/// Stores each change among the `states` of `entity` as a `state` event, in each of the home's `stores`.
+pub(super) fn push(
+    entity: &str,
+    mut states: Vec<(Moment, &State)>,
+    stores: &[&Whose],
+    sink: &mut Sink,
+) -> anyhow::Result<()> {
     states.sort_by_key(|(time, _)| time.instant);
     let mut last = None;
     for (time, state) in states {
@@ -33,7 +39,7 @@ pub(super) fn push(entity: &str, mut states: Vec<(Moment, &State)>, sink: &mut S
                 let mut event = Event::new(EventKind::State, format!("{entity} {}", state.name)).at(time);
                 event.id = Some(format!("{HOST}:{entity}:{}:{}", state.name, time.instant.millis().div_euclid(1000)));
                 event.channel = Some(HOST.into());
-                sink.push(state.line, event);
+                stores.iter().for_each(|whose| sink.push_for(whose, state.line, event.clone()));
                 sink.end_record(state.line, 0, Ok(()))?;
             }
         }

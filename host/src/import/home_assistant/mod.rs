@@ -172,8 +172,15 @@ impl Reader for Changes {
                 sink.end_record(*line, 0, Ok(()))?;
             }
         }
+        // An opened door may be anyone's cue.
+        let mut members = vec![&Whose::Own];
+        for whose in stores.values() {
+            if matches!(whose, Whose::Other(_)) && !members.contains(&whose) {
+                members.push(whose);
+            }
+        }
         for (entity, states) in &self.cues {
-            cues::push(entity, dated(states, order)?, sink)?;
+            cues::push(entity, dated(states, order)?, &members, sink)?;
         }
         if untraced > 0 {
             sink.note(format_args!(
