@@ -126,13 +126,8 @@ impl Contest {
         let kinds: [fn(&History, f64) -> Vec<Candidate>; 2] =
             [monthly::find, |history, allowance| interval::find(history, allowance).into_iter().collect()];
         let likely = |slot: JobSlot, history: &History| {
-            miner.ruled_out.unless_known(slot, history.fingerprint(self.allowance), || {
-                kinds.map(|find| {
-                    let mut found = find(history, FURTHER_HABITS * self.allowance);
-                    found.retain(|found| found.confidence >= Confidence::SHOWN);
-                    found
-                })
-            })
+            let search = |allowance| kinds.map(|find| find(history, allowance));
+            miner.ruled_out.unless_known(slot, history.fingerprint(), FURTHER_HABITS * self.allowance, search)
         };
         let mut all = Vec::new();
         for (kind, mut found) in likely(slot, history).into_iter().enumerate() {

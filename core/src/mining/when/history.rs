@@ -62,11 +62,11 @@ impl History {
         Self { acts, days, today, weekday_weights: others.map(|others| others / mean) }
     }
 
-    /// Differs if anything does that a search reads, its `allowance` included.
-    pub fn fingerprint(&self, allowance: f64) -> u64 {
+    /// Differs if anything does that a search reads of it.
+    pub fn fingerprint(&self) -> u64 {
         let acts = self.acts.iter().map(|(stamp, has_time)| stamp.0 << 1 | u32::from(*has_time));
         let numbers = acts.chain(self.weekday_weights.map(f32::to_bits)).chain([self.today.cast_unsigned()]);
-        crate::text::hash(numbers.flat_map(u32::to_le_bytes).chain(allowance.to_le_bytes()))
+        crate::text::hash(numbers.flat_map(u32::to_le_bytes))
     }
 
     pub fn is_dated_only(&self) -> bool {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use super::contest::Candidate;
-use crate::mining::JobSlot;
+use crate::{Confidence, mining::JobSlot, text::hash};
 
 type Found = [Vec<Candidate>; 2];
 
@@ -19,16 +19,64 @@ impl RuledOut {
         Self((0..jobs).map(|_| AtomicU32::new(0)).collect())
     }
 
-    /// What `search` finds of each kind. If that was nothing, it isn't asked again while `fingerprint` stays the same.
-    pub(super) fn unless_known(&self, slot: JobSlot, fingerprint: u64, search: impl FnOnce() -> Found) -> Found {
-        let (known, fingerprint) = (self.0.get(slot.index()), (fingerprint as u32).max(1));
-        if known.is_some_and(|known| known.load(Ordering::Relaxed) == fingerprint) {
+    /// The shown habits of each kind that `search` finds within `allowance`. If there were none, it isn't asked again
+    /// while the fingerprint of the job's `past` stays the same.
+    pub(super) fn unless_known(
+        &self,
+        slot: JobSlot,
+        past: u64,
+        allowance: f64,
+        search: impl Fn(f64) -> Found,
+    ) -> Found {
+        let Some(known) = self.0.get(slot.index()) else { return shown(search(allowance)) };
+        // The allowance moves with the number of jobs, and what a wider one rules out, a narrower one does too.
+        let wider = libm::ldexp(1.0, libm::frexp(allowance).1);
+        let marks = [wider, allowance]
+            .map(|tried| (hash([past, tried.to_bits()].into_iter().flat_map(u64::to_le_bytes)) as u32).max(1));
+        if marks.contains(&known.load(Ordering::Relaxed)) {
             return Found::default();
         }
-        let found = search();
-        if let Some(known) = known.filter(|_| found.iter().all(Vec::is_empty)) {
-            known.store(fingerprint, Ordering::Relaxed);
+        if search(wider).iter().all(Vec::is_empty) {
+            known.store(marks[0], Ordering::Relaxed);
+            return Found::default();
+        }
+        let found = shown(search(allowance));
+        if found.iter().all(Vec::is_empty) {
+            known.store(marks[1], Ordering::Relaxed);
         }
         found
+    }
+}
+
+fn shown(mut found: Found) -> Found {
+    found.iter_mut().for_each(|kind| kind.retain(|found| found.confidence >= Confidence::SHOWN));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec;
+    use core::cell::Cell;
+
+    use super::*;
+    use crate::{DaySet, mining::When};
+
+    #[test]
+    fn a_search_is_spared_only_where_it_would_find_nothing() {
+        let ruled_out = RuledOut::for_jobs(1);
+        // Whether a habit with this `chance` is found, and whether that took a search.
+        let ask = |past: u64, chance: f64, allowance: f64| {
+            let has_searched = Cell::new(false);
+            let found = ruled_out.unless_known(JobSlot(0), past, allowance, |allowance| {
+                has_searched.set(true);
+                let habit = Candidate::new(When::Days(DaySet::DAILY), Confidence::new(1.0), (9, 9), Vec::new());
+                [vec![habit; usize::from(chance <= allowance)], Vec::new()]
+            });
+            (!found[0].is_empty(), has_searched.get())
+        };
+        let (spared, fruitless, found) = ((false, false), (false, true), (true, true));
+        assert_eq!([0.3, 0.26, 0.49, 0.7].map(|allowance| ask(1, 0.6, allowance)), [fruitless, spared, spared, found]);
+        assert_eq!([0.3, 0.3, 0.45].map(|allowance| ask(2, 0.4, allowance)), [fruitless, spared, found]);
+        assert_eq!(ask(3, 0.1, 0.3), found);
     }
 }
