@@ -52,4 +52,4 @@ def rows(bench: Bench) -> Iterator[Row]:
     habitude = bench.lived_in(FULL_TABLES, model=True)
     habitude.run("record", bench.new_messages(1)[0])
     commands = {name: habitude.command(name) for name in ["learn", "rebuild"]}
-    yield from highest("Peak memory with the model", commands, 48)
+    yield from highest("Peak memory with the model", commands, 32)

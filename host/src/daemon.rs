@@ -3,7 +3,7 @@
 use std::{
     mem,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -16,6 +16,7 @@ use crate::{
     child::{Failure, Stop, planner, runner},
     household::Household,
     json,
+    locking::lock,
     running::{self, Interrupted, Running},
     session::Session,
     watch::Watch,
@@ -295,8 +296,4 @@ impl Daemon {
 
 fn join(runs: Vec<JoinHandle<()>>) {
     runs.into_iter().for_each(|run| drop(run.join()));
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,7 @@ use std::{
     env, mem,
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -13,6 +13,7 @@ use serde::Deserialize;
 use crate::{
     Error, Habitude, Notices, Options, Result, Stop,
     by_name::{json, read_arguments},
+    locking::lock,
 };
 
 /// Of the warnings that nobody has taken, later ones are dropped.
@@ -115,10 +116,6 @@ impl Handle {
 fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let fault = |_| Err(Error::other("habitude met a fault of its own and closed this handle; open another"));
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(fault)
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

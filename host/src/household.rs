@@ -1,7 +1,7 @@
 //! The engines of the users that were heard from last, around one shared model.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Instant,
 };
 
@@ -11,7 +11,7 @@ use habitude_core::{
 };
 use habitude_redb::DataDir;
 
-use crate::{Result, model, session::Session};
+use crate::{Result, locking::lock, model, session::Session};
 
 /// A large household. An engine with full tables holds a few megabytes; a further user's is loaded from its checkpoint.
 const KEPT_ENGINES: usize = 8;
@@ -25,19 +25,13 @@ struct Model {
     deadline: Option<Instant>,
 }
 
-impl SharedModel {
-    fn lock(&self) -> MutexGuard<'_, Model> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Embedder for SharedModel {
     fn info(&self) -> EmbedderInfo {
-        self.lock().embedder.info()
+        lock(&self.0).embedder.info()
     }
 
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
-        let mut model = self.lock();
+        let mut model = lock(&self.0);
         match model.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(EmbedError::new("the time for embedding is up")),
             _ => model.embedder.embed(text),
@@ -45,7 +39,7 @@ impl Embedder for SharedModel {
     }
 
     fn embed_ahead(&mut self, texts: &[&str]) -> Vec<Vector> {
-        let mut model = self.lock();
+        let mut model = lock(&self.0);
         // So many texts might run far past a deadline.
         if model.deadline.is_some() { Vec::new() } else { model.embedder.embed_ahead(texts) }
     }
@@ -53,7 +47,7 @@ impl Embedder for SharedModel {
     fn release(&mut self) {
         // One handle is the household's and one this engine's; a third is another user's engine.
         if Arc::strong_count(&self.0) <= 2 {
-            self.lock().embedder.release();
+            lock(&self.0).embedder.release();
         }
     }
 }
@@ -126,7 +120,7 @@ impl Household {
     /// Has the model refuse to embed after `deadline`; `None` lifts that.
     pub fn embed_until(&mut self, deadline: Option<Instant>) -> Result<()> {
         self.embedder()?;
-        self.model.iter().flatten().for_each(|model| model.lock().deadline = deadline);
+        self.model.iter().flatten().for_each(|model| lock(&model.0).deadline = deadline);
         Ok(())
     }
 

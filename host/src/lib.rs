@@ -37,6 +37,7 @@ mod household;
 mod icalendar;
 mod import;
 mod json;
+mod locking;
 pub mod model;
 mod notices;
 mod options;

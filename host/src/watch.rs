@@ -9,11 +9,7 @@ pub use self::linux::Watch;
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::{
-        collections::BTreeMap,
-        os::fd::AsFd,
-        sync::{Mutex, PoisonError},
-    };
+    use std::{collections::BTreeMap, os::fd::AsFd, sync::Mutex};
 
     use nix::{
         poll::{PollFd, PollFlags, PollTimeout, poll},
@@ -50,7 +46,7 @@ mod linux {
                 Some((folder.clone(), found?))
             };
             let watched: BTreeMap<_, _> = folders.iter().filter_map(watch).collect();
-            let mut before = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut before = crate::locking::lock(&self.folders);
             for unwanted in before.values().filter(|old| !watched.values().any(|kept| kept == *old)) {
                 let _ = self.inotify.rm_watch(*unwanted);
             }
@@ -73,7 +69,7 @@ mod linux {
                 overflowed |= events.iter().any(|event| event.mask.contains(AddWatchFlags::IN_Q_OVERFLOW));
                 rung.extend(events.iter().map(|event| event.wd));
             }
-            let folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+            let folders = crate::locking::lock(&self.folders);
             let written = folders.iter().filter(|(_, watch)| rung.contains(watch));
             (!overflowed).then(|| written.map(|(folder, _)| folder.clone()).collect())
         }

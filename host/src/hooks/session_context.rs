@@ -2,7 +2,7 @@
 
 use std::{
     mem,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -11,7 +11,7 @@ use habitude_core::{
     embed::{EmbedError, Embedder, EmbedderInfo, Vector},
 };
 
-use crate::{Habitude, Result, project::in_main_checkout};
+use crate::{Habitude, Result, locking::lock, project::in_main_checkout};
 
 /// The model gets only this long. The next call goes on where it stopped.
 const EMBEDDING_TIME: Duration = Duration::from_millis(1500);
@@ -32,12 +32,6 @@ struct Stopwatch {
 #[derive(Clone, Default)]
 struct Shared(Arc<Mutex<Stopwatch>>);
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Stopwatch> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 struct Timed(Box<dyn Embedder>, Shared);
 
 impl Embedder for Timed {
@@ -48,7 +42,7 @@ impl Embedder for Timed {
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
         let (began, vector) = (Instant::now(), self.0.embed(text));
         if self.0.info().costly {
-            self.1.lock().embedding += began.elapsed();
+            lock(&self.1.0).embedding += began.elapsed();
         }
         vector
     }
@@ -62,7 +56,7 @@ impl Habitude {
         let recent = now.instant.plus_minutes(-RECENT_MINUTES);
         self.household.embed_until(Some(Instant::now() + EMBEDDING_TIME))?;
         let context = engine.context_in_time(project.as_deref(), LearnedContext::DEFAULT_BUDGET, now, move |next| {
-            let mut stopwatch = stopwatch.lock();
+            let mut stopwatch = lock(&stopwatch.0);
             let embedding = mem::take(&mut stopwatch.embedding);
             let excused = if next >= recent { embedding } else { Duration::ZERO };
             let began = stopwatch.began.map_or_else(Instant::now, |began| began + excused);
