@@ -1,17 +1,20 @@
-"""How soon the daemon starts a skill after its cue, and what it does while it waits."""
+"""How soon the daemon starts a skill after its cue, what it does while it waits, and what states cost."""
 
 import json
 import os
+import random
 import select
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 from .bench import Bench
-from .habitude import Habitude
+from .habitude import END, Habitude
+from .process import seconds
 from .row import Row, duration
 from .turn import DAEMON_SETTLES_SECONDS, FULL_TABLES, running
 
@@ -66,6 +69,23 @@ def disk_calls(habitude: Habitude) -> int:
     return sum(settled <= at < settled + IDLE_SECONDS for at in times)
 
 
+def busy_home_seconds(bench: Bench, states_a_day: int) -> float:
+    """The time of `context` after 40 days of 250 acts on 40 lights, among the states of 70 sensors."""
+    rng, habitude = random.Random(1), bench.empty(model=False)
+    sorts = [("integration", "light.lamp", 40)] * 250 + [("state", "binary_sensor.motion", 70)] * states_a_day
+    events = (
+        {
+            "timestamp": (END - timedelta(days, minutes=rng.uniform(0, 1000))).isoformat(),
+            "event_type": kind,
+            "description": f"{name}_{rng.randrange(count)} {rng.choice(['on', 'off'])}",
+        }
+        for days in range(40)
+        for kind, name, count in sorts
+    )
+    habitude.command("ingest", "-", stdin="\n".join(map(json.dumps, events)).encode()).run()
+    return statistics.median(seconds(habitude.command("context").run) for _ in range(11))
+
+
 def rows(bench: Bench) -> Iterator[Row]:
     habitude, pipe = bench.lived_in(FULL_TABLES, model=True), bench.folder() / "runs"
     os.mkfifo(pipe)
@@ -82,3 +102,6 @@ def rows(bench: Bench) -> Iterator[Row]:
     measure = f"From `record` of a cue to its runner: median / slowest of {CUES}"
     yield Row(measure, ours, "", duration(BAR_SECONDS), max(delays) <= BAR_SECONDS)
     yield Row(f"The waiting daemon's calls to the disk in {IDLE_SECONDS} s", str(calls), "", "0", calls == 0)
+    quiet, flooded = busy_home_seconds(bench, 0), busy_home_seconds(bench, 900)
+    ours = f"{duration(quiet)} / {duration(flooded)} ({flooded / quiet:.2f}x)"
+    yield Row("`context` in a home with 250 acts a day: with no states / with 900 a day", ours)

@@ -5,6 +5,8 @@
 #![cfg_attr(not(feature = "alloc"), allow(dead_code))]
 
 #[cfg(feature = "alloc")]
+mod bands;
+#[cfg(feature = "alloc")]
 pub(super) mod contest;
 #[cfg(feature = "alloc")]
 mod days;

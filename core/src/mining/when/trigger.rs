@@ -1,9 +1,13 @@
 //! The trigger kind: a job that is done within minutes of a cue, perhaps only at some hours or on some days.
 
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{vec, vec::Vec};
 use core::fmt;
 
-use super::{Hours, Kind, When, contest::Candidate};
+use super::{
+    Hours, Kind, When,
+    bands::{Cell, Gains},
+    contest::Candidate,
+};
 use crate::{
     Confidence, DaySet, Frequency, LocalDay, MinuteOfDay, Moment,
     mining::{
@@ -18,15 +22,9 @@ const LONGEST_SECONDS: u32 = 3600;
 const DAY_SECONDS: i64 = 86_400;
 const LEAST_KEPT: usize = 6;
 const LEAST_DAYS: usize = 4;
-const BAND_HOURS: [usize; 6] = [2, 3, 4, 6, 8, 12];
 const MOST_BANDS: usize = 3;
 
 // These were chosen by the `coverage` and `lives` checks of `benches/accuracy`, whose figures hardly move near them.
-/// A cue is worth including while the job follows it this often.
-const BREAK_EVEN: f32 = 0.6;
-/// What limiting it to a band or to some days must gain, in kept cues. A few weekends say little.
-const BAND_COST: f32 = 1.0;
-const DAYS_COST: f32 = 3.0;
 /// How many more tries for chance each limit is.
 const LIMIT_TRIES: f64 = 20.0;
 /// The missed cues that a trigger is given before its own, and again for each limit, which was picked for doing well.
@@ -128,21 +126,30 @@ pub(super) fn find(cues: &Cues<'_>, lookback: Lookback, allowance: f64) -> Vec<(
     let pairs = (rows.len() * jobs.count()) as f64;
     let mut found = Vec::new();
     for (place, (row, times)) in rows.iter().enumerate() {
-        let mut followers = BTreeMap::<usize, usize>::new();
-        for time in times {
+        let (cells, mut unfollowed) =
+            (times.iter().map(|time| Cell::of(time.stamp())).collect::<Vec<_>>(), Gains::NONE);
+        let settled = times.partition_point(|time| is_settled(*time, lookback));
+        cells[..settled].iter().for_each(|cell| unfollowed.add_cues(*cell, 1));
+        let mut followers = vec![Follower { cues: 0, last_cue: None, gains: unfollowed }; rows.len()];
+        for (cue, time) in times.iter().enumerate() {
             let later = acts[acts.partition_point(|(act, _)| act <= time)..].iter();
-            later
-                .take_while(|(act, _)| act.0 - time.0 <= LONGEST_SECONDS)
-                .for_each(|(_, job)| *followers.entry(*job).or_default() += 1);
+            for (_, job) in later.take_while(|(act, _)| act.0 - time.0 <= LONGEST_SECONDS) {
+                followers[*job].follow(cue, cells[cue]);
+            }
         }
-        for (job, _) in followers.into_iter().filter(|(job, count)| *job != place && *count >= LEAST_KEPT) {
-            let pair = Pair {
-                cues: times,
-                acts: &rows[job].1,
-                known_since: rows[job].0.known_since(),
-                is_state: row.cue.is_state(),
-                pairs,
-            };
+        for (job, Follower { cues, gains, .. }) in followers.iter_mut().enumerate() {
+            if job == place || *cues < LEAST_KEPT {
+                continue;
+            }
+            // A habit begins with the job's first day.
+            let since = rows[job].0.known_since().max(Second(rows[job].1[0].0.saturating_sub(LONGEST_SECONDS)));
+            let first = times.partition_point(|time| *time < since);
+            cells[..first.min(settled)].iter().for_each(|cell| gains.add_cues(*cell, -1));
+            // A busy home has ten thousand pairs, so each is first judged by these gains, which are never too low.
+            if gains.best(true).is_none() {
+                continue;
+            }
+            let pair = Pair { cues: &times[first..], acts: &rows[job].1, is_state: row.cue.is_state(), pairs };
             let candidates = pair.candidates(lookback, allowance).into_iter();
             found.extend(
                 candidates.map(|candidate| (rows[job].0.cue.id, Candidate { after: Some(row.cue), ..candidate })),
@@ -152,12 +159,33 @@ pub(super) fn find(cues: &Cues<'_>, lookback: Lookback, allowance: f64) -> Vec<(
     found
 }
 
+/// Whether a cue at `time` is old enough to have been missed.
+fn is_settled(time: Second, lookback: Lookback) -> bool {
+    i64::from(time.0 + LONGEST_SECONDS) <= lookback.now.local_minutes() * 60
+}
+
+/// How a job has followed one cue.
+#[derive(Clone)]
+struct Follower {
+    /// How many of its times the job followed, and the place of the latest.
+    cues: usize,
+    last_cue: Option<usize>,
+    gains: Gains,
+}
+
+impl Follower {
+    fn follow(&mut self, cue: usize, cell: Cell) {
+        if self.last_cue.replace(cue) != Some(cue) {
+            self.cues += 1;
+            self.gains.keep(cell);
+        }
+    }
+}
+
 /// The times of a cue and of a job, each in order.
 struct Pair<'t> {
     cues: &'t [Second],
     acts: &'t [Second],
-    /// Before this, the job's acts are no longer remembered.
-    known_since: Second,
     is_state: bool,
     /// How many pairs are tried.
     pairs: f64,
@@ -171,13 +199,9 @@ impl Pair<'_> {
     }
 
     fn candidates(&self, lookback: Lookback, allowance: f64) -> Vec<Candidate> {
-        let now = lookback.now.local_minutes() * 60;
-        // A habit begins with the job's first day.
-        let since = self.known_since.max(Second(self.acts[0].0.saturating_sub(LONGEST_SECONDS)));
-        let trials =
-            self.cues.iter().filter(|at| **at >= since).map(|at| Trial { at: *at, delay: self.delay(at.0.into()) });
+        let trials = self.cues.iter().map(|at| Trial { at: *at, delay: self.delay(at.0.into()) });
         let mut trials: Vec<Trial> =
-            trials.filter(|trial| trial.delay.is_some() || i64::from(trial.at.0 + LONGEST_SECONDS) <= now).collect();
+            trials.filter(|trial| trial.delay.is_some() || is_settled(trial.at, lookback)).collect();
         let mut found = Vec::new();
         while found.len() < MOST_BANDS
             && let Some(trigger) = best_fit(&trials, found.is_empty())
@@ -245,28 +269,18 @@ impl Pair<'_> {
     }
 }
 
-/// The band, days and delay that gain most over [`BREAK_EVEN`]. Only with `may_be_all_day` is the whole day tried.
+/// The band, days and delay that fit best. Only with `may_be_all_day` is the whole day tried.
 fn best_fit(trials: &[Trial], may_be_all_day: bool) -> Option<Trigger> {
-    let mut gains = [[0.0_f32; 24]; 2];
+    let mut gains = Gains::NONE;
     for trial in trials {
-        let stamp = trial.at.stamp();
-        let is_weekend = DaySet::WEEKENDS.contains(stamp.day().weekday());
-        gains[usize::from(is_weekend)][usize::from(stamp.minute().hour())] +=
-            f32::from(trial.delay.is_some()) - BREAK_EVEN;
+        let cell = Cell::of(trial.at.stamp());
+        gains.add_cues(cell, 1);
+        if trial.delay.is_some() {
+            gains.keep(cell);
+        }
     }
-    let bands = BAND_HOURS.into_iter().flat_map(|hours| (0..24).map(move |first| (first, hours)));
-    let bands = may_be_all_day.then_some((0, 24)).into_iter().chain(bands);
-    let parts = [(DaySet::DAILY, 0..2), (DaySet::WEEKDAYS, 0..1), (DaySet::WEEKENDS, 1..2)];
-    let fits = bands.flat_map(|(first, hours)| {
-        parts.clone().map(|(days, part)| {
-            let between = (hours < 24).then(|| (MinuteOfDay::wrapping(first as i64 * 60), hours as u16 * 60));
-            let trigger = Trigger { within_minutes: 60, between, days };
-            let gain: f32 =
-                gains[part].iter().flat_map(|by_hour| (first..first + hours).map(|hour| by_hour[hour % 24])).sum();
-            (gain - BAND_COST * f32::from(between.is_some()) - DAYS_COST * f32::from(days != DaySet::DAILY), trigger)
-        })
-    });
-    let (_, trigger) = fits.filter(|(gain, _)| *gain > 0.0).min_by(|(a, _), (b, _)| b.total_cmp(a))?;
+    let (between, days) = gains.best(may_be_all_day)?;
+    let trigger = Trigger { within_minutes: 60, between, days };
     // The shortest time that keeps nearly all, since the rest may well be chance.
     let kept = |minutes: u32| {
         trials
