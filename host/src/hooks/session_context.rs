@@ -29,10 +29,7 @@ struct Stopwatch {
     embedding: Duration,
 }
 
-#[derive(Clone, Default)]
-struct Shared(Arc<Mutex<Stopwatch>>);
-
-struct Timed(Box<dyn Embedder>, Shared);
+struct Timed(Box<dyn Embedder>, Arc<Mutex<Stopwatch>>);
 
 impl Embedder for Timed {
     fn info(&self) -> EmbedderInfo {
@@ -42,7 +39,7 @@ impl Embedder for Timed {
     fn embed(&mut self, text: &str) -> Result<Vector, EmbedError> {
         let (began, vector) = (Instant::now(), self.0.embed(text));
         if self.0.info().costly {
-            lock(&self.1.0).embedding += began.elapsed();
+            lock(&self.1).embedding += began.elapsed();
         }
         vector
     }
@@ -50,13 +47,13 @@ impl Embedder for Timed {
 
 impl Habitude {
     pub(super) fn prompt_context(&mut self, folder: Option<&str>) -> Result<LearnedContext> {
-        let (project, now, stopwatch) = (folder.map(in_main_checkout), self.now(), Shared::default());
-        let embedder = Timed(self.household.embedder()?, stopwatch.clone());
+        let (project, now, stopwatch) = (folder.map(in_main_checkout), self.now(), Arc::default());
+        let embedder = Timed(self.household.embedder()?, Arc::clone(&stopwatch));
         let mut engine = self.session.engine_with(Box::new(embedder))?;
         let recent = now.instant.plus_minutes(-RECENT_MINUTES);
         self.household.embed_until(Some(Instant::now() + EMBEDDING_TIME))?;
         let context = engine.context_in_time(project.as_deref(), LearnedContext::DEFAULT_BUDGET, now, move |next| {
-            let mut stopwatch = lock(&stopwatch.0);
+            let mut stopwatch = lock(&stopwatch);
             let embedding = mem::take(&mut stopwatch.embedding);
             let excused = if next >= recent { embedding } else { Duration::ZERO };
             let began = stopwatch.began.map_or_else(Instant::now, |began| began + excused);

@@ -3,8 +3,9 @@
 use habitude_core::{Event, EventKind, Moment};
 
 use super::{
-    HOST, State,
+    State,
     acts::{Lookup, split},
+    placed,
     sequence::{AT_THE_START, OUTAGE, UNCHANGED, is_outage},
 };
 use crate::import::{senders::Whose, sink::Sink};
@@ -24,11 +25,10 @@ pub(super) fn is_cue(entity: &str, attribute: Lookup) -> bool {
 /// Stores each change among the `states` of `entity` as a `state` event, in each of the home's `stores`.
 pub(super) fn push(
     entity: &str,
-    mut states: Vec<(Moment, &State)>,
+    states: Vec<(Moment, &State)>,
     stores: &[&Whose],
     sink: &mut Sink,
 ) -> anyhow::Result<()> {
-    states.sort_by_key(|(time, _)| time.instant);
     let mut last = None;
     for (time, state) in states {
         match last.replace(state) {
@@ -36,9 +36,8 @@ pub(super) fn push(
             None if !state.is_change => sink.skip(AT_THE_START),
             Some(before) if before.name == state.name && !state.is_change => sink.skip(UNCHANGED),
             _ => {
-                let mut event = Event::new(EventKind::State, format!("{entity} {}", state.name)).at(time);
-                event.id = Some(format!("{HOST}:{entity}:{}:{}", state.name, time.instant.millis().div_euclid(1000)));
-                event.channel = Some(HOST.into());
+                let event = Event::new(EventKind::State, format!("{entity} {}", state.name));
+                let event = placed(event, entity, &state.name, time);
                 stores.iter().for_each(|whose| sink.push_for(whose, state.line, event.clone()));
                 sink.end_record(state.line, 0, Ok(()))?;
             }

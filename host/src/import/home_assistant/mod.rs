@@ -259,9 +259,13 @@ impl Changes {
     }
 }
 
+/// The `states` with their times, in time order.
 fn dated(states: &[State], order: Option<DateOrder>) -> Result<Vec<(Moment, &State)>> {
-    let dated: Option<_> = states.iter().map(|state| Some((state.time.moment(order)?, state))).collect();
-    dated.context("its dates could be day/month or month/day; give --date-order dmy or --date-order mdy")
+    let dated: Option<Vec<_>> = states.iter().map(|state| Some((state.time.moment(order)?, state))).collect();
+    let mut dated =
+        dated.context("its dates could be day/month or month/day; give --date-order dmy or --date-order mdy")?;
+    dated.sort_by_key(|(time, _)| time.instant);
+    Ok(dated)
 }
 
 fn shared<T: Ord>(known: &mut BTreeSet<Rc<T>>, value: T) -> Rc<T> {
@@ -295,12 +299,17 @@ fn trace(entry: &Object, entity: &str) -> Trace {
 }
 
 fn event(entity: &str, name: Option<&String>, Change { act, time, .. }: &Change, is_automatic: bool) -> Event {
-    let mut event = Event::new(EventKind::Integration, act.describe(entity, name.map(String::as_str))).at(*time);
-    // The same in every export, so a change that is in two of them counts once.
-    let second = time.instant.millis().div_euclid(1000);
-    event.id = Some(format!("{HOST}:{entity}:{}:{second}", act.service));
+    let description = act.describe(entity, name.map(String::as_str));
+    let mut event = placed(Event::new(EventKind::Integration, description), entity, act.service, *time);
     event.actor = if is_automatic { Actor::Automation } else { Actor::Human };
-    event.channel = Some(HOST.into());
     event.action = act.call(entity).map(|call| call.to_string());
     event
+}
+
+/// `event` as the `change` of `entity` at `time`.
+fn placed(mut event: Event, entity: &str, change: &str, time: Moment) -> Event {
+    // The same in every export, so a change that is in two of them counts once.
+    event.id = Some(format!("{HOST}:{entity}:{change}:{}", time.instant.millis().div_euclid(1000)));
+    event.channel = Some(HOST.into());
+    event.at(time)
 }

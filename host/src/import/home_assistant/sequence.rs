@@ -37,9 +37,8 @@ pub(super) fn is_outage(state: &State) -> bool {
     matches!(state.name.as_str(), "unavailable" | "unknown" | "")
 }
 
-/// The changes that someone made among the `states` of `entity`, in time order.
-pub(super) fn changes<'a>(entity: &str, mut states: Vec<Dated<'a>>, sink: &mut Sink) -> Vec<Change<'a>> {
-    states.sort_by_key(|(time, _)| time.instant);
+/// The changes that someone made among the `states` of `entity`, which are in time order.
+pub(super) fn changes<'a>(entity: &str, states: Vec<Dated<'a>>, sink: &mut Sink) -> Vec<Change<'a>> {
     let (mut changes, mut before, mut passing) = (Vec::<Change>::new(), None::<&State>, None::<Dated>);
     let mut last_turn = None;
     for (index, &(time, state)) in states.iter().enumerate() {
