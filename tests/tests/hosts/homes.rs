@@ -130,10 +130,11 @@ fn what_a_restart_finds_changed_in_the_recorder_is_neither_an_act_nor_a_cue() {
     let database = rusqlite::Connection::open(home.path().join("home-assistant_v2.db")).unwrap();
     database.execute_batch(&fs::read_to_string(fixture("hosts/recorder.sql")).unwrap()).unwrap();
     let restarted = "DELETE FROM states; ALTER TABLE states ADD old_state_id INTEGER;
-        INSERT INTO states_meta VALUES (5, 'person.anna');
+        INSERT INTO states_meta VALUES (5, 'person.anna'), (6, 'media_player.radio');
         INSERT INTO states (state_id, old_state_id, metadata_id, state, last_updated_ts) VALUES
             (1, NULL, 2, 'off', 1772400000), (2, NULL, 2, 'on', 1772410000), (3, 2, 2, 'off', 1772420000),
-            (4, NULL, 5, 'home', 1772400000), (5, NULL, 5, 'not_home', 1772410000), (6, 5, 5, 'home', 1772430000);";
+            (4, NULL, 5, 'home', 1772400000), (5, NULL, 5, 'not_home', 1772410000), (6, 5, 5, 'home', 1772430000),
+            (7, NULL, 6, 'off', 1772400000), (8, NULL, 6, 'buffering', 1772410000), (9, 8, 6, 'playing', 1772410002);";
     database.execute_batch(restarted).unwrap();
     home.json(&["ingest", "home-assistant_v2.db"]);
     assert_eq!(descriptions(&home), ["Turn off desk light", "person.anna home"]);

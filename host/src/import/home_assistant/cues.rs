@@ -32,7 +32,7 @@ pub(super) fn push(
     let mut last = None;
     for (time, state) in states {
         match last.replace(state) {
-            before if is_outage(state) || state.follows_restart || before.is_some_and(is_outage) => sink.skip(OUTAGE),
+            before if is_outage(state) || before.is_some_and(is_outage) => sink.skip(OUTAGE),
             None if !state.is_change => sink.skip(AT_THE_START),
             Some(before) if before.name == state.name && !state.is_change => sink.skip(UNCHANGED),
             _ => {

@@ -70,8 +70,6 @@ struct State {
     settings: Rc<Vec<Act>>,
     /// Whether it is known to differ from the one before, as in the logbook.
     is_change: bool,
-    /// Whether it is the first since Home Assistant started. What a restart finds changed is nobody's doing.
-    follows_restart: bool,
     cause: Cause,
     user: Option<Rc<String>>,
     call: Option<Rc<Call>>,
@@ -81,7 +79,6 @@ struct State {
 #[derive(Default)]
 struct Trace {
     is_change: bool,
-    follows_restart: bool,
     is_cue: bool,
     cause: Cause,
     user: Option<String>,
@@ -126,8 +123,11 @@ impl Reader for Changes {
         }
         let is_cue = cues::is_cue(&id, &attribute);
         if let Some(time) = entry.text("last_updated_ts") {
-            let (settings, follows_restart) = (acts::settings(&id, &attribute), entry.has("follows_restart"));
-            let trace = Trace { settings, follows_restart, is_cue, ..trace(&entry, &id) };
+            // A restart is an outage that leaves no state of its own.
+            if entry.has("follows_restart") {
+                self.keep(line, &entity, "unavailable", &time, Trace { is_cue, ..Trace::default() }, sink)?;
+            }
+            let trace = Trace { settings: acts::settings(&id, &attribute), is_cue, ..trace(&entry, &id) };
             return self.keep(line, &entity, &state.unwrap_or_default(), &time, trace, sink);
         }
         if let Some(time) = entry.text("when") {
@@ -241,7 +241,7 @@ impl Changes {
         } else {
             state.trim().to_lowercase()
         };
-        let Trace { is_change, follows_restart, cause, user, call, settings, .. } = trace;
+        let Trace { is_change, cause, user, call, settings, .. } = trace;
         let by_entity = if is_cue { &mut self.cues } else { &mut self.by_entity };
         by_entity.entry(entity).or_default().push(State {
             line,
@@ -249,7 +249,6 @@ impl Changes {
             name: shared(&mut self.texts, name),
             settings: shared(&mut self.settings, settings),
             is_change,
-            follows_restart,
             cause,
             user: user.map(|user| shared(&mut self.texts, user)),
             call: call.map(|call| shared(&mut self.calls, call)),

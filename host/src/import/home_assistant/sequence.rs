@@ -56,7 +56,7 @@ pub(super) fn changes<'a>(entity: &str, states: Vec<Dated<'a>>, sink: &mut Sink)
         let origin = begun.map_or(state, |(_, first)| first);
         let act = match before.replace(state) {
             _ if is_outage(state) => Err(OUTAGE),
-            Some(before) if (is_outage(before) || state.follows_restart) && !origin.cause.is_traced() => Err(OUTAGE),
+            Some(before) if is_outage(before) && !origin.cause.is_traced() => Err(OUTAGE),
             None if !state.is_change && !origin.cause.is_traced() => Err(AT_THE_START),
             // The logbook lists only changes, so it may repeat a state whose opposite was filtered out.
             Some(before) if before.name == state.name && (!state.is_change || passed.is_some()) => {
